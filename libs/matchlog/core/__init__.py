@@ -1,0 +1,28 @@
+"""What all games share: the interface that a game implements, and the tools to do it with."""
+
+from matchlog.core.catalog import find_game, game_names, open_table
+from matchlog.core.chance import Chance
+from matchlog.core.errors import InputError, NotationError, UnsupportedError
+from matchlog.core.facts import Effect, Refusal, Result
+from matchlog.core.game import Bot, Game, Position, Sight, Table
+from matchlog.core.phrases import Phrase, Phrasebook
+
+__all__ = [
+    "Bot",
+    "Chance",
+    "Effect",
+    "Game",
+    "InputError",
+    "NotationError",
+    "Phrase",
+    "Phrasebook",
+    "Position",
+    "Refusal",
+    "Result",
+    "Sight",
+    "Table",
+    "UnsupportedError",
+    "find_game",
+    "game_names",
+    "open_table",
+]

@@ -1,0 +1,9 @@
+from collections.abc import Iterable
+from typing import TypeVar
+
+_T = TypeVar("_T")
+
+class Chance:
+    def __init__(self, deal: bytes, purpose: int, index: int = 0) -> None: ...
+    def below(self, bound: int) -> int: ...
+    def shuffled(self, items: Iterable[_T]) -> list[_T]: ...

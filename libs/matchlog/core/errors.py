@@ -1,0 +1,13 @@
+"""The errors that a user can cause and mend. Anything else that is raised is a bug."""
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and is fit to show as it is."""
+
+
+class NotationError(InputError):
+    """Text that is no action in a game's notation."""
+
+
+class UnsupportedError(InputError):
+    """Input that may be sound, but needs a game or a version that is not installed."""

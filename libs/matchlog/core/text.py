@@ -1,0 +1,118 @@
+"""Reads what people type and save, and keeps it harmless when it is shown again."""
+
+import codecs
+import difflib
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from matchlog.core.errors import InputError, NotationError
+
+MAX_FILE_BYTES = 8 << 20
+MAX_NUMBER = 1_000_000
+"""The largest size of a number in any notation, so that it always fits a C int."""
+
+_QUOTED_CHARS = 40
+_NUMBER = re.compile(r"[+-]?[0-9]+")
+# Controls, lone surrogates and line separators; and the marks that reorder the text around them.
+_UNSAFE_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
+_BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """Returns a file's bytes, without reading far into one that is too large."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"cannot read {path}: {cause}") from None
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than {limit >> 20} MiB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    """Returns a text file as `tidy` leaves it. It is UTF-8, or UTF-16 with a byte order mark."""
+    data = read_bytes(path, MAX_FILE_BYTES)
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return tidy(data.decode("utf-16" if wide else "utf-8"))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save it as UTF-8") from None
+
+
+def tidy(text: str) -> str:
+    """Drops what editors add unseen: a byte order mark, other line ends, trailing spaces."""
+    lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Parses TOML, with every key in lower case."""
+    try:
+        table: dict[str, Any] = _lower_keys(tomllib.loads(tidy(text)))
+    except InputError:
+        raise
+    except RecursionError:
+        raise InputError("not valid TOML: it is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"not valid TOML: {error}") from None
+    return table
+
+
+def _lower_keys(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_lower_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    lowered = {}
+    for key, item in value.items():
+        if key.lower() in lowered:
+            raise InputError(f"the key {quote(key)} is given twice")
+        lowered[key.lower()] = _lower_keys(item)
+    return lowered
+
+
+def parse_number(word: str, what: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    """Reads a whole number of a notation. `what` names it in the error: "a die's value"."""
+    word = word.strip()
+    if not _NUMBER.fullmatch(word):
+        raise NotationError(f"{what} must be a whole number, not {quote(word)}")
+    if len(word) > len(str(max(high, -low))) + 2 or not low <= int(word) <= high:
+        raise NotationError(f"{what} must be from {low} to {high}, not {quote(word)}")
+    return int(word)
+
+
+def is_printable(text: str) -> bool:
+    """Whether text stays on its line and cannot steer a terminal."""
+    return text.isprintable() or not any(map(_is_unsafe, text))
+
+
+def printable(text: str) -> str:
+    """Spells out, as escapes, the characters that `is_printable` objects to."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(char)[1:-1] if _is_unsafe(char) else char for char in text)
+
+
+def _is_unsafe(char: str) -> bool:
+    return char in _BIDI_CONTROLS or unicodedata.category(char) in _UNSAFE_CATEGORIES
+
+
+def quote(text: str) -> str:
+    """Shows a user's text inside a message: quoted, short and printable."""
+    cut = text if len(text) <= _QUOTED_CHARS else text[:_QUOTED_CHARS] + "…"
+    return f"'{printable(cut)}'"
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    """Words for a name that is not among the known ones, with the nearest if one is near."""
+    names = list(known)
+    if near := difflib.get_close_matches(word[:_QUOTED_CHARS].lower(), names, n=1, cutoff=0.7):
+        return f"unknown {what} {quote(word)}; did you mean {near[0]}?"
+    return f"unknown {what} {quote(word)}; choose from: {', '.join(names) or 'none'}"

@@ -1,0 +1,98 @@
+"""Reads a script. Every error names the place and the cause."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from matchlog.core.catalog import find_game, open_table, read_file_options
+from matchlog.core.errors import InputError
+from matchlog.core.game import DEAL_BYTES, deal_from_seed
+from matchlog.core.schema import convert, lower_case
+from matchlog.core.text import parse_number, parse_toml, quote, read_text, tidy
+from matchlog.script.model import Line, Script
+
+MAX_TIME_MS = 10**12
+"""About 31 years: far beyond any match, and far below what overflows a deadline."""
+
+_LINE = re.compile(
+    r"(?:@\s*(?P<time>[^\s:]+)\s+)?(?:wait|(?P<seat>[+-]?[0-9]+)\s*:\s*(?P<action>.*))",
+    re.IGNORECASE,
+)
+_HEX_DEAL = re.compile(rf"[0-9a-fA-F]{{{2 * DEAL_BYTES}}}")
+
+
+class _Document(msgspec.Struct):
+    game: str
+    players: int
+    seed: int | str = 0
+    rules_version: int | None = None
+    actions: str = ""
+    options: dict[str, Any] = {}
+    setup: dict[str, Any] = {}
+
+
+def read_script(path: Path) -> Script:
+    text = read_text(path)
+    try:
+        return parse_script(text, path.parent)
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def parse_script(text: str, folder: Path = Path()) -> Script:
+    """Reads a script's text. Files that its options name are looked for in `folder`."""
+    document = convert(parse_toml(text), _Document, "key")
+    game = find_game(document.game)
+    if "actions" in document.options or "actions" in document.setup:
+        raise InputError("`actions` must come before [options] and [setup]")
+    options = read_file_options(game, document.options, folder)
+    table = open_table(game, document.players, options, document.rules_version)
+    deal, setup = _deal(document.seed), lower_case(document.setup)
+    game.start(table, deal, setup)  # An impossible set-up is the file's fault, so it shows here.
+    return Script(table, deal, _lines(document.actions, table.players, text), setup)
+
+
+def _deal(seed: int | str) -> bytes:
+    if isinstance(seed, int) and 0 <= seed < 1 << 8 * DEAL_BYTES:
+        return deal_from_seed(seed)
+    if isinstance(seed, str) and _HEX_DEAL.fullmatch(seed.strip()):
+        return bytes.fromhex(seed)
+    raise InputError("key seed: expected a whole number from 0 up, or 64 hex digits in quotes")
+
+
+def _lines(actions: str, players: int, source: str) -> list[Line]:
+    lines: list[Line] = []
+    written = [text.strip() for text in actions.split("\n")]
+    for index, text in enumerate(written):
+        if not text or text.startswith("#"):
+            continue
+        try:
+            lines.append(_line(text, players, lines[-1].time_ms if lines else 0))
+        except InputError as error:
+            raise InputError(f"{_place(written[: index + 1], source)}: {error}") from None
+    return lines
+
+
+def _line(text: str, players: int, previous_ms: int) -> Line:
+    found = _LINE.fullmatch(text)
+    if not found:
+        raise InputError(f"{quote(text)} is neither `[@time] seat: action` nor `[@time] wait`")
+    time_ms = previous_ms
+    if found["time"]:
+        time_ms = parse_number(found["time"], "a time in milliseconds", high=MAX_TIME_MS)
+    if time_ms < previous_ms:
+        raise InputError(f"time goes back from {previous_ms} to {time_ms}")
+    if found["seat"] is None:
+        return Line(time_ms)
+    return Line(time_ms, parse_number(found["seat"], "the seat", high=players - 1), found["action"])
+
+
+def _place(written: list[str], source: str) -> str:
+    """The file's line that the last of `written` is on. TOML keeps no positions, so it is sought."""
+    in_file = [text.strip() for text in tidy(source).split("\n")]
+    for end in range(len(written), len(in_file) + 1):
+        if in_file[end - 1] == written[-1] and in_file[end - len(written) : end] == written:
+            return f"line {end}"
+    return f"line {len(written)} of actions"

@@ -1,0 +1,1 @@
+"""The services and the command line. Private: nothing here is promised to importers."""

@@ -1,0 +1,22 @@
+"""Compiles every Cython module under libs/. All other settings are in pyproject.toml."""
+
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+LIBS = Path("libs")
+
+
+def extension(source: Path) -> Extension:
+    name = ".".join(source.relative_to(LIBS).with_suffix("").parts)
+    return Extension(name, [str(source)], extra_compile_args=["-O3", "-g0"])
+
+
+setup(
+    ext_modules=cythonize(
+        [extension(source) for source in sorted(LIBS.rglob("*.pyx"))],
+        include_path=[str(LIBS)],
+        build_dir="build/cython",
+    )
+)
