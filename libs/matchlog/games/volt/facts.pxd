@@ -1,0 +1,42 @@
+# The kinds of fact that a step reports. words.py names their values and gives them words.
+
+cpdef enum EffectKind:
+    ROUND_STARTED
+    TOKEN_LAID
+    REPAIRED
+    PLACEMENT_TIMED_OUT
+    PLACED
+    PROGRAMMING_OPENED
+    DRAFTED
+    WARNED
+    PROGRAM_TIMED_OUT
+    LOCKED
+    PANEL_EMPTIED
+    REVEALED
+    PANEL_STARTED
+    MOVED
+    PUSHED
+    BLOCKED
+    FELL
+    HIT
+    MISSED
+    SHOT_DOWN
+    SCORED
+    TOKEN_TAKEN
+    RESIGNED
+    WON
+    OUTLASTED
+    ROUNDS_RAN_OUT
+    TIME_CALLED
+
+cpdef enum RefusalKind:
+    MATCH_OVER
+    HAS_RESIGNED
+    NOT_PLACING
+    NOT_YOUR_TURN
+    NOT_YOUR_START
+    START_OCCUPIED
+    NOT_PROGRAMMING
+    ALREADY_LOCKED
+    NO_SUCH_NUMBER
+    NUMBER_TAKEN

@@ -1,0 +1,1 @@
+"""Lets Python read the names of the enums in facts.pxd."""
