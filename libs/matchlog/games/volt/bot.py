@@ -1,6 +1,6 @@
 """Volt's house bots. They keep nothing between decisions but their generator.
 
-They look ahead only in positions sampled from the view. tactics.pyx says what plans and guesses are.
+They look ahead only in positions sampled from the view. tactics.pyx defines plans and guesses.
 """
 
 from collections.abc import Callable, Sequence

@@ -91,7 +91,7 @@ def _cell(view: View, space: Space) -> Text:
 
 
 def _robot(seat: int, *, on_tokens: bool = False) -> Text:
-    left, right = "★★" if on_tokens else "[]"
+    left, right = ("★", "★") if on_tokens else ("[", "]")
     return Text(f"{left}{_LETTERS[seat]}{right}", f"bold reverse {_COLOURS[seat]}")
 
 
