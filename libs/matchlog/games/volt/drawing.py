@@ -24,7 +24,12 @@ _LEGEND_FITS_BESIDE = 11
 """The widest arena, in spaces, that leaves room for the legend in 80 columns."""
 
 _GROUND = {PIT: ("▓▓▓", "red"), START: (" ○ ", ""), WORKSHOP: (" w ", "dim")}
-_COMPASS = {"south": "NESW", "west": "ESWN", "north": "SWNE", "east": "WNES"}
+_COMPASS = {
+    "south": ("N", "E", "S", "W"),
+    "west": ("E", "S", "W", "N"),
+    "north": ("S", "W", "N", "E"),
+    "east": ("W", "N", "E", "S"),
+}
 """For the side that is nearest, which way is up, right, down and left."""
 
 
