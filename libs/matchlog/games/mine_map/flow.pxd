@@ -1,0 +1,10 @@
+# The step. Each of these leaves in `menu` all that may be played next; nothing after the end.
+
+from matchlog.core.compiled cimport Report
+from matchlog.games.mine_map.state cimport Action, Menu, State
+
+cdef void begin(State* state, Menu* menu, Report* report) noexcept nogil
+# `action` must be one from the menu. `report` may be NULL.
+cdef void play(State* state, Action action, Menu* menu, Report* report) noexcept nogil
+# Runs on until a seat must decide. It changes nothing if one already must.
+cdef void advance(State* state, Menu* menu, Report* report) noexcept nogil
