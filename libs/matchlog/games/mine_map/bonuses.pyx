@@ -3,7 +3,8 @@
 
 A step offers answers, then performs the one that is chosen. With one answer nobody is asked; with
 none, or after `skip`, the rest of the bonus lapses. A step that places a card or repeats a bonus
-does so last, because that changes the top of the stack. The words of each card are in cards.py.
+does so last, because that changes the top of the stack. A step that relies on an earlier choice
+checks it before offering, as a frame may have come from a view. The cards' words are in cards.py.
 """
 
 from libc.stdint cimport uint32_t
@@ -211,6 +212,12 @@ cdef void start_clearing(State* state, Action answer, Report* report) noexcept n
     place_once_clear(state, report)
 
 
+cdef void cards_for_next_gem(const State* state, Menu* menu) noexcept nogil:
+    cdef int slot = slot_of(state, top(state).card)
+    if slot != NONE and state.row[slot].total:
+        other_row_cards(state, menu)
+
+
 cdef void clear_next_gem(State* state, Action answer, Report* report) noexcept nogil:
     cdef int index = 0, card = top(state).card
     while not state.row[slot_of(state, card)].gems[alphabetical(index)]:
@@ -229,7 +236,7 @@ cdef void place_once_clear(State* state, Report* report) noexcept nogil:
 
 
 step(5, clearable_cards, start_clearing)
-step(5, other_row_cards, clear_next_gem)
+step(5, cards_for_next_gem, clear_next_gem)
 
 
 # 6: every player draws a gem
@@ -269,7 +276,8 @@ cdef void borrow(State* state, Action answer, Report* report) noexcept nogil:
 
 
 cdef void uses_of_borrowed(const State* state, Menu* menu) noexcept nogil:
-    offer_use(state, top(state).support, menu)
+    if top(state).support != NONE:
+        offer_use(state, top(state).support, menu)
 
 
 cdef void use_borrowed(State* state, Action answer, Report* report) noexcept nogil:
@@ -407,13 +415,18 @@ cdef void choose_gift(State* state, Action answer, Report* report) noexcept nogi
     emit(report, SUPPORT_CHOSEN, state.active, top(state).support)
 
 
+cdef void takers_of_gift(const State* state, Menu* menu) noexcept nogil:
+    if top(state).support != NONE and has(on_sale(state), top(state).support):
+        offer_seats(state, menu)
+
+
 cdef void give_gift(State* state, Action answer, Report* report) noexcept nogil:
     emit(report, SUPPORT_TAKEN, argument(answer, 0), top(state).support)
     acquire(state, argument(answer, 0), top(state).support, report)
 
 
 step(15, cheapest_on_sale, choose_gift)
-step(15, offer_seats, give_gift)
+step(15, takers_of_gift, give_gift)
 
 
 # 16: everyone has the doppelganger this round
@@ -584,6 +597,11 @@ cdef void choose_collector(State* state, Action answer, Report* report) noexcept
     emit(report, SEAT_CHOSEN, state.active, top(state).seat)
 
 
+cdef void gems_to_collect(const State* state, Menu* menu) noexcept nogil:
+    if top(state).seat != NONE:
+        gems_of_another_card(state, menu)
+
+
 cdef void collect_gem(State* state, Action answer, Report* report) noexcept nogil:
     cdef int card = argument(answer, 0), gem = argument(answer, 1)
     top(state).card = card
@@ -593,8 +611,8 @@ cdef void collect_gem(State* state, Action answer, Report* report) noexcept nogi
 
 
 step(28, seats_if_row_has_gems, choose_collector)
-step(28, gems_of_another_card, collect_gem)
-step(28, gems_of_another_card, collect_gem)
+step(28, gems_to_collect, collect_gem)
+step(28, gems_to_collect, collect_gem)
 
 
 # Step 4 of a turn, with the cartographer; and the wild-card's question

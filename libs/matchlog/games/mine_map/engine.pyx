@@ -8,7 +8,7 @@ from matchlog.core.chance cimport DEAL_BYTES, quick_below, quick_next, read_deal
 from matchlog.core.compiled cimport Reader, Report
 from matchlog.games.mine_map.actions cimport in_menu_order
 from matchlog.games.mine_map.dealing cimport read_rules, set_up, shuffle_hidden
-from matchlog.games.mine_map.flow cimport advance, begin, play
+from matchlog.games.mine_map.flow cimport advance, begin, is_waiting, play
 from matchlog.games.mine_map.picture cimport encoding_of, read_view, view_of
 from matchlog.games.mine_map.policy cimport best_rated, rate_menu
 from matchlog.games.mine_map.referee cimport allows, broken_invariant
@@ -61,7 +61,8 @@ cdef class Engine:
         if problem != NULL:
             raise InputError(f"not a view of this table: {problem.decode()}")
         shuffle_hidden(&engine.state)
-        advance(&engine.state, &engine.menu, NULL)
+        if not is_waiting(&engine.state, &engine.menu):
+            raise InputError("not a view of this table: no position gives it")
         return engine
 
     @property

@@ -8,3 +8,5 @@ cdef void begin(State* state, Menu* menu, Report* report) noexcept nogil
 cdef void play(State* state, Action action, Menu* menu, Report* report) noexcept nogil
 # Runs on until a seat must decide. It changes nothing if one already must.
 cdef void advance(State* state, Menu* menu, Report* report) noexcept nogil
+# For a state from outside: whether it is one at which the step stops. If not, throw it away.
+cdef bint is_waiting(State* state, Menu* menu) noexcept nogil

@@ -42,6 +42,18 @@ cdef void advance(State* state, Menu* menu, Report* report) noexcept nogil:
             pass_the_turn(state, report)
 
 
+cdef bint is_waiting(State* state, Menu* menu) noexcept nogil:
+    menu.count = 0
+    if not state.depth:
+        if state.phase == ACTION:
+            offer_turn(state, menu)
+        return state.phase in (ACTION, OVER)
+    if state.phase == OVER or decider(state) == NONE:
+        return False
+    ask(state, menu, NULL)
+    return menu.count > 1
+
+
 cdef void begin_completion(State* state) noexcept nogil:
     cdef int slot, empty = 0
     for slot in range(SLOTS):
