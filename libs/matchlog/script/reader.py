@@ -90,7 +90,7 @@ def _line(text: str, players: int, previous_ms: int) -> Line:
 
 
 def _place(written: list[str], source: str) -> str:
-    """The file's line that the last of `written` is on. TOML keeps no positions, so it is sought."""
+    """Finds the last of `written` in the file, since TOML keeps no positions."""
     in_file = [text.strip() for text in tidy(source).split("\n")]
     for end in range(len(written), len(in_file) + 1):
         if in_file[end - 1] == written[-1] and in_file[end - len(written) : end] == written:

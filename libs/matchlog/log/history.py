@@ -1,0 +1,141 @@
+"""A whole log in memory: it is extended by writing or by checked reading, and can be sought."""
+
+import bisect
+import secrets
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from matchlog.core.errors import InputError, UnsupportedError
+from matchlog.log.match import Match
+from matchlog.log.record import SALT_BYTES, BrokenLog, Record
+from matchlog.v1.log_pb2 import Entry
+
+CHECKPOINT_ENTRIES = 128
+"""Seeking plays at most this many entries again, however long the match."""
+
+_DERIVED = {
+    "refusal": "its verdict is not the one that the rules give",
+    "effects": "its effects are not the ones that the rules give",
+    "result": "its result is not the one that the rules give",
+    "position_hash": "its position is not the one that the rules give",
+    "deadline_ms": "its deadline is not the one that the rules give",
+}
+
+
+class History:
+    """`head` is the match after the last record. After any error, drop the whole history."""
+
+    head: Match
+
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+        self._checkpoints: list[Match] = []
+        self._requests: dict[tuple[str, str, int | None], int] = {}
+
+    @classmethod
+    def read(cls, entries: Iterable[bytes]) -> Self:
+        history = cls()
+        for data in entries:
+            history.extend(data)
+        return history
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def propose(self, entry: Entry) -> Record:
+        """Completes an entry that has its cause and stamp. Store it, then `commit` it."""
+        entry.index = len(self)
+        entry.previous_hash = self._last_hash()
+        entry.salt = secrets.token_bytes(SALT_BYTES)
+        self._judge(entry)
+        return Record.encode(entry)
+
+    def extend(self, data: bytes) -> None:
+        """Adds a stored entry, having played its cause again. Raises BrokenLog if they differ."""
+        index = len(self)
+        record = Record.decode(data, index)
+        if record.entry.index != index:
+            raise BrokenLog(index, f"entry {record.entry.index} is in its place")
+        if record.entry.previous_hash != self._last_hash():
+            raise BrokenLog(index, "it does not follow from the entry before")
+        if record.entry.HasField("action") and self.find(record.entry):
+            raise BrokenLog(index, "its request was judged before")
+        again = _cause_of(record.entry)
+        self._judge(again)
+        if again != record.entry:
+            raise BrokenLog(index, _difference(record.entry, again))
+        self.commit(record)
+
+    def commit(self, record: Record) -> None:
+        entry = record.entry
+        self.head.commit(record)
+        self.records.append(record)
+        if entry.index % CHECKPOINT_ENTRIES == 0:
+            self._checkpoints.append(self.head.copy())
+        if entry.HasField("forked"):
+            self._requests.clear()
+        if entry.request_id:
+            self._requests[_request_key(entry)] = entry.index
+
+    def find(self, request: Entry) -> Record | None:
+        """The entry that the same actor made with the same request id, for the same seat."""
+        index = self._requests.get(_request_key(request))
+        return None if index is None else self.records[index]
+
+    def at(self, index: int) -> Match:
+        """A copy of the match as it was after one entry."""
+        if not 0 <= index < len(self):
+            raise InputError(f"there is no entry {index}: the entries are 0 to {len(self) - 1}")
+        return next(self.walk(index))
+
+    def walk(self, start: int = 0) -> Iterator[Match]:
+        """The match after each entry from `start` on: one object, changed as the walk goes on."""
+        match = self._checkpoints[start // CHECKPOINT_ENTRIES].copy()
+        while True:
+            if match.length > start:
+                yield match
+            if match.length == len(self):
+                return
+            record = self.records[match.length]
+            match.judge(_cause_of(record.entry))
+            match.commit(record)
+
+    def index_before_update(self, seat: int | None, number: int) -> int:
+        """An entry at or shortly before the one that gave an audience its update of that number."""
+        later = bisect.bisect_left(self._checkpoints, number, key=lambda at: at.newest_update[seat])
+        return max(0, later - 1) * CHECKPOINT_ENTRIES
+
+    def _last_hash(self) -> bytes:
+        return self.records[-1].hash if self.records else b""
+
+    def _judge(self, entry: Entry) -> None:
+        if not self.records:
+            if not entry.HasField("opened"):
+                raise BrokenLog(0, "it does not open a match")
+            try:
+                self.head = Match(entry.opened)
+            except UnsupportedError:
+                raise
+            except InputError as error:
+                raise BrokenLog(0, str(error)) from None
+        self.head.judge(entry)
+
+
+def _request_key(entry: Entry) -> tuple[str, str, int | None]:
+    return entry.actor, entry.request_id, entry.action.seat if entry.HasField("action") else None
+
+
+def _cause_of(entry: Entry) -> Entry:
+    """A copy without what follows from the cause."""
+    bare = Entry()
+    bare.CopyFrom(entry)
+    for name in _DERIVED:
+        bare.ClearField(name)  # type: ignore[arg-type]
+    return bare
+
+
+def _difference(stored: Entry, again: Entry) -> str:
+    was, should_be = (
+        {field.name: value for field, value in entry.ListFields()} for entry in (stored, again)
+    )
+    return next(words for name, words in _DERIVED.items() if was.get(name) != should_be.get(name))

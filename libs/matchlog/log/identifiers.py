@@ -1,0 +1,47 @@
+"""Ids and names. They reach NATS subjects and service logs, so they are checked on the way in."""
+
+import base64
+import hashlib
+import re
+import unicodedata
+
+from matchlog.core.errors import InputError
+from matchlog.core.text import is_printable, quote
+
+MAX_NAME_CHARS = 40
+
+_MATCH_ID = re.compile(r"(?P<game>[a-z][a-z0-9-]{0,39})-[a-z2-7]{12}")
+_REQUEST_ID = re.compile(r"[A-Za-z0-9_.:-]{1,64}")
+
+
+def derive_match_id(game: str, actor: str, request_id: str) -> str:
+    """The same request always makes the same match. The game's name in it routes its requests."""
+    digest = hashlib.sha256(f"matchlog match\n{actor}\n{request_id}".encode()).digest()
+    return f"{game}-{base64.b32encode(digest)[:12].decode().lower()}"
+
+
+def is_match_id(text: str) -> bool:
+    return _MATCH_ID.fullmatch(text) is not None
+
+
+def game_of(match_id: str) -> str:
+    """The game that a match's id names. Raises InputError if it is no such id."""
+    found = _MATCH_ID.fullmatch(match_id)
+    if not found:
+        raise InputError(f"{quote(match_id)} is not a match id, such as volt-k3x7qm2a5tze")
+    return found["game"]
+
+
+def check_request_id(request_id: str) -> None:
+    if not _REQUEST_ID.fullmatch(request_id):
+        raise InputError("a request id is needed: 1 to 64 letters, digits or any of _.:-")
+
+
+def clean_name(name: str) -> str:
+    """A person's name as it is stored: composed, and without spaces around it."""
+    name = unicodedata.normalize("NFC", name).strip()
+    if not 1 <= len(name) <= MAX_NAME_CHARS:
+        raise InputError(f"a name has 1 to {MAX_NAME_CHARS} characters, not {len(name)}")
+    if not is_printable(name):
+        raise InputError(f"the name {quote(name)} holds a control character")
+    return name

@@ -1,0 +1,61 @@
+"""A match's life, read off its entries with no game loaded: waiting, playing, over, released."""
+
+from collections.abc import Iterable
+
+from matchlog.log.identifiers import game_of
+from matchlog.v1.log_pb2 import Entry, Forked, Opened, Person, SeatPlan
+from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo, SeatInfo
+
+
+def note_entry(info: MatchInfo, entry: Entry) -> None:
+    """Brings the public facts up to date with one more entry."""
+    match entry.WhichOneof("cause"):
+        case "opened":
+            info.rules_version = entry.opened.rules_version
+            info.options_json = entry.opened.options_json
+            _begin(info, entry, entry.opened)
+        case "forked":
+            info.parent_id = entry.forked.parent_id
+            info.forked_at = entry.index - 1
+            info.private = entry.forked.private
+            _begin(info, entry, entry.forked)
+        case "joined":
+            person = Person(person_id=entry.actor, name=entry.joined.name)
+            info.seats[entry.joined.seat].person.CopyFrom(person)
+            if is_full(info) and entry.position_hash:  # A fork has been dealt already.
+                info.stage = STAGE_PLAYING
+        case "dealt":
+            info.stage = STAGE_PLAYING
+        case "released":
+            info.sealed = False
+    if entry.HasField("result"):
+        info.stage = STAGE_OVER
+        info.result.CopyFrom(entry.result)
+
+
+def is_full(info: MatchInfo) -> bool:
+    return all(seat.HasField("person") for seat in info.seats)
+
+
+def is_arbiter(info: MatchInfo, person_id: str) -> bool:
+    return any(arbiter.person_id == person_id for arbiter in info.arbiters)
+
+
+def seat_names(info: MatchInfo) -> list[str]:
+    return [seat.person.name for seat in info.seats]
+
+
+def _begin(info: MatchInfo, entry: Entry, start: Opened | Forked) -> None:
+    info.match_id = start.match_id
+    info.game = game_of(start.match_id)
+    info.stage = STAGE_WAITING
+    info.sealed = True
+    info.created_ms = entry.wall_time_ms
+    info.commitment.CopyFrom(start.commitment)
+    del info.seats[:], info.arbiters[:]
+    info.seats.extend(_empty_seats(start.seats))
+    info.arbiters.extend(start.arbiters)
+
+
+def _empty_seats(plans: Iterable[SeatPlan]) -> list[SeatInfo]:
+    return [SeatInfo(plan=plan) for plan in plans]

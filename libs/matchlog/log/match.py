@@ -1,0 +1,266 @@
+"""The state of a match after some entry, and the one function that takes it to the next.
+
+A writer and an auditor both go through `judge`. It takes an entry's cause and stamp, checks that
+they may come next, and fills in all that follows from them. The writer then stores the entry; the
+auditor compares it with the one that was stored. What `judge` holds to:
+
+- Match time never goes back, and stands still while a seat is empty.
+- No entry is stamped past the deadline of the one before, and no action at it: the time-out comes
+  first, stamped with the deadline itself.
+- A refused action changes nothing, so a writer may still decide not to keep it.
+"""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from matchlog.core.catalog import find_game, open_table, parse_options
+from matchlog.core.errors import InputError, UnsupportedError
+from matchlog.core.facts import Effect, Refusal
+from matchlog.core.game import AnyGame, AnyPosition, Table
+from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commitment_to, mix_deal
+from matchlog.log.identifiers import clean_name, game_of
+from matchlog.log.info import is_arbiter, is_full, note_entry
+from matchlog.log.record import (
+    FORMAT_VERSION,
+    BrokenLog,
+    Record,
+    store_effect,
+    store_refusal,
+    store_result,
+)
+from matchlog.log.signing import BadSignature, sha256, verify
+from matchlog.script.model import RESIGN
+from matchlog.v1.log_pb2 import Action, Commitment, Dealt, Entry, Forked, Opened, Released, TimedOut
+from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo
+
+MAX_ACTION_CHARS = 500
+
+NOT_STARTED = Refusal("match/not-started")
+LATE = Refusal("match/late")
+OVER = Refusal("match/over")
+
+
+@dataclass(slots=True)
+class SeatState:
+    randomness: bytes = b""
+    time_out_update: int = 0
+    """The number of the seat's update that told of the latest time-out."""
+    silent_since_time_out: bool = False
+
+
+def parse_action(game: AnyGame, text: str) -> Any:
+    """Returns the game's action, or RESIGN. Raises InputError for anything else."""
+    if len(text) > MAX_ACTION_CHARS:
+        raise InputError(f"an action has at most {MAX_ACTION_CHARS} characters, not {len(text)}")
+    return RESIGN if text.strip().lower() == RESIGN else game.parse(text)
+
+
+def is_visible(entry: Entry, seat: int | None) -> bool:
+    """Whether an entry gives an update to a seat or, with None, to the spectators."""
+    match entry.WhichOneof("cause"):
+        case "claimed":
+            return False
+        case "action" if entry.action.seat != seat and not entry.HasField("result"):
+            return any(
+                not effect.HasField("private_to") or effect.private_to == seat
+                for effect in entry.effects
+            )
+    return True
+
+
+class Match:
+    """Made from entry 0's cause. Then each entry, that one included, is judged and committed."""
+
+    last: Record
+
+    def __init__(self, opened: Opened) -> None:
+        if opened.format_version > FORMAT_VERSION:
+            raise UnsupportedError(f"log format {opened.format_version} needs a newer matchlog")
+        game, players = find_game(opened.game), len(opened.seats)
+        options = parse_options(opened.options_json)
+        self.table: Table[Any] = open_table(game, players, options, opened.rules_version)
+        self.seed = opened.seed
+        self.info = MatchInfo()
+        self.position: AnyPosition | None = None
+        self.seats = [SeatState() for _ in range(players)]
+        self.length = 0
+        self.newest_update: dict[int | None, int] = dict.fromkeys([*range(players), None], 0)
+        """For each seat, and for the spectators under None."""
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        twin.info = copy.copy(self.info)
+        twin.position = self.position and self.position.copy()
+        twin.seats = [replace(seat) for seat in self.seats]
+        twin.newest_update = dict(self.newest_update)
+        return twin
+
+    @property
+    def deal(self) -> bytes:
+        return mix_deal(self.seed, (seat.randomness for seat in self.seats))
+
+    @property
+    def deadline_ms(self) -> int | None:
+        """When the server must next act by itself."""
+        entry = self.last.entry
+        return entry.deadline_ms if entry.HasField("deadline_ms") else None
+
+    def time_at(self, wall_ms: int) -> int:
+        """The match time at a wall time. A clock that is behind the last writer's adds none."""
+        entry = self.last.entry
+        if self.info.stage == STAGE_WAITING:
+            return entry.match_time_ms
+        return entry.match_time_ms + max(0, wall_ms - entry.wall_time_ms)
+
+    def stamp(self, wall_ms: int) -> Entry:
+        """An entry with no cause yet, stamped at a wall time but never past the deadline."""
+        now_ms = self.time_at(wall_ms)
+        overdue_ms = 0 if self.deadline_ms is None else max(0, now_ms - self.deadline_ms)
+        return Entry(match_time_ms=now_ms - overdue_ms, wall_time_ms=wall_ms - overdue_ms)
+
+    def due(self, wall_ms: int) -> Entry | None:
+        """What the server must append by itself before anything else, if anything."""
+        if self.deadline_ms is None or self.deadline_ms > self.time_at(wall_ms):
+            return None
+        entry = self.stamp(wall_ms)
+        if self.info.stage == STAGE_WAITING:
+            entry.dealt.CopyFrom(Dealt())
+        elif self.info.stage == STAGE_OVER:
+            entry.released.CopyFrom(Released())
+        else:
+            entry.timed_out.CopyFrom(TimedOut())
+        return entry
+
+    def judge(self, entry: Entry) -> None:
+        """Applies the cause, and fills in what follows. After an error the match is unusable."""
+        cause = entry.WhichOneof("cause")
+        if cause is None:
+            raise UnsupportedError(f"entry {self.length} has a cause that needs a newer matchlog")
+        self._require((cause == "opened") == (self.length == 0), "only entry 0 opens the match")
+        if self.length:
+            self._check_stamp(entry, cause)
+        try:
+            outcome = self._apply(entry, cause)
+        except (InputError, BadSignature) as error:
+            raise BrokenLog(self.length, str(error)) from None
+
+        if isinstance(outcome, Refusal):
+            entry.refusal.CopyFrom(store_refusal(outcome))
+        else:
+            entry.effects.extend(map(store_effect, outcome))
+        if self.position:
+            entry.position_hash = sha256(self.position.encode())
+            if self.info.stage != STAGE_OVER and (result := self.position.result):
+                entry.result.CopyFrom(store_result(result))
+        note_entry(self.info, entry)
+        if (deadline_ms := self._next_deadline(entry.match_time_ms)) is not None:
+            entry.deadline_ms = deadline_ms
+
+    def commit(self, record: Record) -> None:
+        """Makes the entry that was just judged the last."""
+        entry = record.entry
+        self.last = record
+        self.length += 1
+        for audience in self.newest_update:
+            self.newest_update[audience] += is_visible(entry, audience)
+        if entry.HasField("action"):
+            self.seats[entry.action.seat].silent_since_time_out = False
+        elif entry.HasField("timed_out"):
+            for number, seat in enumerate(self.seats):
+                seat.time_out_update = self.newest_update[number]
+                seat.silent_since_time_out = True
+
+    def _check_stamp(self, entry: Entry, cause: str) -> None:
+        now_ms, before_ms = entry.match_time_ms, self.last.entry.match_time_ms
+        self._require(now_ms >= before_ms, f"time runs back from {before_ms} to {now_ms} ms")
+        self._require(now_ms < 1 << 53, "its time is beyond any match's")
+        if self.info.stage == STAGE_WAITING:
+            self._require(now_ms == before_ms, "time passed while a seat was empty")
+        if self.deadline_ms is not None:
+            in_time = now_ms < self.deadline_ms if cause == "action" else now_ms <= self.deadline_ms
+            self._require(
+                in_time, f"it is stamped {now_ms} ms; {self.deadline_ms} was the deadline"
+            )
+
+    def _apply(self, entry: Entry, cause: str) -> Sequence[Effect] | Refusal:
+        stage = self.info.stage
+        match cause:
+            case "opened":
+                self._require(len(self.seed) == SEED_BYTES, f"the seed is not {SEED_BYTES} bytes")
+                self._require(entry.opened.format_version > 0, "it has no format version")
+                self._check_start(entry.opened)
+            case "forked":
+                self._require(stage != STAGE_OVER, "a match that is over cannot be forked")
+                self._check_start(entry.forked)
+            case "joined":
+                self._join(entry)
+            case "dealt":
+                self._require(is_full(self.info) and not self.position, "it is no time to deal")
+                self.position, effects = self.table.game.start(self.table, self.deal, {})
+                return effects
+            case "action":
+                return self._act(entry.action, entry)
+            case "timed_out":
+                due = stage == STAGE_PLAYING and entry.match_time_ms == self.deadline_ms
+                self._require(due, "no clock ran out at that time")
+                assert self.position
+                return self.position.expire()
+            case "inspected":
+                self._require(is_arbiter(self.info, entry.actor), "its actor is no arbiter")
+            case "released":
+                self._require(self._awaits_release(), "it is no time to release the match")
+        return ()
+
+    def _check_start(self, start: Opened | Forked) -> None:
+        self._require(game_of(start.match_id) == self.table.game.name, "its id names another game")
+        self._require(len(start.seats) == self.table.players, "the number of seats changed")
+        committed = verify(start.commitment, Commitment)
+        self._require(
+            committed == commitment_to(start.match_id, self.seed),
+            "the seed is not the one that the server committed to",
+        )
+
+    def _join(self, entry: Entry) -> None:
+        joined, seats = entry.joined, self.info.seats
+        free = joined.seat < len(seats) and not seats[joined.seat].HasField("person")
+        self._require(free, f"seat {joined.seat} is not free")
+        self._require(len(joined.randomness) == RANDOMNESS_BYTES, "its randomness is cut or padded")
+        self._require(clean_name(joined.name) == joined.name, "its name is not in its stored form")
+        self._require(
+            self.info.private or not is_arbiter(self.info, entry.actor), "an arbiter took a seat"
+        )
+        if not self.position:
+            self.seats[joined.seat].randomness = joined.randomness
+
+    def _act(self, sent: Action, entry: Entry) -> Sequence[Effect] | Refusal:
+        holder = self.info.seats[sent.seat].person if sent.seat < self.table.players else None
+        holds_seat = holder is not None and holder.person_id == entry.actor != ""
+        self._require(holds_seat, f"its actor does not hold seat {sent.seat}")
+        action = parse_action(self.table.game, sent.text)
+        if self.info.stage == STAGE_WAITING or not self.position:
+            return NOT_STARTED
+        if action is RESIGN:
+            over = self.info.stage == STAGE_OVER
+            return OVER if over else self.position.resign(sent.seat, entry.match_time_ms)
+        # What was meant for the turn that timed out may be just as legal in the next one.
+        if (
+            sent.HasField("seen_update")
+            and sent.seen_update < self.seats[sent.seat].time_out_update
+        ):
+            return LATE
+        return self.position.act(sent.seat, action, entry.match_time_ms)
+
+    def _next_deadline(self, now_ms: int) -> int | None:
+        if self.position and self.info.stage == STAGE_PLAYING:
+            return self.position.deadline_ms
+        awaits_deal = is_full(self.info) and not self.position
+        return now_ms if awaits_deal or self._awaits_release() else None
+
+    def _awaits_release(self) -> bool:
+        return self.info.stage == STAGE_OVER and self.info.sealed and not self.info.private
+
+    def _require(self, holds: bool, problem: str) -> None:
+        if not holds:
+            raise BrokenLog(self.length, problem)

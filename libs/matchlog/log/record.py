@@ -1,0 +1,68 @@
+"""An entry together with its stored bytes, and the stored forms of the core's facts."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from google.protobuf.message import DecodeError
+
+from matchlog.core.facts import Effect, Refusal, Result
+from matchlog.log.signing import sha256
+from matchlog.v1 import log_pb2
+from matchlog.v1.log_pb2 import Entry
+
+FORMAT_VERSION = 1
+SALT_BYTES = 16
+
+
+class BrokenLog(Exception):
+    """A log that no honest server could have written, or a damaged copy of one."""
+
+    def __init__(self, index: int | None, problem: str) -> None:
+        super().__init__(problem if index is None else f"entry {index}: {problem}")
+        self.index = index
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """Hashes and exports use `data`. Encoding `entry` again need not give the same bytes."""
+
+    data: bytes
+    hash: bytes
+    entry: Entry
+
+    @classmethod
+    def encode(cls, entry: Entry) -> Self:
+        data = entry.SerializeToString()
+        return cls(data, sha256(data), entry)
+
+    @classmethod
+    def decode(cls, data: bytes, index: int) -> Self:
+        try:
+            return cls(data, sha256(data), Entry.FromString(data))
+        except DecodeError:
+            raise BrokenLog(index, "its bytes are not an entry") from None
+
+
+def store_effect(effect: Effect) -> log_pb2.Effect:
+    return log_pb2.Effect(
+        code=effect.code, values=effect.values, text=effect.text, private_to=effect.private_to
+    )
+
+
+def load_effect(stored: log_pb2.Effect) -> Effect:
+    private_to = stored.private_to if stored.HasField("private_to") else None
+    return Effect(stored.code, tuple(stored.values), stored.text, private_to)
+
+
+def store_refusal(refusal: Refusal) -> log_pb2.Refusal:
+    return log_pb2.Refusal(code=refusal.code, values=refusal.values)
+
+
+def load_refusal(stored: log_pb2.Refusal) -> Refusal:
+    return Refusal(stored.code, tuple(stored.values))
+
+
+def store_result(result: Result) -> log_pb2.Result:
+    return log_pb2.Result(
+        places=result.places, scores=result.scores, won=result.won, rank=result.rank
+    )

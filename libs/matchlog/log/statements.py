@@ -1,0 +1,58 @@
+"""What the server puts its name to: the opening of a match, receipts, and a log's end."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from matchlog.core.game import Table
+from matchlog.log.deal import commit
+from matchlog.log.history import History
+from matchlog.log.record import FORMAT_VERSION, Record
+from matchlog.log.signing import Signer
+from matchlog.v1.log_pb2 import Opened, Person, Receipt, SeatPlan, Trailer
+
+
+def opening(
+    signer: Signer,
+    match_id: str,
+    table: Table[Any],
+    seed: bytes,
+    seats: Iterable[SeatPlan],
+    arbiters: Iterable[Person] = (),
+) -> Opened:
+    return Opened(
+        format_version=FORMAT_VERSION,
+        match_id=match_id,
+        game=table.game.name,
+        rules_version=table.rules_version,
+        options_json=msgspec.json.encode(table.options).decode(),
+        seats=seats,
+        arbiters=arbiters,
+        seed=seed,
+        commitment=commit(signer, match_id, seed),
+    )
+
+
+def receipt_for(match_id: str, seat: int, record: Record) -> Receipt:
+    """Pins an entry for a seat. It names a request only if that was the seat's own."""
+    entry = record.entry
+    receipt = Receipt(
+        match_id=match_id, seat=seat, match_time_ms=entry.match_time_ms, entry_hash=record.hash
+    )
+    if entry.HasField("action") and entry.action.seat == seat:
+        receipt.request_id, receipt.action = entry.request_id, entry.action.text
+        if entry.HasField("refusal"):
+            receipt.refusal.CopyFrom(entry.refusal)
+    elif entry.HasField("joined") and entry.joined.seat == seat:
+        receipt.request_id = entry.request_id
+        receipt.action = f"join {entry.joined.randomness.hex()}"
+    return receipt
+
+
+def trailer_for(history: History) -> Trailer:
+    return Trailer(
+        match_id=history.head.info.match_id,
+        entry_count=len(history),
+        last_hash=history.head.last.hash,
+    )

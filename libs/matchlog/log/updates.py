@@ -1,0 +1,125 @@
+"""Turns entries into what one audience is told. Live play and replay both come through here.
+
+An audience is a seat, or None for the spectators. An update is built up from what that audience may
+see; nothing is ever taken out of a fuller one.
+"""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from matchlog.core.phrases import seat_name
+from matchlog.log.history import History
+from matchlog.log.info import seat_names
+from matchlog.log.match import LATE, NOT_STARTED, OVER, Match, is_visible
+from matchlog.log.record import load_effect, load_refusal, store_result
+from matchlog.v1.log_pb2 import Entry
+from matchlog.v1.match_pb2 import STAGE_PLAYING, STAGE_WAITING, Event, LegalAction, Update
+
+_PLATFORM_REFUSALS = {
+    NOT_STARTED.code: "the match has not started: a seat is still empty",
+    LATE.code: "too late: the clock ran out before this arrived",
+    OVER.code: "the match is over",
+}
+
+
+def update_for(match: Match, seat: int | None) -> Update:
+    """What an audience knows after the match's last entry, with that entry's events."""
+    entry, game, position = match.last.entry, match.table.game, match.position
+    update = Update(
+        number=match.newest_update[seat],
+        match_time_ms=entry.match_time_ms,
+        stage=match.info.stage,
+        names=seat_names(match.info),
+        events=events_for(match, entry, seat),
+        entry_hash=match.last.hash,
+    )
+    if not position:
+        return update
+    view = position.view(seat)
+    update.view_json = _json(view)
+    if seat is not None and update.stage != STAGE_WAITING:
+        update.legal.extend(
+            LegalAction(action=str(action), words=game.explain(view, action))
+            for action in position.legal(seat)
+        )
+    if update.stage == STAGE_PLAYING and match.deadline_ms is not None:
+        update.deadline_ms = match.deadline_ms
+    if result := position.result:
+        update.result.CopyFrom(store_result(result))
+        update.sheet_json = _json(result.sheet)
+    return update
+
+
+def updates_after(history: History, seat: int | None, after: int) -> Iterator[Update]:
+    """An audience's updates with numbers above `after`, in order."""
+    for match in history.walk(history.index_before_update(seat, after + 1)):
+        if match.newest_update[seat] > after and is_visible(match.last.entry, seat):
+            yield update_for(match, seat)
+
+
+def events_for(match: Match, entry: Entry, seat: int | None) -> list[Event]:
+    """What an audience may see of one of the match's entries, in words."""
+    if not is_visible(entry, seat):
+        return []
+    phrasebook, names = match.table.game.phrasebook, seat_names(match.info)
+    events = list(_platform_events(match, entry))
+    for effect in map(load_effect, entry.effects):
+        if effect.visible_to(seat):
+            phrase = phrasebook.phrase(effect)
+            event = Event(
+                code=effect.code,
+                values_json=_json(phrasebook.values(effect)),
+                words=phrasebook.words(effect, names),
+                rule=phrase.rule,
+                heading=phrase.heading,
+            )
+            events.append(event)
+    return events
+
+
+def reason_for(match: Match, entry: Entry) -> str:
+    """Why one of the match's entries was refused."""
+    refusal = load_refusal(entry.refusal)
+    if refusal.code in _PLATFORM_REFUSALS:
+        return _PLATFORM_REFUSALS[refusal.code]
+    return match.table.game.phrasebook.words(refusal, seat_names(match.info))
+
+
+def _platform_events(match: Match, entry: Entry) -> Iterator[Event]:
+    match entry.WhichOneof("cause"):
+        case "opened":
+            yield _event("opened", f"a match of {match.table.game.title} is open")
+        case "joined":
+            name, seat = entry.joined.name, entry.joined.seat
+            yield _event("joined", f"{name} takes seat {seat}", seat=seat, name=name)
+        case "dealt":
+            yield _event("dealt", "every seat is taken, and the match starts")
+        case "action" if entry.HasField("refusal"):
+            who = seat_name(entry.action.seat, seat_names(match.info))
+            action, reason = entry.action.text, reason_for(match, entry)
+            words = f"{who} is refused '{action}': {reason}"
+            yield _event("refused", words, action=action, code=entry.refusal.code, reason=reason)
+        case "paused":
+            duration_ms = entry.paused.duration_ms
+            words = f"the server was down for {duration_ms / 1000:.1f} s, and the clock stood still"
+            yield _event("paused", words, duration_ms=duration_ms)
+        case "inspected":
+            name = next(one.name for one in match.info.arbiters if one.person_id == entry.actor)
+            purpose = entry.inspected.purpose
+            words = f"the arbiter {name} is shown the secrets ({purpose})"
+            yield _event("inspected", words, name=name, purpose=purpose)
+        case "released":
+            yield _event("released", "the log is released: anyone may now audit or fork it")
+        case "forked":
+            parent_id, at = entry.forked.parent_id, entry.index - 1
+            words = f"forked from {parent_id} after entry {at}"
+            yield _event("forked", words, parent_id=parent_id, at=at)
+
+
+def _event(name_of_code: str, words: str, /, **values: int | str) -> Event:
+    return Event(code=f"match/{name_of_code}", values_json=_json(values), words=words)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
