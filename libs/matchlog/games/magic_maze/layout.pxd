@@ -1,0 +1,95 @@
+# The tiles as they lie. A face is laid at most once, so a cell's number is its tile's number times
+# 16, plus its place on the turned tile, row by row.
+
+from libc.stdint cimport int8_t, int16_t, uint8_t
+
+from matchlog.games.magic_maze.codes cimport ENTRY, EXPLORE
+
+cdef enum:
+    TILES = 25
+    TILE_CELLS = 16
+    CELLS = TILES * TILE_CELLS
+    NOWHERE = -1  # no cell, and no tile
+
+cdef struct FaceCell:     # a cell as it is printed
+    uint8_t feature
+    uint8_t colour
+    uint8_t ways          # a bit for each direction that leads to another cell of the face
+    uint8_t gaps          # those of the ways that pass an orange wall
+    int8_t escalator      # the place of its far end, or NOWHERE
+
+cdef struct Cell:         # a cell as it lies
+    int16_t beside[4]     # where a step in each direction leads, through doors too, or NOWHERE
+    int16_t escalator
+    uint8_t feature
+    uint8_t colour
+    uint8_t gaps
+    uint8_t used          # a flipped timer, a spent ball or a destroyed camera
+
+cdef struct Spot:
+    int x
+    int y
+    int mall
+
+cdef struct Tile:
+    Spot corner           # the top left cell
+    int turn              # quarters, clockwise
+    int8_t beyond[4]      # the tile on each side, joined or not, or NOWHERE
+
+cdef struct Layout:
+    FaceCell faces[TILES][TILE_CELLS]
+    Cell cells[CELLS]     # meaningful only on laid tiles
+    Tile tiles[TILES]
+    uint8_t laid[TILES]   # tile numbers in the order laid
+    int count
+    int starts            # how many of the first are start tiles
+    int16_t vortexes[CELLS]
+    int vortex_count
+    int cameras           # how many are laid and working
+
+cdef void lay_tile(Layout* layout, int tile, Spot corner, int turn) noexcept nogil
+cdef void lay_beyond(Layout* layout, int tile, int door) noexcept nogil
+cdef void remove_tile(Layout* layout, int tile) noexcept nogil
+cdef void use_up(Layout* layout, int cell) noexcept nogil
+cdef int place_in_order(const Layout* layout, int tile) noexcept nogil
+cdef int cell_at(const Layout* layout, Spot spot) noexcept nogil
+cdef bint holds_together(const Layout* layout, unsigned without) noexcept nogil
+
+
+cdef inline int tile_of(int cell) noexcept nogil:
+    return cell >> 4
+
+
+cdef inline int mall_of(const Layout* layout, int cell) noexcept nogil:
+    return layout.tiles[tile_of(cell)].corner.mall
+
+
+cdef inline Spot spot_of(const Layout* layout, int cell) noexcept nogil:
+    cdef Spot spot = layout.tiles[tile_of(cell)].corner
+    spot.x += cell & 3
+    spot.y += cell >> 2 & 3
+    return spot
+
+
+cdef inline bint is_start(const Layout* layout, int tile) noexcept nogil:
+    return tile == layout.laid[0] or tile == layout.laid[layout.starts - 1]
+
+
+cdef inline int door_of(int tile, int side) noexcept nogil:
+    return tile * TILE_CELLS + (2 if side == 0 else 11 if side == 1 else 13 if side == 2 else 4)
+
+
+cdef inline int side_of(int door) noexcept nogil:
+    cdef int place = door & 15
+    return 0 if place == 2 else 1 if place == 11 else 2 if place == 13 else 3
+
+
+cdef inline bint is_door(const Layout* layout, int cell) noexcept nogil:
+    return layout.cells[cell].feature == EXPLORE or layout.cells[cell].feature == ENTRY
+
+
+cdef inline bint is_open(const Layout* layout, int cell) noexcept nogil:
+    return (
+        layout.cells[cell].feature == EXPLORE
+        and layout.tiles[tile_of(cell)].beyond[side_of(cell)] == NOWHERE
+    )

@@ -1,0 +1,190 @@
+"""Reads, checks and writes tile sets. An error names the tile, the cell and the reason."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from importlib.resources import files
+from types import MappingProxyType
+from typing import Any
+
+import msgspec
+
+from matchlog.core.errors import InputError
+from matchlog.core.schema import convert
+from matchlog.core.text import parse_toml, quote
+from matchlog.games.magic_maze.faces import (
+    CELLS,
+    CENTRE,
+    DOORS,
+    ENTRY,
+    ENTRY_AT,
+    GAP,
+    LOCALS,
+    OPENING,
+    SHOP,
+    SIZE,
+    WALL,
+    Face,
+    Local,
+)
+from matchlog.games.magic_maze.terms import START_TILES, TILE_IDS
+
+_DEAD_ENDS = ("timer", "ball", "camera", "item", "exit")
+_CODES = {code.lower(): code for code in CELLS}
+_UPRIGHT = {" ": OPENING, "|": WALL, ":": GAP}
+_LEVEL = {"  ": OPENING, "--": WALL, "==": GAP}
+_SIDE_NAMES = ("north", "east", "south", "west")
+_PLAN_LINES, _PLAN_WIDTH = 2 * SIZE + 1, 3 * SIZE + 1
+
+
+class _File(msgspec.Struct):
+    tile: list[dict[str, Any]]
+
+
+class _Entry(msgspec.Struct):
+    id: str | int
+    plan: str
+    escalators: list[tuple[Local, Local]] = []
+
+
+class _CellError(InputError):
+    def __init__(self, cell: Local, reason: str) -> None:
+        super().__init__(f"cell {cell[0]},{cell[1]}: {reason}")
+
+
+@cache
+def built_in_tiles() -> str:
+    return files(__package__).joinpath("tiles.toml").read_text(encoding="utf-8")
+
+
+@lru_cache(maxsize=32)
+def read_tiles(text: str) -> Mapping[str, Face]:
+    """The faces of a tile set, by id."""
+    faces: dict[str, Face] = {}
+    for place, table in enumerate(convert(parse_toml(text), _File, "key").tile, 1):
+        name = str(table.get("id", "")).strip().lower()
+        try:
+            entry = convert(table, _Entry, "key")
+            if name not in TILE_IDS:
+                raise InputError(f"its id must be 1a, 1b or 2 to 24, not {quote(name)}")
+            if name in faces:
+                raise InputError("the set has it twice")
+            faces[name] = _read_face(name, entry)
+        except InputError as error:
+            tile = f"tile {name}" if name in TILE_IDS else f"[[tile]] number {place}"
+            joint = "," if isinstance(error, _CellError) else ":"
+            raise InputError(f"{tile}{joint} {error}") from None
+    return MappingProxyType(faces)
+
+
+def write_tiles(faces: Iterable[Face]) -> str:
+    """A tile set's text, which is the same however its author spaced, ordered or spelled it."""
+    return "\n".join(map(_write_face, sorted(faces, key=lambda face: TILE_IDS.index(face.id))))
+
+
+def _read_face(name: str, entry: _Entry) -> Face:
+    lines = _plan_lines(entry.plan)
+    face = Face(
+        name,
+        tuple(_read_code(lines, cell) for cell in LOCALS),
+        tuple(_read_sides(lines, cell) for cell in LOCALS),
+        tuple(entry.escalators),
+    )
+    _check_escalators(face)
+    _check_doors(face)
+    _check_ways(face)
+    return face
+
+
+def _plan_lines(plan: str) -> list[str]:
+    lines = [line.strip() for line in plan.split("\n") if line.strip()]
+    if len(lines) != _PLAN_LINES:
+        raise InputError(f"its plan has {len(lines)} lines, not {_PLAN_LINES}")
+    for number, line in enumerate(lines, 1):
+        if len(line) != _PLAN_WIDTH:
+            raise InputError(
+                f"line {number} of its plan has {len(line)} characters, not {_PLAN_WIDTH}, "
+                f"from frame to frame: {quote(line)}"
+            )
+        if number % 2 and set(line[::3]) != {"+"}:
+            raise InputError(f"line {number} of its plan needs a + at each corner: {quote(line)}")
+    return lines
+
+
+def _read_code(lines: list[str], cell: Local) -> str:
+    x, y = cell
+    written = lines[2 * y + 1][3 * x + 1 : 3 * x + 3]
+    if written.lower() not in _CODES:
+        raise _CellError(
+            cell,
+            f"unknown code {quote(written)}; use .. ## ^^ Ti Ba Ca, or E, V, I or X "
+            "followed by y, p, g or o",
+        )
+    return _CODES[written.lower()]
+
+
+def _read_sides(lines: list[str], cell: Local) -> str:
+    x, y = cell
+    above, row, below = (line[3 * x : 3 * x + 4] for line in lines[2 * y : 2 * y + 3])
+    marks = ((above[1:3], _LEVEL), (row[3], _UPRIGHT), (below[1:3], _LEVEL), (row[0], _UPRIGHT))
+    on_frame = (y == 0, x == SIZE - 1, y == SIZE - 1, x == 0)
+    for name, (mark, known), framed in zip(_SIDE_NAMES, marks, on_frame, strict=True):
+        if mark not in known:
+            choices = ", ".join(map(quote, known))
+            raise _CellError(cell, f"its {name} side is {quote(mark)}; use one of {choices}")
+        if framed and known[mark] != WALL:
+            raise _CellError(cell, f"the frame must be drawn closed on its {name} side")
+    return "".join(known[mark] for mark, known in marks)
+
+
+def _check_escalators(face: Face) -> None:
+    ends: set[Local] = set()
+    for end in (end for escalator in face.escalators for end in escalator):
+        if end not in LOCALS:
+            raise _CellError(end, "an escalator ends outside the tile; x and y go from 0 to 3")
+        if face.code(end) == SHOP:
+            raise _CellError(end, "an escalator ends in a shop")
+        if end in ends:
+            raise _CellError(end, "two escalator ends share it")
+        ends.add(end)
+
+
+def _check_doors(face: Face) -> None:
+    is_start = face.id in START_TILES
+    for cell in LOCALS:
+        if face.code(cell) == ENTRY and is_start:
+            raise _CellError(cell, "a start tile has no entry")
+        if face.code(cell) == ENTRY and cell != ENTRY_AT:
+            raise _CellError(cell, "the entry belongs at 1,3")
+        if face.feature(cell) == "explore" and cell not in DOORS:
+            raise _CellError(cell, "an explore space must be a door cell: 2,0 or 3,2 or 1,3 or 0,1")
+        if face.code(cell) == SHOP and is_start and cell in CENTRE:
+            raise _CellError(cell, "a hero starts here, so it cannot be a shop")
+    if not is_start and face.code(ENTRY_AT) != ENTRY:
+        raise _CellError(ENTRY_AT, "it must be the entry, ^^")
+
+
+def _check_ways(face: Face) -> None:
+    source, name = (CENTRE[0], "1,1") if face.id in START_TILES else (ENTRY_AT, "the entry")
+    reached = [source]
+    for cell in reached:
+        reached.extend({*face.ways(cell)}.difference(reached))
+    for cell in LOCALS:
+        if face.code(cell) != SHOP and cell not in reached:
+            raise _CellError(cell, f"it cannot be reached from {name}")
+    for cell in LOCALS:
+        feature, ways = face.feature(cell), len(list(face.ways(cell)))
+        if feature in _DEAD_ENDS and ways != 1:
+            raise _CellError(cell, f"this {feature} has {ways} ways in, and must have exactly one")
+
+
+def _write_face(face: Face) -> str:
+    upright, level = ({side: mark for mark, side in marks.items()} for marks in (_UPRIGHT, _LEVEL))
+    lines = ["[[tile]]", f'id = "{face.id}"']
+    if face.escalators:
+        lines.append(f"escalators = {[[list(end) for end in ends] for ends in face.escalators]}")
+    lines += ['plan = """', "+--" * SIZE + "+"]
+    for y in range(SIZE):
+        row = [(x, y) for x in range(SIZE)]
+        lines.append("|" + "".join(face.code(cell) + upright[face.side(cell, 1)] for cell in row))
+        lines.append("+" + "".join(level[face.side(cell, 2)] + "+" for cell in row))
+    return "\n".join([*lines, '"""\n'])
