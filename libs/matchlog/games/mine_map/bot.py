@@ -2,23 +2,36 @@
 
 from collections.abc import Callable, Sequence
 from random import Random
+from typing import NamedTuple
 
 from matchlog.core.game import Bot, Sight
 from matchlog.core.search import best_by_trial
 from matchlog.games.mine_map.engine import Engine
-from matchlog.games.mine_map.notation import Action, from_code
+from matchlog.games.mine_map.notation import Action, Buy, from_code
 from matchlog.games.mine_map.position import MinePosition
 from matchlog.games.mine_map.view import View
 
-# The value of a playout, in cards on the map.
 WIN_VALUE = 1.0
-TURN_COST = 0.004
+"""Playouts are valued in cards on the map; a complete map counts this much more."""
 
-DEALS_A_TRIAL = 4
-LATE_DECK = 3
-EARLY = (3, 12)
-LATE = (12, 160)
-HEAD_START = 0.05
+
+class Effort(NamedTuple):
+    width: int
+    """How many of the best-rated actions are tried, besides every purchase."""
+    trials: int
+    deals: int
+    """Playouts in each trial."""
+    turn_cost: float
+    """Turns only break ties between teams, so each counts for a fraction of a card."""
+    head_start: float
+    """By how much another action must beat the best-rated one, so that luck alone seldom does."""
+
+
+# Near the end, playouts are short and one action decides a card, so most effort is spent there.
+# Before that turns weigh more: the cards that greedy playouts lose, the endgame search will save.
+ENDGAME_DECK = 4
+OPENING = Effort(width=3, trials=12, deals=4, turn_cost=0.2, head_start=0.2)
+ENDGAME = Effort(width=16, trials=96, deals=8, turn_cost=0.01, head_start=0.002)
 
 
 def random_bot(seed: int) -> Bot[View, Action]:
@@ -35,16 +48,18 @@ def search_bot(seed: int) -> Bot[View, Action]:
 
     def choose(sight: Sight[View, Action]) -> Action:
         engine = _sampled(sight, random.getrandbits(63))
-        width, budget = LATE if len(sight.view.deck) <= LATE_DECK else EARLY
-        candidates = _ranked(engine)[:width]
+        effort = ENDGAME if len(sight.view.deck) <= ENDGAME_DECK else OPENING
+        ranked = _ranked(engine)
+        purchases = [code for code in ranked[effort.width :] if isinstance(from_code(code), Buy)]
 
-        def trial(actions: Sequence[int], deals_seed: int) -> list[float]:
+        def trial(codes: Sequence[int], deals_seed: int) -> list[float]:
             return [
-                _value(engine, action, deals_seed) + HEAD_START * (action == candidates[0])
-                for action in actions
+                _value(engine, code, effort, deals_seed) + effort.head_start * (code == ranked[0])
+                for code in codes
             ]
 
-        return from_code(best_by_trial(candidates, trial, budget, random))
+        candidates = ranked[: effort.width] + purchases
+        return from_code(best_by_trial(candidates, trial, effort.trials, random))
 
     return choose
 
@@ -60,9 +75,9 @@ def _ranked(engine: Engine) -> list[int]:
     return sorted(ratings, key=ratings.__getitem__, reverse=True)
 
 
-def _value(engine: Engine, action: int, deals_seed: int) -> float:
-    score, wins, turns = engine.try_action(action, DEALS_A_TRIAL, deals_seed)
-    return (score + WIN_VALUE * wins - TURN_COST * turns) / DEALS_A_TRIAL
+def _value(engine: Engine, code: int, effort: Effort, seed: int) -> float:
+    score, wins, turns = engine.try_action(code, effort.deals, seed)
+    return (score + WIN_VALUE * wins - effort.turn_cost * turns) / effort.deals
 
 
 LEVELS: dict[str, Callable[[int], Bot[View, Action]]] = {

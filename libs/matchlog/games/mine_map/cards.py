@@ -87,7 +87,7 @@ BONUSES = {
         "Destroy the only gem of a row card, and place it",
         (("Which card loses its gem and is placed?", "Destroy the gem and place {it}"),),
     ),
-    9: Bonus("Share 10 money in any way", (("How is the 10 shared?", "Hand out {it}"),)),
+    9: Bonus("Share 10 money in any way", (("How is the 10 shared?", "Share the money ({it})"),)),
     10: Bonus(
         "The poorest player takes an extra turn",
         (("Which of the poorest takes the extra turn?", "Give {it} an extra turn"),),
@@ -125,7 +125,7 @@ BONUSES = {
     ),
     21: Bonus(
         "You may pay 15 together to place the deck's bottom card",
-        (("Who pays how much of the 15, if you pay?", "Pay {it}; place the bottom card"),),
+        (("Who pays how much of the 15, if you pay?", "Pay ({it}) and place the bottom card"),),
     ),
     22: Bonus("This round, amethysts sell for 1 more"),
     23: Bonus(

@@ -19,8 +19,9 @@ cdef enum:
     NEVER = -5000
 
     GEM_OFF_ROW = 40  # the unit of the other ratings: one gem fewer to dig
-    LATE_DECK = 3     # with this many cards left in the deck, the end is being prepared
+    LATE_DECK = 4     # with this many cards left in the deck, the end is being prepared
     EARLY_DECK = 8    # with fewer, a card that only brings money no longer pays
+    PATIENCE_ROUNDS = 100  # after these, it stops saving up, however long the game may last
 
 cdef struct Plan:
     uint32_t able
@@ -68,7 +69,7 @@ cdef void make_plan(const State* state, Plan* plan) noexcept nogil:
 
 
 cdef inline int rounds_to_spare(const State* state) noexcept nogil:
-    return state.rules.max_rounds - state.round - state.deck.size - SLOTS
+    return min(state.rules.max_rounds, PATIENCE_ROUNDS) - state.round - state.deck.size - SLOTS
 
 
 cdef inline bint has_income(const State* state) noexcept nogil:
@@ -106,17 +107,17 @@ cdef int worth(const State* state, int support) noexcept nogil:
     if support == DOUBLE_BONUS:
         return 90
     if support == WILD_CARD:
-        return 80
+        return 80 if state.rules.refill <= 2 else 0
     if support == DOPPELGANGER:
         return 70
     if support == SUPER_PICKAXE:
-        return 60 if state.rules.refill > 1 else 0
+        return 60
     if support == CARTOGRAPHER or support == NIMBLE_HANDS:
-        return 40 if state.rules.players <= 2 else 0
+        return 40 if solo else 0
     if support == THIEF or support == STOREHOUSE:
         return 50 if early or not has_income(state) else 0
     if support == INTEREST:
-        return 30 if early and solo else 0
+        return 30 if early and state.rules.players < MAX_SEATS else 0
     return 0
 
 

@@ -69,7 +69,7 @@ def _answer(action: n.Action) -> str:
         case n.ChooseSupport(support):
             return _support(support)
         case n.ChooseSplit(amounts):
-            shares = (f"{amount} for seat {seat}" for seat, amount in enumerate(amounts) if amount)
+            shares = (f"seat {seat}: {amount}" for seat, amount in enumerate(amounts) if amount)
             return ", ".join(shares)
     return str(action)
 

@@ -35,7 +35,7 @@ class Pending(msgspec.Struct, frozen=True, omit_defaults=True):
     source: int | str
     """A card's number; "place-one" or "place-two" for step 4 of a turn; or "wild-card"."""
     stage: int
-    """How many of its steps are done."""
+    """The number of its next step, from 0."""
     seat: int | None = None
     card: int | None = None
     support: str | None = None
