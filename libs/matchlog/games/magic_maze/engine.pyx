@@ -1,5 +1,9 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The compiled position, as Python sees it. Every number is checked here, before it reaches C."""
+"""The compiled position, as Python sees it. Numbers are checked here, before they reach C.
+
+The faces are the exception: tileset.py has checked them, and bridge.py packs them. engine.pyi says
+what each method takes and gives.
+"""
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -65,6 +69,7 @@ cdef class Engine:
 
     def place(self, spots, out):
         cdef int hero
+        within(self.state.layout.starts, 1, 2)
         self.state.out = within(out, 0, (1 << HEROES) - 1)
         for hero in range(HEROES):
             if spots[hero] is None and self.state.out >> hero & 1:

@@ -18,11 +18,12 @@ _SWAPS = [order for order in permutations(HEROES) if all(order[hero] != hero for
 """The ways to give every hero another's colour."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Errand:
     """Somewhere for one hero to go, and what to do there, if arriving is not enough."""
 
     field: Field
+    goals: Sequence[Spot]
     finish: Action | None = None
 
 
@@ -43,6 +44,7 @@ class Errands:
         self._router = router
         self._view = view
         self._inside = [hero for hero in HEROES if not view.heroes[hero].out]
+        self._detours: dict[tuple[Errand, tuple[Errand, ...]], Errand] = {}
 
     @cached_property
     def timers(self) -> list[Errand]:
@@ -65,7 +67,8 @@ class Errands:
         for hero in self._inside:
             found = self._router.find(Feature.EXPLORE, hero)
             if doors := {door: _remoteness(door) for door in found if door.mall in malls}:
-                errands.append(Errand(self._router.field(hero, doors), Explore(COLOURS[hero])))
+                field = self._router.field(hero, doors)
+                errands.append(Errand(field, list(doors), Explore(COLOURS[hero])))
                 all_doors |= doors
         balls = self._router.find(Feature.BALL) if "mage" in self._view.rules else []
         if balls and all_doors and PURPLE in self._inside:
@@ -108,28 +111,9 @@ class Errands:
         return [self._go(hero, self._exits_for(hero)) for hero in self._inside]
 
     @cached_property
-    def exits_without(self) -> dict[int, list[Field]]:
-        """For each hero, the others' ways out once it stands on its exit and closes that tile."""
-        return {
-            hero: [
-                self._router.field(
-                    other, dict.fromkeys(self._exits_for(other), 0), shunned=self._exits_for(hero)
-                )
-                for other in self._inside
-                if other != hero
-            ]
-            for hero in self._inside
-        }
-
-    @cached_property
     def regrouping(self) -> list[Errand]:
         """The way back to the start, where heroes may meet and nobody is in the way."""
         return [self._go(hero, [Spot(*CENTRE[hero])]) for hero in self._inside]
-
-    @cached_property
-    def depth(self) -> Field:
-        """How far each cell is from the start, on foot."""
-        return self._router.field(YELLOW, {Spot(*CENTRE[0]): 0}, on_foot=True)
 
     @cached_property
     def crossings(self) -> list[list[Errand]]:
@@ -140,8 +124,32 @@ class Errands:
             for mall in (0, 1)
         ]
 
-    def _go(self, hero: int, goals: Iterable[Spot], finish: Action | None = None) -> Errand:
-        return Errand(self._router.field(hero, dict.fromkeys(goals, 0)), finish)
+    def harmless(self, errands: Sequence[Errand]) -> list[Errand]:
+        """Where no two heroes may share a tile: the errands whose end shuts no other hero out."""
+        done = [errand for errand in errands if self._router.distance(errand.field) == 0]
+        undone = [errand for errand in errands if errand not in done]
+
+        def shuts_out(errand: Errand, other: Errand) -> bool:
+            detour = self._avoiding(other, (errand, *done))
+            return self._router.distance(detour.field) == UNREACHABLE
+
+        return [
+            self._avoiding(errand, tuple(done))
+            for errand in undone
+            if not any(shuts_out(errand, other) for other in undone if other is not errand)
+        ]
+
+    def _avoiding(self, errand: Errand, settled: tuple[Errand, ...]) -> Errand:
+        """The same errand, keeping off the tiles where others end."""
+        if (errand, settled) not in self._detours:
+            closed = [spot for other in settled for spot in other.goals]
+            goals = dict.fromkeys(errand.goals, 0)
+            field = self._router.field(errand.field.hero, goals, shunned=closed)
+            self._detours[errand, settled] = Errand(field, errand.goals)
+        return self._detours[errand, settled]
+
+    def _go(self, hero: int, goals: Sequence[Spot], finish: Action | None = None) -> Errand:
+        return Errand(self._router.field(hero, dict.fromkeys(goals, 0)), goals, finish)
 
     def _exits_for(self, hero: int) -> Sequence[Spot]:
         """People may not have kept to the plan, so this asks which exits are still free."""

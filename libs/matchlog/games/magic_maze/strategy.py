@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from matchlog.core.game import Sight, deal_from_seed
 from matchlog.games.magic_maze.bridge import open_box
 from matchlog.games.magic_maze.dealing import place_heroes, rebuild
+from matchlog.games.magic_maze.engine import Engine
 from matchlog.games.magic_maze.errands import Errand, Errands
 from matchlog.games.magic_maze.faces import CELLS
 from matchlog.games.magic_maze.notation import Action, Discard, Steal, from_numbers
@@ -62,6 +63,8 @@ class Strategy:
     def __init__(self) -> None:
         self._router = Router()
         self._layout: object = None
+        self._engine: Engine
+        self._errands: Errands
 
     def plan(self, sight: Sight[View, Action]) -> Plan | None:
         """None if no errand has a route."""
@@ -70,7 +73,8 @@ class Strategy:
         if Steal() in sight.legal and self._errands.heist:
             return Plan(Steal(), self._router)
         for errands, together in self._priorities(view, sight.now_ms):
-            if plan := self._cheapest(errands, together):
+            plan = self._cheapest(errands, together)
+            if plan := plan or self._cheapest(self._reliefs(view, errands), together=False):
                 return plan
         return None
 
@@ -87,21 +91,22 @@ class Strategy:
     def _priorities(self, view: View, now_ms: int) -> Iterator[tuple[Sequence[Errand], bool]]:
         """Kinds of errand, most urgent first, and whether several heroes may work on it at once."""
         errands = self._errands
-        heading_out = self._work_left(view)
+        work_left = self._work_left(view)
         if errands.timers and view.sand.deadline_ms is not None:
             pace_ms, left_ms = _pace_ms(view, now_ms), view.sand.deadline_ms - now_ms
-            if heading_out is None or heading_out * _JOSTLING * pace_ms >= left_ms:
+            if work_left is None or work_left * _JOSTLING * pace_ms >= left_ms:
                 if view.timers_watched:
                     yield errands.cameras, False
                 elif self._sand_is_low(view, left_ms, pace_ms):
                     yield errands.timers, False
-        if view.stolen:
-            yield from self._escaping(view)
-        elif heading_out is not None:
-            yield from self._gathering(view)
+        if view.stolen or work_left is not None:
+            finale = errands.exits if view.stolen else errands.items
+            if "no-groups" in view.rules:
+                yield errands.harmless(finale), False
+                yield errands.regrouping, False
+            else:
+                yield finale, True
         yield errands.exploring, True
-        if "two-malls" in view.rules:
-            yield self._evening_out(view), False
 
     def _sand_is_low(self, view: View, left_ms: int, pace_ms: int) -> bool:
         nearest = min(self._distances(self._errands.timers))
@@ -119,35 +124,18 @@ class Strategy:
             return None
         return None if UNREACHABLE in distances else sum(distances) + then
 
-    def _gathering(self, view: View) -> Iterator[tuple[Sequence[Errand], bool]]:
-        items = self._errands.items
-        if "no-groups" in view.rules:
-            # A hero on its item closes that tile, so those who must go furthest in go first.
-            homes = self._errands.regrouping
-            spots = self._errands.heist.items if self._errands.heist else ()
-            depths = [self._router.distance(self._errands.depth, spot) for spot in spots]
-            for hero in sorted(range(len(items)), key=lambda hero: -depths[hero]):
-                yield [items[hero]], False
-            yield homes, False
-        else:
-            yield items, True
-
-    def _escaping(self, view: View) -> Iterator[tuple[Sequence[Errand], bool]]:
-        errands = self._errands
-        if "no-groups" not in view.rules:
-            yield errands.exits, True
-            return
-        yield [errand for errand in errands.exits if not self._shuts_in(errand.field.hero)], False
-        yield errands.regrouping, False
-
-    def _shuts_in(self, hero: int) -> bool:
-        """Whether a hero, once it stands on its exit, keeps another from ever leaving."""
-        return UNREACHABLE in map(self._router.distance, self._errands.exits_without[hero])
-
-    def _evening_out(self, view: View) -> Sequence[Errand]:
-        """A hero alone in its mall may not leave it, so another one joins it."""
+    def _reliefs(self, view: View, errands: Sequence[Errand]) -> Sequence[Errand]:
+        """A hero alone in its mall may not cross to its errand until another takes its place."""
+        if "two-malls" not in view.rules or view.stolen:
+            return ()
         malls = [hero.at.mall for hero in view.heroes if hero.at]
-        return next((self._errands.crossings[m] for m in (0, 1) if malls.count(m) == 1), ())
+        for errand, distance in zip(errands, self._distances(errands), strict=True):
+            mall = malls[errand.field.hero]
+            if 0 < distance < UNREACHABLE and malls.count(mall) == 1:
+                return [
+                    way for way in self._errands.crossings[mall] if malls[way.field.hero] != mall
+                ]
+        return ()
 
     def _distances(self, errands: Sequence[Errand]) -> list[int]:
         return [self._router.distance(errand.field) for errand in errands]

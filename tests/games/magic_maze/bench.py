@@ -1,0 +1,26 @@
+"""Random playouts of scenario 7 for four players: one of the team's legal actions each second."""
+
+from random import Random
+
+from matchlog.core.game import deal_from_seed
+from tests.games.magic_maze import reference
+from tests.games.magic_maze.playing import deal
+
+
+def core_playouts(count: int, seed: int) -> int:
+    _, position = deal(seed, scenario=7)
+    return position.engine.playouts(count, seed)
+
+
+def reference_playouts(count: int, seed: int) -> int:
+    table, _ = deal(seed, scenario=7)
+    random, steps = Random(seed), 0
+    for match in range(count):
+        model = reference.Match(table.options, table.players, deal_from_seed(seed + match))
+        now_ms = 0
+        while model.result is None:
+            now_ms += 1000
+            seats = {action: seat for seat in range(table.players) for action in model.legal(seat)}
+            action = random.choice(list(seats))
+            steps += model.act(seats[action], action, now_ms)
+    return steps
