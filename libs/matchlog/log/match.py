@@ -264,3 +264,9 @@ class Match:
     def _require(self, holds: bool, problem: str) -> None:
         if not holds:
             raise BrokenLog(self.length, problem)
+
+
+def check_seat(match: Match, seat: int | None) -> None:
+    """Raises InputError unless it is one of the match's seats, or None for the spectators."""
+    if seat not in match.newest_update:
+        raise InputError(f"there is no seat {seat}: the seats are 0 to {match.table.players - 1}")

@@ -4,10 +4,12 @@ An audience is a seat, or None for the spectators. An update is built up from wh
 see; nothing is ever taken out of a fuller one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import msgspec
 
+from matchlog.core.facts import Effect
+from matchlog.core.game import AnyGame
 from matchlog.core.phrases import seat_name
 from matchlog.log.history import History
 from matchlog.log.info import seat_names
@@ -62,20 +64,20 @@ def events_for(match: Match, entry: Entry, seat: int | None) -> list[Event]:
     """What an audience may see of one of the match's entries, in words."""
     if not is_visible(entry, seat):
         return []
-    phrasebook, names = match.table.game.phrasebook, seat_names(match.info)
-    events = list(_platform_events(match, entry))
-    for effect in map(load_effect, entry.effects):
-        if effect.visible_to(seat):
-            phrase = phrasebook.phrase(effect)
-            event = Event(
-                code=effect.code,
-                values_json=_json(phrasebook.values(effect)),
-                words=phrasebook.words(effect, names),
-                rule=phrase.rule,
-                heading=phrase.heading,
-            )
-            events.append(event)
-    return events
+    game, names = match.table.game, seat_names(match.info)
+    effects = (effect for effect in map(load_effect, entry.effects) if effect.visible_to(seat))
+    return [*_platform_events(match, entry), *(describe(game, one, names) for one in effects)]
+
+
+def describe(game: AnyGame, effect: Effect, names: Sequence[str]) -> Event:
+    phrase = game.phrasebook.phrase(effect)
+    return Event(
+        code=effect.code,
+        values_json=_json(game.phrasebook.values(effect)),
+        words=game.phrasebook.words(effect, names),
+        rule=phrase.rule,
+        heading=phrase.heading,
+    )
 
 
 def reason_for(match: Match, entry: Entry) -> str:

@@ -351,7 +351,7 @@ class AuditMatchResponse(_message.Message):
     problem: _builtins.str
     """What is wrong, naming the entry."""
     entry_count: _builtins.int
-    """How many entries were found sound."""
+    """How many entries it has, if it passed."""
     def __init__(
         self,
         *,

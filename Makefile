@@ -1,0 +1,85 @@
+# Every target does its own set-up: a virtual environment in .venv, then the compiled core.
+
+PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,\
+	$(shell $(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+PROTOS := $(wildcard protos/matchlog/v1/*.proto)
+PUBLIC_SERVICES := $(filter-out %/internal.proto %/log.proto %/match.proto,$(PROTOS))
+CYTHON := $(shell find libs -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+STUBS ?= libs
+
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: help demo up test bench lint protos lock wheel build tools clean
+
+help: ## List the targets
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
+
+demo: build ## Bots play on a throw-away platform; the match is replayed, audited and forked
+	@$(BIN)/matchlog demo --out demo.matchlog $(ARGS)
+	@echo 'First put `matchlog` on your PATH with: . $(BIN)/activate'
+
+up: build ## Run the platform until Ctrl-C
+	@echo 'In other terminals, put `matchlog` on your PATH with: . $(BIN)/activate'
+	@exec $(BIN)/matchlog up $(ARGS)
+
+test: build tools ## Run the tests, against real processes and a real nats-server
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ignore tests/browser $(ARGS)
+
+bench: build tools ## Measure the core and the platform
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+lint: build tools ## Check style, types, imports, and that the stubs match the protos
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(CYTHON)
+	$(BIN)/mypy
+	$(BIN)/lint-imports --cache-dir build/import-linter
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+	@rm -rf build/stubs && $(MAKE) --no-print-directory protos STUBS=build/stubs
+	diff -r -x __init__.py -x __pycache__ libs/matchlog/v1 build/stubs/matchlog/v1
+
+protos: tools ## Generate the Python stubs from protos/
+	@mkdir -p $(STUBS)
+	@$(BIN)/python -m grpc_tools.protoc -Iprotos --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) $(PROTOS)
+	@$(BIN)/python -m grpc_tools.protoc -Iprotos --grpc_python_out=$(STUBS) \
+		--mypy_grpc_out=quiet:$(STUBS) $(PUBLIC_SERVICES)
+
+lock: tools ## Lock the dependencies again; ARGS=--upgrade moves them on
+	$(BIN)/uv pip compile --quiet pyproject.toml --group dev --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements-dev.txt $(ARGS)
+
+wheel: $(VENV)/.ready ## Build the wheel into dist/
+	$(PIP) wheel --no-deps --wheel-dir dist .
+
+build: $(VENV)/.compiled ## Set up, and compile the core
+
+tools: $(VENV)/.tools
+
+clean: ## Remove all that was built, the environment included
+	rm -rf $(VENV) build dist node_modules *.egg-info
+	find libs -name '*.so' -delete
+
+$(VENV)/.ready:
+	@test -n "$(PYTHON)" || { echo "matchlog needs Python 3.11 or later; pass PYTHON=/path/to/it."; exit 2; }
+	@$(PYTHON) deploy/check_toolchain.py
+	$(PYTHON) -m venv $(VENV)
+	@touch $@
+
+$(VENV)/.installed: $(VENV)/.ready pyproject.toml requirements-dev.txt
+	@echo "Installing the dependencies and compiling the core, which takes a minute or two."
+	@$(PIP) install --constraint requirements-dev.txt setuptools Cython
+	@$(PIP) install --constraint requirements-dev.txt --no-build-isolation --editable .
+	@touch $@ $(VENV)/.compiled
+
+# A stale compiled module would hide an edit.
+$(VENV)/.compiled: $(VENV)/.installed setup.py $(CYTHON)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	@touch $@
+
+$(VENV)/.tools: $(VENV)/.installed
+	$(PIP) install --requirement requirements-dev.txt
+	@touch $@

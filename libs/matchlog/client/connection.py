@@ -1,0 +1,97 @@
+"""A channel to a gateway, and the patience to sit out its outages."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import grpc
+from grpc import StatusCode
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from matchlog.log.export import MAX_EXPORT_BYTES
+
+RequestT = TypeVar("RequestT")
+ResponseT = TypeVar("ResponseT")
+
+DEFAULT_ADDRESS = "127.0.0.1:7447"
+
+_GREETING_SECONDS = 10.0
+_FIRST_RETRY_SECONDS, _SLOWEST_RETRY_SECONDS = 0.05, 1.0
+_OPTIONS = (
+    ("grpc.max_receive_message_length", MAX_EXPORT_BYTES + 1024),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 5_000),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.use_local_subchannel_pool", 1),  # Or a new client inherits an old one's back-off.
+)
+_LOOPBACK = ("127.", "localhost:", "[::1]:")
+
+
+class ServerError(Exception):
+    """The server refused a call, or stayed out of reach. A refused action is a Verdict instead."""
+
+    def __init__(self, code: StatusCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Patience:
+    """Counts down one outage."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self.restore()
+
+    def restore(self) -> None:
+        self._give_up_at: float | None = None
+        self._pause = _FIRST_RETRY_SECONDS
+
+    async def bear(self, code: StatusCode, message: str | None) -> None:
+        """Waits a little if the failure may pass. Otherwise, or after too long, raises it."""
+        self._give_up_at = self._give_up_at or time.monotonic() + self._seconds
+        if code != StatusCode.UNAVAILABLE or time.monotonic() >= self._give_up_at:
+            raise ServerError(code, message or code.name) from None
+        await asyncio.sleep(self._pause)
+        self._pause = min(2 * self._pause, _SLOWEST_RETRY_SECONDS)
+
+
+class Connection:
+    def __init__(self, address: str, patience_seconds: float) -> None:
+        self.address = address
+        self.patience_seconds = patience_seconds
+        proxy = ("grpc.enable_http_proxy", int(not address.startswith(_LOOPBACK)))
+        self.channel = grpc.aio.insecure_channel(address, options=[*_OPTIONS, proxy])
+
+    async def greet(self) -> None:
+        """Fails at once where nothing listens, which is more often a mistake than an outage."""
+        check = health_pb2_grpc.HealthStub(self.channel).Check  # type: ignore[attr-defined]
+        try:
+            await check(health_pb2.HealthCheckRequest(), timeout=_GREETING_SECONDS)
+        except grpc.aio.AioRpcError as error:
+            message = f"no matchlog server answers at {self.address}; `matchlog up` starts one"
+            raise ServerError(error.code(), message) from None
+
+    async def call(
+        self, rpc: Callable[..., Awaitable[ResponseT]], request: RequestT, token: str
+    ) -> ResponseT:
+        """Every call carries a request id or is harmless to repeat, so all are tried again."""
+        patience = Patience(self.patience_seconds)
+        while True:
+            try:
+                return await rpc(request, metadata=credentials(token))
+            except grpc.aio.AioRpcError as error:
+                await patience.bear(error.code(), error.details())
+
+
+def credentials(token: str) -> tuple[tuple[str, str], ...]:
+    if not (token.isascii() and token.isprintable()):
+        raise ServerError(StatusCode.UNAUTHENTICATED, "the token has characters that none has")
+    return (("authorization", f"Bearer {token}"),) if token else ()
+
+
+def new_request_id() -> str:
+    return secrets.token_hex(8)

@@ -1,0 +1,165 @@
+"""A seat in a live match: its updates, its actions and its receipts."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from grpc import StatusCode
+
+from matchlog.client.connection import Connection, ServerError, new_request_id
+from matchlog.client.play_stream import PlayStream
+from matchlog.client.update import Update
+from matchlog.core.facts import Result
+from matchlog.core.game import ActionT, Bot, Sight, Table, ViewT
+from matchlog.log.signing import BadSignature, verify
+from matchlog.script.model import RESIGN
+from matchlog.v1.gateway_pb2 import WatchRequest
+from matchlog.v1.log_pb2 import Receipt, Signed
+from matchlog.v1.match_pb2 import STAGE_OVER, Event, MatchInfo
+from matchlog.v1.matchmaking_pb2 import JoinMatchResponse
+from matchlog.v1.rules_pb2 import ActRequest, GetReceiptRequest
+from matchlog.v1.rules_pb2_grpc import RulesServiceStub
+
+_ASK_AGAIN_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """The server's answer to an action. It is in the log, accepted or not."""
+
+    accepted: bool
+    reason: str
+    """Why it was refused."""
+    events: Sequence[Event]
+    update_number: int
+    """Of the seat's update that tells of this action."""
+    receipt: Signed
+
+
+class Seat(Generic[ViewT, ActionT]):
+    """Made by `Client.join`. It reconnects by itself, and an action is never applied twice."""
+
+    def __init__(
+        self, connection: Connection, info: MatchInfo, table: Table[Any], joined: JoinMatchResponse
+    ) -> None:
+        self.match_id = info.match_id
+        self.number = joined.seat
+        self.table = table
+        self.token = joined.seat_token
+        self.receipts: list[Signed] = []
+        """Every receipt so far, each checked against the key that committed to the deal."""
+        self._connection = connection
+        self._public_key = info.commitment.public_key
+        self._keep(joined.receipt, "")
+        watch = WatchRequest(match_id=self.match_id, seat=self.number)
+        self._stream = PlayStream(connection, watch, self.token)
+        self._taken = 0
+        self._seen_update: int | None = None
+        self._answered_update = 1
+        self._has_last_receipt = False
+
+    @property
+    def now_ms(self) -> int:
+        """The match time, by the server's clock."""
+        return self._stream.now_ms
+
+    @property
+    def connected(self) -> bool:
+        return self._stream.connected
+
+    async def updates(self) -> AsyncIterator[Update[ViewT, ActionT]]:
+        """Every update from the one at joining, in order, up to the one that ends the match."""
+        while True:
+            await self._stream.until(lambda: len(self._stream.updates) > self._taken)
+            update = await self._take(self._taken)
+            yield update
+            if update.result:
+                return
+
+    async def act(self, action: ActionT | str) -> Verdict:
+        """Sends an action, or its notation. Text that is no action raises ServerError."""
+        request = ActRequest(
+            request_id=new_request_id(),
+            match_id=self.match_id,
+            seat=self.number,
+            action=str(action),
+            sender_time_ms=time.time_ns() // 1_000_000,
+            seen_update=self._seen_update,
+        )
+        answer = await self._stream.act(request)
+        self._keep(answer.receipt, request.request_id)
+        self._answered_update = max(self._answered_update, answer.update_number)
+        events = tuple(answer.events)
+        return Verdict(answer.accepted, answer.reason, events, answer.update_number, answer.receipt)
+
+    async def resign(self) -> Verdict:
+        return await self.act(RESIGN)
+
+    async def play(self, bot: Bot[ViewT, ActionT], pace_ms: int = 0) -> Result:
+        """Lets a bot play to the end, waiting `pace_ms` before each of its actions."""
+        while True:
+            update = await self._newest()
+            if update.result:
+                return update.result
+            action = await self._ask(bot, update)
+            if action is not None and pace_ms:
+                await asyncio.sleep(pace_ms / 1000)
+                if self._stream.updates[-1].number > update.number:
+                    update = await self._newest()
+                    action = await self._ask(bot, update)
+            if action is not None:
+                await self._act_or_slow_down(action)
+            elif not update.result:
+                with contextlib.suppress(TimeoutError):  # With time alone, a bot may think again.
+                    async with asyncio.timeout(_ASK_AGAIN_SECONDS):
+                        await self._stream.until(lambda: len(self._stream.updates) > self._taken)
+
+    async def close(self) -> None:
+        """Hangs up. The seat is still one's own: join again to return to it."""
+        await self._stream.close()
+
+    async def _newest(self) -> Update[ViewT, ActionT]:
+        """The newest update, once it is no older than this seat's own last action."""
+        updates = self._stream.updates
+        await self._stream.until(lambda: updates and updates[-1].number >= self._answered_update)
+        return await self._take(len(updates) - 1)
+
+    async def _take(self, index: int) -> Update[ViewT, ActionT]:
+        sent = self._stream.updates[index]
+        if sent.stage == STAGE_OVER and not self._has_last_receipt:
+            rpc = RulesServiceStub(self._connection.channel).GetReceipt
+            request = GetReceiptRequest(match_id=self.match_id, seat=self.number)
+            self._keep((await self._connection.call(rpc, request, self.token)).receipt, "")
+            self._has_last_receipt = True
+        self._taken, self._seen_update = index + 1, sent.number
+        return Update.decode(self.table.game, sent)
+
+    async def _ask(
+        self, bot: Bot[ViewT, ActionT], update: Update[ViewT, ActionT]
+    ) -> ActionT | None:
+        if not update.legal or update.view is None or update.result:
+            return None
+        sight = Sight(self.table, self.number, update.view, update.legal, self.now_ms)
+        return await asyncio.to_thread(bot, sight)
+
+    async def _act_or_slow_down(self, action: ActionT) -> None:
+        try:
+            await self.act(action)
+        except ServerError as error:
+            if error.code != StatusCode.RESOURCE_EXHAUSTED:
+                raise
+            await asyncio.sleep(_ASK_AGAIN_SECONDS)
+
+    def _keep(self, signed: Signed, request_id: str) -> None:
+        try:
+            receipt = verify(signed, Receipt)
+        except BadSignature as error:
+            raise ServerError(StatusCode.DATA_LOSS, str(error)) from None
+        ours = (receipt.match_id, receipt.seat) == (self.match_id, self.number)
+        answers = request_id in ("", receipt.request_id)
+        if not ours or not answers or signed.public_key != self._public_key:
+            raise ServerError(StatusCode.DATA_LOSS, "the receipt is not for this request")
+        self.receipts.append(signed)

@@ -1,0 +1,39 @@
+"""The error that crosses from one process to another."""
+
+from typing import Self
+
+from grpc import StatusCode
+
+from matchlog.v1.gateway_pb2 import Failure
+
+_MESSAGE_CHARS = 500  # It travels percent-encoded in gRPC's trailers, which are small.
+_CODES = {code.value[0]: code for code in StatusCode}
+
+
+class ServiceError(Exception):
+    """A call failed. The message names the cause and is fit to show to whoever made it."""
+
+    def __init__(self, code: StatusCode, message: str) -> None:
+        self.code = code
+        self.message = message[:_MESSAGE_CHARS]
+        super().__init__(self.message)
+
+    @classmethod
+    def from_failure(cls, failure: Failure) -> Self:
+        return cls(_CODES.get(failure.code, StatusCode.UNKNOWN), failure.message)
+
+    def to_failure(self) -> Failure:
+        return Failure(code=self.code.value[0], message=self.message)
+
+
+def unavailable(cause: str) -> ServiceError:
+    """The outcome is unknown, and the same request is safe to send again."""
+    return ServiceError(StatusCode.UNAVAILABLE, f"{cause}; try again")
+
+
+def denied(cause: str) -> ServiceError:
+    return ServiceError(StatusCode.PERMISSION_DENIED, cause)
+
+
+def no_such_match(match_id: str) -> ServiceError:
+    return ServiceError(StatusCode.NOT_FOUND, f"there is no match {match_id} on this server")

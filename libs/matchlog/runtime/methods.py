@@ -1,0 +1,71 @@
+"""The unary RPCs, read from the protos, and where on NATS each one is asked."""
+
+from dataclasses import dataclass
+
+from google.protobuf.descriptor import ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from matchlog.core.catalog import game_names
+from matchlog.core.errors import InputError
+from matchlog.log.identifiers import game_of
+from matchlog.runtime import subjects
+from matchlog.runtime.errors import no_such_match
+from matchlog.v1 import gateway_pb2, internal_pb2, matchmaking_pb2, replay_pb2, rules_pb2
+
+MATCHMAKING = matchmaking_pb2.DESCRIPTOR.services_by_name["MatchmakingService"]
+RULES = rules_pb2.DESCRIPTOR.services_by_name["RulesService"]
+REPLAY = replay_pb2.DESCRIPTOR.services_by_name["ReplayService"]
+LEDGER = internal_pb2.DESCRIPTOR.services_by_name["LedgerService"]
+GATEWAY = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
+
+_USUAL_SECONDS = 8.0
+_WHOLE_LOG_SECONDS = 120.0
+_WHOLE_LOG = frozenset({"ExportMatch", "AuditMatch", "ForkMatch", "ImportMatch", "Copy"})
+_HOLDER_SECONDS = 2.5
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    service: ServiceDescriptor
+    name: str
+    request_type: type[Message]
+    response_type: type[Message]
+
+    @property
+    def key(self) -> str:
+        return f"{self.service.name}.{self.name}"
+
+    def decode(self, body: bytes) -> Message:
+        try:
+            return self.request_type.FromString(body)
+        except DecodeError:
+            raise InputError(f"the message is not a {self.name}Request") from None
+
+    def routes(self, request: Message) -> list[tuple[str, float]]:
+        """The subjects to try in turn, each with how many seconds to wait there."""
+        patience = _WHOLE_LOG_SECONDS if self.name in _WHOLE_LOG else _USUAL_SECONDS
+        if self.service is MATCHMAKING:
+            return [(subjects.MATCHMAKING_CALLS, patience)]
+        if self.service is REPLAY:
+            return [(subjects.REPLAY_CALLS, patience)]
+        match_id: str = getattr(request, "match_id")  # noqa: B009
+        if (game := game_of(match_id)) not in game_names():
+            raise no_such_match(match_id)
+        # Going to the holder first is only for speed: the fence makes any replica safe to ask.
+        holder = subjects.match_calls(match_id), _HOLDER_SECONDS
+        return [holder, (subjects.game_calls(game), patience)]
+
+
+def methods_of(service: ServiceDescriptor) -> list[Method]:
+    return [
+        Method(service, rpc.name, GetMessageClass(rpc.input_type), GetMessageClass(rpc.output_type))
+        for rpc in service.methods
+    ]
+
+
+BY_REQUEST_TYPE = {
+    method.request_type: method
+    for service in (MATCHMAKING, RULES, REPLAY, LEDGER)
+    for method in methods_of(service)
+}

@@ -1,0 +1,19 @@
+"""Which versions of nats-server keep the log's promises."""
+
+from matchlog.core.errors import InputError
+
+OLDEST = "2.10.27"
+
+
+def too_old(version: tuple[int, ...]) -> str | None:
+    if version >= tuple(map(int, OLDEST.split("."))):
+        return None
+    return (
+        f"is version {'.'.join(map(str, version))}; {OLDEST} or later is needed, as older ones "
+        "cannot sync each write, or let two writers both win"
+    )
+
+
+def require_fit_nats(version: tuple[int, ...]) -> None:
+    if problem := too_old(version):
+        raise InputError(f"the NATS server {problem}")

@@ -1,0 +1,161 @@
+"""The logs in JetStream: a fenced append, and reading in order.
+
+An append names the stream sequence of its subject's last message. That fence alone keeps two
+writers from forking a history. `Nats-Msg-Id` is not used: on a cluster, the loser of a race that
+retries its id can be told of success with nothing stored.
+"""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncGenerator, AsyncIterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+import nats.errors
+from nats.js import JetStreamContext
+from nats.js.api import ConsumerConfig, DeliverPolicy, Header, RawStreamMsg
+from nats.js.errors import APIError, ServiceUnavailableError
+
+from matchlog.runtime import subjects
+from matchlog.runtime.errors import unavailable
+from matchlog.runtime.streams import get_message
+
+MAX_ENTRY_BYTES = 256 << 10
+"""Far below the 1 MiB at which NATS closes a connection for good."""
+
+_STREAM = subjects.MATCHES_STREAM
+_KIND_HEADER = "Matchlog-Kind"
+_STALE_FENCE, _WRITE_IN_FLIGHT = 10071, 10164
+_ACK_SECONDS = 2.0
+_APPEND_SECONDS = 20.0
+_RETRY_SECONDS = 0.05
+_READ_SECONDS = 10.0
+# After a server restart an ordered consumer stalls for a few of these, or by default for 20 s.
+_HEARTBEAT_SECONDS = 0.5
+
+
+class Kind(StrEnum):
+    """What a stored message is. Only an entry has no header."""
+
+    ENTRY = ""
+    COPY_MARKER = "copy-marker"
+    COPIED_ENTRY = "copied"
+
+
+class Fenced(Exception):
+    """Another writer has appended since this one last read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    match_id: str
+    sequence: int
+    kind: Kind
+    data: bytes
+
+    @classmethod
+    def of(cls, subject: str, sequence: int, headers: dict[str, str] | None, data: bytes) -> Self:
+        kind = Kind((headers or {}).get(_KIND_HEADER, ""))
+        return cls(subject.rpartition(".")[2], sequence, kind, data)
+
+    @classmethod
+    def from_raw(cls, raw: RawStreamMsg) -> Self:
+        return cls.of(raw.subject or "", raw.seq or 0, raw.headers, raw.data or b"")
+
+
+class LogStore:
+    def __init__(self, js: JetStreamContext) -> None:
+        self._js = js
+
+    async def append(self, match_id: str, data: bytes, fence: int, kind: Kind = Kind.ENTRY) -> int:
+        """Stores a message after the one at `fence` (0 for none), and returns its own sequence.
+
+        Raises Fenced if it is not stored. After any other error it may or may not be.
+        """
+        if len(data) > MAX_ENTRY_BYTES:
+            raise ValueError(f"an entry of {len(data)} bytes is too large to store")
+        subject = subjects.log(match_id)
+        headers = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(fence)}
+        if kind:
+            headers[_KIND_HEADER] = kind.value
+        give_up_at = time.monotonic() + _APPEND_SECONDS
+        while time.monotonic() < give_up_at:
+            # A time-out means unknown, so the same bytes go again behind the same fence.
+            with contextlib.suppress(nats.errors.Error):
+                return await self._publish(subject, data, fence, headers)
+            await asyncio.sleep(_RETRY_SECONDS)
+        raise unavailable("the log's storage does not answer")
+
+    async def _publish(self, subject: str, data: bytes, fence: int, headers: dict[str, str]) -> int:
+        try:
+            return (await self._js.publish(subject, data, _ACK_SECONDS, headers=headers)).seq
+        except APIError as error:
+            if error.err_code == _WRITE_IN_FLIGHT or isinstance(error, ServiceUnavailableError):
+                raise
+            if error.err_code != _STALE_FENCE:
+                raise unavailable(f"the log's storage refuses: {error.description}") from error
+        # What moved the fence may be an earlier try of our own. Entries are salted, so equal bytes
+        # are ours; a copy's are the same whoever wrote them.
+        winner = await get_message(self._js, _STREAM, subject, after=fence)
+        if winner is None or winner.data != data:
+            raise Fenced
+        return winner.seq or 0
+
+    async def last_sequence(self, match_id: str) -> int:
+        last = await get_message(self._js, _STREAM, subjects.log(match_id))
+        return (last and last.seq) or 0
+
+    async def read(self, match_id: str, after: int = 0) -> AsyncIterator[Stored]:
+        """A match's messages past a sequence, up to the one that is last now."""
+        subject = subjects.log(match_id)
+        # Asked first, because a consumer would wait for ever at the end.
+        last = await get_message(self._js, _STREAM, subject)
+        if last is None or (last.seq or 0) <= after:
+            return
+        following = await get_message(self._js, _STREAM, subject, after=after)
+        if following and following.seq == last.seq:  # The usual tail: not worth a consumer.
+            yield Stored.from_raw(last)
+            return
+        async with contextlib.aclosing(self._consume(subject, after, _READ_SECONDS)) as messages:
+            async for stored in messages:
+                yield stored
+                if stored.sequence >= (last.seq or 0):
+                    return
+
+    def follow(self, after: int) -> AsyncGenerator[Stored]:
+        """Every match's messages past a sequence, and then each new one."""
+        return self._consume(subjects.ALL_LOGS, after, None)
+
+    def follow_last(self) -> AsyncGenerator[Stored]:
+        """Each match's last message, and then each new one. Earlier ones may come too."""
+        return self._consume(subjects.ALL_LOGS, None, None)
+
+    async def _consume(
+        self, subject: str, after: int | None, patience_seconds: float | None
+    ) -> AsyncGenerator[Stored]:
+        start = ConsumerConfig(deliver_policy=DeliverPolicy.LAST_PER_SUBJECT)
+        if after is not None:
+            start.deliver_policy, start.opt_start_seq = DeliverPolicy.BY_START_SEQUENCE, after + 1
+        consumer = await self._js.subscribe(
+            subject,
+            stream=_STREAM,
+            config=start,
+            ordered_consumer=True,
+            idle_heartbeat=_HEARTBEAT_SECONDS,
+            # A full subscription drops messages in silence; flow control bounds this one instead.
+            pending_msgs_limit=0,
+            pending_bytes_limit=0,
+        )
+        seen = after or 0
+        try:
+            while True:
+                message = await consumer.next_msg(patience_seconds)
+                sequence = message.metadata.sequence.stream
+                if sequence > seen:  # One that is reset before its first message starts from 1.
+                    seen = sequence
+                    yield Stored.of(message.subject, sequence, message.headers, message.data)
+        finally:
+            with contextlib.suppress(nats.errors.Error):
+                await consumer.unsubscribe()

@@ -1,0 +1,67 @@
+"""One match's log as it is stored, read into a History and kept in step with it."""
+
+from matchlog.log.history import History
+from matchlog.log.record import Record
+from matchlog.runtime.errors import no_such_match
+from matchlog.runtime.store import Kind, LogStore
+from matchlog.v1.log_pb2 import CopyMarker
+from matchlog.v1.match_pb2 import MatchInfo
+
+
+class StoredMatch:
+    """After any error from `catch_up` or an append, drop it and read the log again."""
+
+    def __init__(self, store: LogStore, match_id: str) -> None:
+        self.match_id = match_id
+        self.history = History()
+        self.marker: CopyMarker | None = None
+        self.sequence = 0
+        self._store = store
+
+    @property
+    def imported(self) -> bool:
+        return self.marker is not None and self.marker.HasField("trailer")
+
+    @property
+    def exists(self) -> bool:
+        """False for a copy until it is whole: an import's last entry, or a fork's own first."""
+        if self.marker is None:
+            return bool(self.history)
+        return len(self.history) >= self.marker.length + (not self.imported)
+
+    def require(self) -> History:
+        if not self.exists:
+            raise no_such_match(self.match_id)
+        return self.history
+
+    def info(self) -> MatchInfo:
+        info = MatchInfo(imported=self.imported)
+        info.MergeFrom(self.require().head.info)
+        return info
+
+    async def catch_up(self) -> None:
+        async for stored in self._store.read(self.match_id, self.sequence):
+            if stored.kind == Kind.COPY_MARKER:
+                self.marker = CopyMarker.FromString(stored.data)
+            else:
+                self.history.extend(stored.data)
+            self.sequence = stored.sequence
+
+    async def is_stale(self) -> bool:
+        return await self._store.last_sequence(self.match_id) != self.sequence
+
+    async def append(self, record: Record) -> None:
+        """Stores a record that the history has proposed."""
+        await self._append(record.data, Kind.ENTRY)
+        self.history.commit(record)
+
+    async def begin_copy(self, marker: CopyMarker) -> None:
+        await self._append(marker.SerializeToString(), Kind.COPY_MARKER)
+        self.marker = marker
+
+    async def append_copied(self, data: bytes) -> None:
+        self.history.extend(data)
+        await self._append(data, Kind.COPIED_ENTRY)
+
+    async def _append(self, data: bytes, kind: Kind) -> None:
+        self.sequence = await self._store.append(self.match_id, data, self.sequence, kind)

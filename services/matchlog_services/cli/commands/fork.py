@@ -1,0 +1,27 @@
+"""`matchlog fork MATCH --at N`: a new match that shares the first entries of an old one."""
+
+from argparse import Namespace
+
+from matchlog.log.audit import audit
+from matchlog_services.cli.commands.new import tell_how_to_join
+from matchlog_services.cli.inputs import connect, load_export, match_id_of, read_bots
+from matchlog_services.cli.terminal import match_json, print_json, say
+
+
+async def run(arguments: Namespace) -> None:
+    match_id, export = match_id_of(arguments.match), b""
+    if not match_id:
+        export = await load_export(arguments.match, arguments)
+        audit(export).history.at(arguments.at)  # Nothing is imported for a fork that cannot be.
+    async with connect(arguments) as client:
+        parent = await (client.get_match(match_id) if match_id else client.import_match(export))
+        bots = read_bots(arguments.bot, len(parent.seats))
+        info = await client.fork(
+            parent.match_id, arguments.at, bots=bots, bot_pace_ms=arguments.pace
+        )
+    if arguments.json:
+        print_json(match_json(info))
+        return
+    say(f"{info.match_id} is {parent.match_id} up to entry {arguments.at}.", "bold")
+    say("It goes on when every seat is taken.")
+    tell_how_to_join(info, arguments)

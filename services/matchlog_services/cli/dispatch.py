@@ -1,0 +1,34 @@
+"""Runs one command, and turns what a user can mend into a message and an exit status."""
+
+import asyncio
+import importlib
+import inspect
+import sys
+from argparse import Namespace
+
+from matchlog.client import ServerError
+from matchlog.core.errors import InputError
+from matchlog.core.text import printable
+from matchlog.log.record import BrokenLog
+
+CHECK_FAILED, BAD_INPUT = 1, 2
+
+
+def dispatch(arguments: Namespace) -> int:
+    """A command is a module in `commands/` with a function `run`, which may be async."""
+    name = "import_" if arguments.command == "import" else arguments.command
+    run = importlib.import_module(f"matchlog_services.cli.commands.{name}").run
+    try:
+        status = asyncio.run(run(arguments)) if inspect.iscoroutinefunction(run) else run(arguments)
+    except BrokenLog as error:
+        complain(f"the export fails its audit: {error}")
+        return CHECK_FAILED
+    except (InputError, ServerError) as error:
+        complain(str(error))
+        return BAD_INPUT
+    return int(status or 0)
+
+
+def complain(message: str) -> None:
+    sys.stdout.flush()
+    print("matchlog:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

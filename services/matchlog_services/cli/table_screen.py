@@ -1,0 +1,187 @@
+"""A person's seat in the terminal: the story and the position scroll by above a prompt."""
+
+import asyncio
+import contextlib
+import io
+import sys
+import threading
+from collections.abc import AsyncIterator, Iterable
+from typing import Any
+
+from grpc import StatusCode
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.patch_stdout import patch_stdout
+from rich.columns import Columns
+from rich.table import Table
+from rich.text import Text
+
+from matchlog.client import Seat, ServerError, Update
+from matchlog.core.text import printable
+from matchlog.script.model import RESIGN
+from matchlog_services.cli.terminal import announce, clock, console, draw, say, tell
+
+_COMMANDS = {
+    "help": "show this",
+    "look": "draw the position again",
+    "quit": "leave, keeping your seat; the clock runs on",
+    RESIGN: "give the match up",
+}
+_MENDABLE = (StatusCode.INVALID_ARGUMENT, StatusCode.RESOURCE_EXHAUSTED)
+
+
+class TableScreen:
+    def __init__(self, seat: Seat[Any, Any]) -> None:
+        self._seat = seat
+        self._game = seat.table.game
+        self._update: Update[Any, Any] | None = None
+        self._shown = asyncio.Condition()
+
+    async def run(self) -> bool:
+        """Returns whether the match is over, rather than left."""
+        self._help()
+        with patch_stdout(raw=True) if _interactive() else contextlib.nullcontext():
+            halves = [asyncio.create_task(self._show()), asyncio.create_task(self._obey())]
+            try:
+                done, _ = await asyncio.wait(halves, return_when=asyncio.FIRST_COMPLETED)
+                done.pop().result()
+            finally:
+                for half in halves:
+                    half.cancel()
+                await asyncio.wait(halves)
+        return bool(self._update and self._update.result)
+
+    async def _show(self) -> None:
+        async for update in self._seat.updates():
+            before, self._update = self._update, update
+            tell(update.events, update.match_time_ms)
+            if update.result:
+                draw(self._game, update.view, update.names)
+                announce(update.result, update.names)
+            elif update.waiting:
+                say("Waiting for the other seats to be taken.", "dim")
+            elif _is_news(update, before):
+                self._look()
+            async with self._shown:
+                self._shown.notify_all()
+
+    async def _obey(self) -> None:
+        async for line in self._typed() if _interactive() else self._piped():
+            match line.strip().lower():
+                case "":
+                    pass
+                case "quit" | "exit":
+                    return
+                case "help" | "?":
+                    self._help()
+                case "look":
+                    self._look()
+                case _:
+                    await self._send(line.strip())
+
+    async def _send(self, text: str) -> None:
+        seen = self._update
+        if seen and text.isascii() and text.isdigit() and 0 < int(text[:6]) <= len(seen.legal):
+            text = str(seen.legal[int(text) - 1])
+        try:
+            verdict = await self._seat.act(text)
+        except ServerError as error:
+            if error.code not in _MENDABLE:
+                raise
+            say(str(error), "red")
+            return
+        async with self._shown:  # So that the next line is typed at the position that follows.
+            await self._shown.wait_for(
+                lambda: self._update and self._update.number >= verdict.update_number
+            )
+
+    async def _typed(self) -> AsyncIterator[str]:
+        session: PromptSession[str] = PromptSession(
+            f"seat {self._seat.number}> ",
+            completer=WordCompleter(self._completions, ignore_case=True, sentence=True),
+            complete_while_typing=False,
+            reserve_space_for_menu=4,
+            bottom_toolbar=self._status,
+            refresh_interval=0.5,
+        )
+        while True:
+            try:
+                yield await session.prompt_async()
+            except (EOFError, KeyboardInterrupt):
+                return
+
+    async def _piped(self) -> AsyncIterator[str]:
+        """Each line waits until the seat has something to do, as a person would."""
+        async for line in _lines_of_stdin():
+            async with self._shown:
+                await self._shown.wait_for(lambda: self._update and self._update.legal)
+            yield line
+
+    def _completions(self) -> list[str]:
+        return [*map(str, self._update.legal if self._update else ()), *_COMMANDS]
+
+    def _status(self) -> str:
+        update = self._update
+        if not update or not self._seat.connected:
+            return " connecting…"
+        status = " your move" if update.legal else " waiting for the others"
+        if update.deadline_ms is not None:
+            status += f", {clock(update.deadline_ms - self._seat.now_ms)[:-2]} left"
+        return f"{status}  |  Tab completes, `help` explains"
+
+    def _look(self) -> None:
+        if not (update := self._update):
+            return
+        draw(self._game, update.view, update.names)
+        if not update.legal:
+            return
+        say("You can type one of these, or its number:", "bold")
+        words = [self._game.explain(update.view, action) for action in update.legal]
+        choices = [
+            Text.assemble((f"{number:>3} ", "dim"), (printable(str(action)), "cyan"))
+            for number, action in enumerate(update.legal, 1)
+        ]
+        console.print(
+            _two_columns(zip(choices, words, strict=True)) if any(words) else Columns(choices)
+        )
+
+    def _help(self) -> None:
+        say(f"{self._game.title}: what you can type", "bold")
+        entries = {**self._game.notation, **_COMMANDS}.items()
+        console.print(_two_columns((Text(f"  {text}", "cyan"), words) for text, words in entries))
+        say()
+
+
+def _is_news(update: Update[Any, Any], before: Update[Any, Any] | None) -> bool:
+    """Whether there is a new decision to draw the position for."""
+    if not before or before.waiting:
+        return True
+    moved_on = update.legal != before.legal or update.deadline_ms != before.deadline_ms
+    return bool(update.legal) and (moved_on or any(event.heading for event in update.events))
+
+
+def _two_columns(rows: Iterable[tuple[Text, str]]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for left, words in rows:
+        table.add_row(left, Text(printable(words)))
+    return table
+
+
+def _interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+async def _lines_of_stdin() -> AsyncIterator[str]:
+    # A daemon thread, since a blocked read cannot be cancelled and must not keep us from exiting.
+    lines: asyncio.Queue[str | None] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def read() -> None:
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            for line in io.FileIO(sys.stdin.fileno(), closefd=False):
+                loop.call_soon_threadsafe(lines.put_nowait, line.decode("utf-8-sig", "replace"))
+            loop.call_soon_threadsafe(lines.put_nowait, None)
+
+    threading.Thread(target=read, daemon=True).start()
+    while (line := await lines.get()) is not None:
+        yield line

@@ -1,0 +1,86 @@
+"""Child processes that are started again when they die, and never outlive their parent."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_STOP_SECONDS = 10.0
+_STEADY_SECONDS = 10.0
+_FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.1, 5.0
+_MAX_LOG_BYTES = 32 << 20
+
+
+@contextlib.asynccontextmanager
+async def process_group() -> AsyncIterator[int]:
+    """A group that is sent SIGTERM when this process ends, even by SIGKILL.
+
+    Its leader is a shell that waits for our end of a pipe to close. Being in a group of their own
+    also keeps the terminal's Ctrl-C from the children, so that they are stopped in order.
+    """
+    leader = await asyncio.create_subprocess_exec(
+        "sh", "-c", "read _; kill 0", stdin=asyncio.subprocess.PIPE, process_group=0
+    )
+    try:
+        yield leader.pid
+    finally:
+        assert leader.stdin
+        leader.stdin.close()
+        await leader.wait()
+
+
+@dataclass
+class Child:
+    name: str
+    command: Sequence[str]
+    log_file: Path
+    group: int
+    environment: Mapping[str, str] | None = None
+    inherit: Sequence[int] = ()
+    process: asyncio.subprocess.Process = field(init=False)
+
+    async def start(self) -> None:
+        if self.log_file.exists() and self.log_file.stat().st_size > _MAX_LOG_BYTES:
+            self.log_file.replace(self.log_file.with_suffix(".old"))
+        with self.log_file.open("ab") as log:
+            self.process = await asyncio.create_subprocess_exec(
+                *self.command,
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=log,
+                env=self.environment,
+                pass_fds=self.inherit,
+                process_group=self.group,
+            )
+
+    async def first_line(self) -> str:
+        """Empty if it dies first."""
+        assert self.process.stdout
+        return (await self.process.stdout.readline()).decode().strip()
+
+    def last_words(self) -> str:
+        lines = self.log_file.read_text(errors="replace").strip().splitlines()
+        return lines[-1] if lines else "it said nothing"
+
+    async def keep_alive(self, say: Callable[[str], None], restarted: Callable[[], None]) -> None:
+        pause = _FIRST_PAUSE_SECONDS
+        while True:
+            started = time.monotonic()
+            await self.process.communicate()
+            say(f"{self.name} ended with status {self.process.returncode}; starting it again.")
+            steady = time.monotonic() - started > _STEADY_SECONDS
+            pause = _FIRST_PAUSE_SECONDS if steady else min(2 * pause, _LONGEST_PAUSE_SECONDS)
+            await asyncio.sleep(pause)
+            await self.start()
+            restarted()
+
+    async def stop(self) -> None:
+        with contextlib.suppress(ProcessLookupError):
+            self.process.terminate()
+            try:
+                await asyncio.wait_for(self.process.wait(), _STOP_SECONDS)
+            except TimeoutError:
+                self.process.kill()
+                await self.process.wait()

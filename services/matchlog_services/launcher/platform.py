@@ -1,0 +1,135 @@
+"""Starts the processes in order, keeps them running, and stops them in order."""
+
+import asyncio
+import contextlib
+import errno
+import json
+import os
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import dataclass, field
+
+from matchlog.core.errors import InputError
+from matchlog.log.signing import Signer
+from matchlog.runtime.grpc_port import join_address
+from matchlog.runtime.host import READY
+from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
+from matchlog_services.launcher.children import Child, process_group
+from matchlog_services.launcher.data_folder import DataFolder
+from matchlog_services.launcher.nats_binary import find_nats_server
+from matchlog_services.launcher.nats_server import nats_child, start_nats
+
+LOOPBACK = "127.0.0.1"
+_START_SECONDS = 120
+
+
+@dataclass
+class Platform:
+    folder: DataFolder
+    signer: Signer
+    group: int
+    nats_url: str = ""
+    address: str = ""
+    """The gateway's, from this machine."""
+    children: dict[str, Child] = field(default_factory=dict)
+
+    @property
+    def organizer_token(self) -> str:
+        return ORGANIZER.token(self.signer)
+
+    def service(self, name: str, *arguments: str, **settings: str) -> Child:
+        """A child that runs `matchlog serve`. Secrets go by environment, where `ps` shows none."""
+        command = [sys.executable, "-P", "-m", "matchlog_services.cli", "serve", *arguments]
+        environment = {**os.environ, "MATCHLOG_NATS_URL": self.nats_url, **settings}
+        return Child(name, command, self.folder.logs / f"{name}.log", self.group, environment)
+
+    async def start(self, child: Child) -> str:
+        """Returns the address that the service reports once it is ready."""
+        await child.start()
+        self.children[child.name] = child
+        line = await child.first_line()
+        if not line.startswith(READY):
+            await child.process.wait()
+            raise InputError(f"{child.name} did not start: {child.last_words()}")
+        return line.removeprefix(READY)
+
+    def write_process_list(self) -> None:
+        pids = {name: child.process.pid for name, child in self.children.items()}
+        partial = self.folder.run / "processes.partial"
+        partial.write_text(json.dumps(pids))
+        partial.replace(self.folder.run / "processes.json")
+
+    async def stop(self) -> None:
+        """Clients first and NATS last, so that what is in hand is stored and answered."""
+        for stage in (["bots"], ["gateway"], set(self.children) - {"nats"}, ["nats"]):
+            children = [self.children.pop(name) for name in stage if name in self.children]
+            await asyncio.gather(*(child.stop() for child in children))
+
+
+@contextlib.asynccontextmanager
+async def running_platform(
+    folder: DataFolder,
+    games: Sequence[str],
+    say: Callable[[str], None],
+    host: str = LOOPBACK,
+    port: int = 0,
+) -> AsyncIterator[Platform]:
+    with folder.locked() as lock:
+        _check_port(host, port)
+        binary = find_nats_server(say)
+        async with process_group() as group:
+            platform = Platform(folder, folder.signer(), group)
+            keepers: list[asyncio.Task[None]] = []
+            try:
+                async with asyncio.timeout(_START_SECONDS):
+                    nats = platform.children["nats"] = nats_child(binary, folder, group, lock)
+                    platform.nats_url = await start_nats(nats, folder)
+                    await _start_services(platform, games, host, port)
+                platform.write_process_list()
+                for child in platform.children.values():
+                    keeping = child.keep_alive(say, platform.write_process_list)
+                    keepers.append(asyncio.create_task(keeping))
+                yield platform
+            finally:
+                for keeper in keepers:
+                    keeper.cancel()
+                await asyncio.gather(*keepers, return_exceptions=True)
+                await platform.stop()
+
+
+async def _start_services(platform: Platform, games: Sequence[str], host: str, port: int) -> None:
+    key = ["--key", str(platform.folder.key_file)]
+
+    async def start_gateway() -> None:
+        gateway = platform.service("gateway", "gateway", "--host", host, "--port", str(port))
+        bound_port = (await platform.start(gateway)).rpartition(":")[2]
+        gateway.command = [*gateway.command[:-1], bound_port]
+        platform.address = join_address(LOOPBACK, int(bound_port))
+
+    others = [
+        *(platform.service(f"rules-{game}", "rules", "--game", game, *key) for game in games),
+        platform.service("matchmaking", "matchmaking", *key),
+        platform.service("replay", "replay", "--index", str(platform.folder.index_file)),
+        platform.service("timers", "timers"),
+    ]
+    outcomes = await asyncio.gather(
+        start_gateway(), *map(platform.start, others), return_exceptions=True
+    )
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+    # Nobody waits for the bots: a seat that is planned for one is there when they arrive.
+    token = HOUSE_BOTS.token(platform.signer)
+    bots = platform.service("bots", "bots", "--server", platform.address, MATCHLOG_TOKEN=token)
+    await bots.start()
+    platform.children[bots.name] = bots
+
+
+def _check_port(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        cause = "is taken by another program" if error.errno == errno.EADDRINUSE else "is not ours"
+        detail = "" if error.errno == errno.EADDRINUSE else f" ({os.strerror(error.errno or 0)})"
+        raise InputError(f"port {port} {cause}{detail}; choose another with --port") from None

@@ -1,0 +1,120 @@
+"""MatchmakingService.
+
+It keeps no log of its own. A match's id follows from the request and a seat's token from the key,
+and the match's log says who sits where, so a retry on any replica finishes the same work.
+"""
+
+import secrets
+
+import structlog
+from grpc import StatusCode
+
+from matchlog.core.catalog import game_names
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote, unknown
+from matchlog.log.identifiers import check_request_id, clean_name, derive_match_id
+from matchlog.log.signing import Signer
+from matchlog.runtime.bus import Bus
+from matchlog.runtime.errors import ServiceError, denied
+from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
+from matchlog.runtime.tokens import Tokens
+from matchlog.v1 import matchmaking_pb2 as pb
+from matchlog.v1.internal_pb2 import Grant, OpenRequest, OpenResponse, SeatRequest, SeatResponse
+from matchlog.v1.log_pb2 import Person
+
+MAX_ARBITERS = 16
+
+
+class Matchmaking:
+    def __init__(self, bus: Bus, tokens: Tokens, signer: Signer) -> None:
+        self._bus = bus
+        self._tokens = tokens
+        self._signer = signer
+
+    async def enrol_staff(self) -> None:
+        for staff in (ORGANIZER, HOUSE_BOTS):
+            person = Person(person_id=staff.person_id, name=staff.name)
+            await self._enrol(person, staff.role, staff.token(self._signer))
+
+    async def sign_up(self, request: pb.SignUpRequest, _: Grant) -> pb.SignUpResponse:
+        person, token = await self._enrol_new(request.name, pb.ROLE_MEMBER)
+        return pb.SignUpResponse(person=person, token=token)
+
+    async def invite(self, request: pb.InviteRequest, _: Grant) -> pb.InviteResponse:
+        if request.role not in (pb.ROLE_MEMBER, pb.ROLE_ARBITER):
+            raise InputError("only members and arbiters can be invited")
+        person, token = await self._enrol_new(request.name, request.role)
+        return pb.InviteResponse(person=person, token=token)
+
+    async def revoke(self, request: pb.RevokeRequest, _: Grant) -> pb.RevokeResponse:
+        grant = await self._find(request.person_id)
+        if grant.role in (pb.ROLE_ORGANIZER, pb.ROLE_HOUSE_BOT):
+            raise InputError("that token follows from the server's key, and cannot be revoked")
+        grant.revoked = True
+        await self._tokens.save_person(grant)
+        return pb.RevokeResponse()
+
+    async def create_match(
+        self, request: pb.CreateMatchRequest, caller: Grant
+    ) -> pb.CreateMatchResponse:
+        check_request_id(request.request_id)
+        if (game := request.game.strip().lower()) not in game_names():
+            raise InputError(unknown("game", request.game, game_names()))
+        match_id = derive_match_id(game, caller.person.person_id, request.request_id)
+        order = OpenRequest(
+            match_id=match_id,
+            request_id=request.request_id,
+            actor=caller.person.person_id,
+            seats=request.seats,
+            options_json=request.options_json,
+            arbiters=await self._arbiters(request, caller),
+        )
+        opened = await self._bus.call(order, OpenResponse)
+        structlog.get_logger().info("opened", match_id=match_id)
+        return pb.CreateMatchResponse(match=opened.match)
+
+    async def join_match(self, request: pb.JoinMatchRequest, caller: Grant) -> pb.JoinMatchResponse:
+        check_request_id(request.request_id)
+        order = SeatRequest(
+            match_id=request.match_id,
+            request_id=request.request_id,
+            person=caller.person,
+            house_bot=caller.role == pb.ROLE_HOUSE_BOT,
+            seat=request.seat if request.HasField("seat") else None,
+            randomness=request.randomness,
+        )
+        if order.house_bot:  # They are all one person, but a story has to tell them apart.
+            order.person.name = f"{caller.person.name} {request.seat}"
+        seated = await self._bus.call(order, SeatResponse)
+        match_id, seat = request.match_id, seated.seat
+        token = self._signer.derive_secret("seat", match_id, seat, caller.person.person_id)
+        grant = Grant(person=caller.person, role=pb.ROLE_PLAYER, match_id=match_id, seat=seat)
+        await self._tokens.save_token(token, grant)
+        return pb.JoinMatchResponse(seat=seat, seat_token=token, receipt=seated.receipt)
+
+    async def _arbiters(self, request: pb.CreateMatchRequest, caller: Grant) -> list[Person]:
+        if request.arbiter_ids and caller.role != pb.ROLE_ORGANIZER:
+            raise denied("only the organizer may name a match's arbiters")
+        if len(request.arbiter_ids) > MAX_ARBITERS:
+            raise InputError(f"a match has at most {MAX_ARBITERS} arbiters")
+        grants = [await self._find(person_id) for person_id in dict.fromkeys(request.arbiter_ids)]
+        for grant in grants:
+            if grant.role != pb.ROLE_ARBITER or grant.revoked:
+                raise InputError(f"{quote(grant.person.name)} is not an arbiter")
+        return [grant.person for grant in grants]
+
+    async def _find(self, person_id: str) -> Grant:
+        if grant := await self._tokens.find_person(person_id):
+            return grant
+        raise ServiceError(StatusCode.NOT_FOUND, f"nobody here has the id {quote(person_id)}")
+
+    async def _enrol_new(self, name: str, role: pb.Role.ValueType) -> tuple[Person, str]:
+        person = Person(person_id=secrets.token_hex(8), name=clean_name(name))
+        token = secrets.token_hex(32)
+        await self._enrol(person, role, token)
+        return person, token
+
+    async def _enrol(self, person: Person, role: pb.Role.ValueType, token: str) -> None:
+        grant = Grant(person=person, role=role)
+        await self._tokens.save_person(grant)
+        await self._tokens.save_token(token, grant)

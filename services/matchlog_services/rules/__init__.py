@@ -1,0 +1,21 @@
+"""The rules service: judges actions and appends them. It is the only writer of a match's log."""
+
+from matchlog.core.game import AnyGame
+from matchlog.log.signing import Signer
+from matchlog.runtime import subjects
+from matchlog.runtime.host import Host
+from matchlog.runtime.methods import LEDGER, RULES
+from matchlog_services.rules.ledger import Ledger
+from matchlog_services.rules.matches import Matches
+from matchlog_services.rules.play import Play
+from matchlog_services.rules.pulse import Pulse
+
+
+async def set_up(host: Host, game: AnyGame, signer: Signer) -> None:
+    pulse = Pulse(host.bus)
+    await pulse.listen()
+    matches = Matches(host.bus, host.store, pulse)
+    host.serve(RULES, Play(game, matches, signer))
+    host.serve(LEDGER, Ledger(game, matches, signer))
+    host.keep_running(matches.keep_beating())
+    await host.bus.listen(subjects.game_calls(game.name))

@@ -1,0 +1,157 @@
+"""LedgerService: what the other services ask of a match's log."""
+
+import secrets
+
+from grpc import StatusCode
+
+from matchlog.core.catalog import open_table, parse_options
+from matchlog.core.errors import InputError
+from matchlog.core.game import AnyGame
+from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commit
+from matchlog.log.info import is_arbiter
+from matchlog.log.signing import Signer
+from matchlog.log.statements import opening, receipt_for, trailer_for
+from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.errors import ServiceError, denied, unavailable
+from matchlog.runtime.stored_match import StoredMatch
+from matchlog.v1 import internal_pb2 as pb
+from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.log_pb2 import CopyMarker, Inspected, Joined, Signed
+from matchlog_services.rules.live_match import LiveMatch
+from matchlog_services.rules.matches import Matches
+from matchlog_services.rules.seating import choose_seat, settle_plans
+
+
+class Ledger:
+    def __init__(self, game: AnyGame, matches: Matches, signer: Signer) -> None:
+        self._game = game
+        self._matches = matches
+        self._signer = signer
+
+    async def open(self, request: pb.OpenRequest, _: Grant) -> pb.OpenResponse:
+        options = parse_options(request.options_json)
+        table = open_table(self._game, len(request.seats) or None, options)
+        plans = settle_plans(self._game, request.seats, table.players)
+
+        async def open_once(live: LiveMatch) -> pb.OpenResponse:
+            if live.stored.marker:
+                raise _id_taken(request.match_id)
+            if not live.stored.history:
+                seed = secrets.token_bytes(SEED_BYTES)
+                entry = live.stamp(request.actor, request.request_id)
+                entry.opened.CopyFrom(
+                    opening(self._signer, request.match_id, table, seed, plans, request.arbiters)
+                )
+                await live.append(entry)
+            return pb.OpenResponse(match=live.stored.info())
+
+        return await self._matches.run(request.match_id, open_once)
+
+    async def seat(self, request: pb.SeatRequest, _: Grant) -> pb.SeatResponse:
+        randomness = request.randomness or bytes(RANDOMNESS_BYTES)
+        if len(randomness) != RANDOMNESS_BYTES:
+            raise InputError(f"randomness is {RANDOMNESS_BYTES} bytes, not {len(randomness)}")
+
+        async def sit(live: LiveMatch) -> pb.SeatResponse:
+            seat = choose_seat(live.stored.info(), request)
+            if not live.match.info.seats[seat].HasField("person"):
+                entry = live.stamp(request.person.person_id, request.request_id)
+                name = request.person.name
+                entry.joined.CopyFrom(Joined(seat=seat, name=name, randomness=randomness))
+                await live.append(entry)
+                await live.append_due()
+            joined = next(
+                record
+                for record in reversed(live.stored.history.records)
+                if record.entry.HasField("joined") and record.entry.joined.seat == seat
+            )
+            receipt = self._signer.sign(receipt_for(request.match_id, seat, joined))
+            return pb.SeatResponse(seat=seat, receipt=receipt)
+
+        return await self._matches.run(request.match_id, sit)
+
+    async def wake(self, request: pb.WakeRequest, _: Grant) -> pb.WakeResponse:
+        if not self._matches.pulse.alive:
+            raise unavailable("no gateway can be heard, so match time stands still")
+
+        async def next_due(live: LiveMatch) -> pb.WakeResponse:
+            match = live.match
+            if match.deadline_ms is None:
+                return pb.WakeResponse()
+            return pb.WakeResponse(due_in_ms=match.deadline_ms - match.time_at(wall_ms()))
+
+        return await self._matches.run(request.match_id, next_due)
+
+    async def attest(self, request: pb.AttestRequest, _: Grant) -> pb.AttestResponse:
+        async def sign_end(live: LiveMatch) -> Signed:
+            history = live.stored.require()
+            if live.stored.marker and live.stored.imported:
+                return live.stored.marker.trailer
+            if history.head.info.sealed:
+                await _record_inspection(live, request)
+            return self._signer.sign(trailer_for(history))
+
+        return pb.AttestResponse(trailer=await self._matches.run(request.match_id, sign_end))
+
+    async def copy(self, request: pb.CopyRequest, _: Grant) -> pb.CopyResponse:
+        marker = CopyMarker(length=len(request.entries))
+        if request.HasField("trailer"):
+            marker.trailer.CopyFrom(request.trailer)
+        else:
+            plans = settle_plans(self._game, request.forked.seats, len(request.forked.seats))
+            del request.forked.seats[:]
+            request.forked.seats.extend(plans)
+
+        async def finish(live: LiveMatch) -> pb.CopyResponse:
+            stored = live.stored
+            _check_same_copy(stored, request, marker)
+            if not stored.sequence:
+                await stored.begin_copy(marker)
+            for data in request.entries[len(stored.history) :]:
+                await stored.append_copied(data)
+            if not stored.exists:
+                # It takes the time of the entry before, however long ago that was.
+                entry = live.stamp(request.actor, request.request_id)
+                entry.match_time_ms = stored.history.head.last.entry.match_time_ms
+                entry.wall_time_ms = wall_ms()
+                entry.forked.CopyFrom(request.forked)
+                seed = stored.history.head.seed
+                entry.forked.commitment.CopyFrom(commit(self._signer, request.match_id, seed))
+                await live.append(entry)
+            return pb.CopyResponse(match=stored.info())
+
+        return await self._matches.run(request.match_id, finish)
+
+
+async def _record_inspection(live: LiveMatch, request: pb.AttestRequest) -> None:
+    if not is_arbiter(live.match.info, request.actor):
+        raise denied(
+            f"{request.match_id} is sealed: until it is over, only its arbiters may have its log"
+        )
+    if not request.request_id:
+        raise ServiceError(StatusCode.INVALID_ARGUMENT, "opening a sealed log needs a request id")
+    entry = live.stamp(request.actor, request.request_id)
+    entry.inspected.CopyFrom(Inspected(purpose=request.purpose))
+    # A repeated id is a retry only while nothing has happened since. Otherwise an arbiter could
+    # go on looking at a live match under one entry.
+    first = live.stored.history.find(entry)
+    if first is not live.match.last or first.entry.inspected != entry.inspected:
+        await live.append(entry)
+
+
+def _check_same_copy(stored: StoredMatch, request: pb.CopyRequest, marker: CopyMarker) -> None:
+    """What is stored under the id must be this copy: a part of it, all of it, or it and more."""
+    held = [record.data for record in stored.history.records]
+    shared = min(len(held), len(request.entries))
+    same = held[:shared] == request.entries[:shared]
+    if stored.exists:
+        same = same and len(held) >= len(request.entries)
+    elif stored.marker:
+        same = same and stored.marker == marker
+    if not same:
+        raise _id_taken(request.match_id)
+
+
+def _id_taken(match_id: str) -> ServiceError:
+    message = f"this server has another log under the id {match_id}, and keeps it"
+    return ServiceError(StatusCode.ALREADY_EXISTS, message)

@@ -1,0 +1,98 @@
+"""One match in memory. Nothing about it is shown to anyone before it is durable."""
+
+from collections import defaultdict
+
+import structlog
+
+from matchlog.log.match import Match, is_visible
+from matchlog.log.record import Record
+from matchlog.log.updates import update_for
+from matchlog.runtime import subjects
+from matchlog.runtime.bus import Bus
+from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.stored_match import StoredMatch
+from matchlog.v1.internal_pb2 import Beat
+from matchlog.v1.log_pb2 import Claimed, Entry, Paused
+from matchlog.v1.match_pb2 import STAGE_PLAYING
+from matchlog_services.rules.allowance import Allowance
+from matchlog_services.rules.pulse import OUTAGE_MS, Pulse
+
+log = structlog.get_logger()
+
+
+class LiveMatch:
+    def __init__(self, stored: StoredMatch, bus: Bus, pulse: Pulse) -> None:
+        self.stored = stored
+        self.allowances: defaultdict[int, Allowance] = defaultdict(Allowance)
+        self._bus = bus
+        self._pulse = pulse
+        self._writer = ""
+        self._settled_ms = 0
+
+    @property
+    def match(self) -> Match:
+        return self.stored.require().head
+
+    async def settle(self) -> None:
+        """Appends all that is due: a pause for an outage, the deal, time-outs, the release."""
+        # One reading of the clock and of the name serves the whole call. An outage during it then
+        # falls after these entries, where the next call finds it.
+        self._settled_ms, self._writer = wall_ms(), self._pulse.writer
+        if self.stored.exists and not self.stored.imported:
+            if self._needs_taking_over(self._writer):
+                await self.append(await self._take_over())
+            await self.append_due()
+
+    async def append_due(self) -> None:
+        while due := self.match.due(self._settled_ms):
+            await self.append(due)
+
+    def stamp(self, actor: str, request_id: str) -> Entry:
+        """An entry with no cause yet, at the time up to which the match is settled."""
+        entry = Entry(wall_time_ms=self._settled_ms)
+        if self.stored.history:
+            entry = self.stored.history.head.stamp(self._settled_ms)
+        entry.actor, entry.request_id = actor, request_id
+        return entry
+
+    def propose(self, entry: Entry) -> Record:
+        entry.writer = self._writer
+        return self.stored.history.propose(entry)
+
+    async def append(self, entry: Entry) -> Record:
+        return await self.keep(self.propose(entry))
+
+    async def keep(self, record: Record) -> Record:
+        """Stores a proposed record, and then tells each audience that may know of it."""
+        await self.stored.append(record)
+        match = self.match
+        for seat in match.newest_update:
+            if is_visible(record.entry, seat):
+                subject = subjects.live(self.stored.match_id, subjects.audience(seat))
+                await self._bus.announce(subject, update_for(match, seat).SerializeToString())
+        return record
+
+    async def beat(self) -> None:
+        # Silence makes a gateway wake the match, which is what one with a pause due needs.
+        if self._pulse.alive and not self._needs_taking_over(self._pulse.writer):
+            match = self.match
+            beat = Beat(newest=match.newest_update.values(), match_time_ms=match.time_at(wall_ms()))
+            subject = subjects.live(self.stored.match_id, subjects.BEAT)
+            await self._bus.announce(subject, beat.SerializeToString())
+
+    def _needs_taking_over(self, writer: str) -> bool:
+        return self.match.info.stage == STAGE_PLAYING and self.match.last.entry.writer != writer
+
+    async def _take_over(self) -> Entry:
+        last = self.match.last.entry
+        alive_until_ms = max(await self._pulse.last_of(last.writer), last.wall_time_ms)
+        outage_ms = self._settled_ms - alive_until_ms
+        if outage_ms <= OUTAGE_MS:
+            entry = self.match.stamp(self._settled_ms)
+            entry.claimed.CopyFrom(Claimed())
+            return entry
+        log.warning("pausing for an outage", outage_ms=outage_ms)
+        entry = self.match.stamp(alive_until_ms)
+        entry.wall_time_ms = self._settled_ms
+        entry.paused.CopyFrom(Paused(duration_ms=outage_ms))
+        return entry

@@ -1,0 +1,124 @@
+"""The matches that this process holds, and the one way to work on one."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import structlog
+from grpc import StatusCode
+from nats.aio.subscription import Subscription
+
+from matchlog.runtime import subjects
+from matchlog.runtime.bus import Bus
+from matchlog.runtime.errors import ServiceError, unavailable
+from matchlog.runtime.store import Fenced, LogStore
+from matchlog.runtime.stored_match import StoredMatch
+from matchlog.v1.match_pb2 import STAGE_OVER
+from matchlog_services.rules.live_match import LiveMatch
+from matchlog_services.rules.pulse import Pulse
+
+AnswerT = TypeVar("AnswerT")
+
+BEAT_SECONDS = 1.0
+_KEEP_IDLE_SECONDS = 300.0
+_KEEP_FINISHED_SECONDS = 10.0
+
+log = structlog.get_logger()
+
+
+@dataclass(slots=True)
+class _Slot:
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    callers: int = 0
+    used_at: float = 0.0
+    live: LiveMatch | None = None
+    calls: Subscription | None = None
+
+
+class Matches:
+    def __init__(self, bus: Bus, store: LogStore, pulse: Pulse) -> None:
+        self.pulse = pulse
+        self._bus = bus
+        self._store = store
+        self._slots: dict[str, _Slot] = {}
+
+    async def run(self, match_id: str, work: Callable[[LiveMatch], Awaitable[AnswerT]]) -> AnswerT:
+        """Runs `work` alone on the match, loaded and settled. The log may still be empty.
+
+        `work` may raise a ServiceError only while the match in memory agrees with the log.
+        """
+        # A caller's deadline cancels its handler at any await, which must not cut an append short.
+        return await asyncio.shield(self._run(match_id, work))
+
+    async def keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            for match_id, slot in list(self._slots.items()):
+                if slot.live is None or slot.callers:
+                    continue
+                over = slot.live.match.info.stage == STAGE_OVER
+                keep_seconds = _KEEP_FINISHED_SECONDS if over else _KEEP_IDLE_SECONDS
+                if time.monotonic() - slot.used_at < keep_seconds:
+                    await slot.live.beat()
+                else:
+                    del self._slots[match_id]
+                    await self._drop(slot)
+
+    async def _run(self, match_id: str, work: Callable[[LiveMatch], Awaitable[AnswerT]]) -> AnswerT:
+        slot = self._slots.setdefault(match_id, _Slot())
+        slot.callers += 1
+        try:
+            async with slot.turn:
+                return await self._run_in_turn(match_id, slot, work)
+        except Fenced:
+            # Loading it again here would take it from the winner, who would take it back.
+            log.warning("another writer has the match")
+            raise unavailable("the match has moved to another server") from None
+        finally:
+            slot.callers -= 1
+            slot.used_at = time.monotonic()
+            if slot.live is None and not slot.callers:
+                del self._slots[match_id]
+
+    async def _run_in_turn(
+        self, match_id: str, slot: _Slot, work: Callable[[LiveMatch], Awaitable[AnswerT]]
+    ) -> AnswerT:
+        sound = False
+        live = slot.live or LiveMatch(StoredMatch(self._store, match_id), self._bus, self.pulse)
+        try:
+            if slot.live is None:
+                await live.stored.catch_up()
+            held_sequence = live.stored.sequence if slot.live else None
+            if not self.pulse.alive:  # A call has arrived, which is as good as hearing a gateway.
+                await self.pulse.store()
+            await live.settle()
+            try:
+                answer = await work(live)
+            except ServiceError as error:
+                if error.code != StatusCode.UNAVAILABLE:
+                    if error.code != StatusCode.RESOURCE_EXHAUSTED:
+                        await _check_fresh(live, held_sequence)
+                    sound = True
+                raise
+            await _check_fresh(live, held_sequence)
+            sound = True
+            return answer
+        finally:
+            if sound and live.stored.exists:
+                slot.live = live
+                slot.calls = slot.calls or await self._bus.listen(subjects.match_calls(match_id))
+            else:
+                await self._drop(slot)
+
+    async def _drop(self, slot: _Slot) -> None:
+        calls, slot.live, slot.calls = slot.calls, None, None
+        if calls:
+            await self._bus.stop_listening(calls)
+
+
+async def _check_fresh(live: LiveMatch, held_sequence: int | None) -> None:
+    """An append proves that no other writer has moved on. An answer from memory has to ask."""
+    if live.stored.sequence == held_sequence and await live.stored.is_stale():
+        raise Fenced

@@ -1,0 +1,107 @@
+"""RulesService: a seat's actions, and its receipts."""
+
+from grpc import StatusCode
+
+from matchlog.core.game import AnyGame
+from matchlog.log.identifiers import check_request_id, game_of
+from matchlog.log.match import Match, is_visible, parse_action
+from matchlog.log.record import Record
+from matchlog.log.signing import Signer
+from matchlog.log.statements import receipt_for
+from matchlog.log.updates import events_for, reason_for
+from matchlog.runtime.access import require_seat
+from matchlog.runtime.errors import ServiceError, no_such_match
+from matchlog.script.model import RESIGN
+from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.log_pb2 import Action
+from matchlog.v1.rules_pb2 import ActRequest, ActResponse, GetReceiptRequest, GetReceiptResponse
+from matchlog_services.rules.live_match import LiveMatch
+from matchlog_services.rules.matches import Matches
+
+MAX_ENTRIES = 50_000
+"""Keeps every log small enough to export."""
+
+
+class Play:
+    def __init__(self, game: AnyGame, matches: Matches, signer: Signer) -> None:
+        self._game = game
+        self._matches = matches
+        self._signer = signer
+
+    async def act(self, request: ActRequest, caller: Grant) -> ActResponse:
+        self._admit(caller, request.match_id, request.seat)
+        check_request_id(request.request_id)
+        action = parse_action(self._game, request.action)
+        chatter = action is not RESIGN and self._game.is_chatter(action)
+
+        async def judge(live: LiveMatch) -> ActResponse:
+            history = live.stored.require()
+            entry = live.stamp(caller.person.person_id, request.request_id)
+            entry.action.CopyFrom(_action_of(request))
+            if first := history.find(entry):
+                if first.entry.action.text != request.action:
+                    message = f"request id {request.request_id} was used for another action"
+                    raise ServiceError(StatusCode.ALREADY_EXISTS, message)
+                return self._verdict(history.at(first.entry.index))
+
+            if len(history) >= MAX_ENTRIES and action is not RESIGN:
+                _slow_down(f"the log is full at {MAX_ENTRIES} entries; a seat can still resign")
+            if chatter:
+                _spend_allowance(live, request.seat)
+            record = live.propose(entry)
+            if not chatter and record.entry.HasField("refusal"):
+                _spend_allowance(live, request.seat)
+            await live.keep(record)
+            verdict = self._verdict(live.match)
+            await live.append_due()
+            return verdict
+
+        return await self._matches.run(request.match_id, judge)
+
+    async def get_receipt(self, request: GetReceiptRequest, caller: Grant) -> GetReceiptResponse:
+        self._admit(caller, request.match_id, request.seat)
+
+        async def last_seen(live: LiveMatch) -> Record:
+            # The very last entry's hash would give away when another seat drafts.
+            records = reversed(live.stored.require().records)
+            return next(record for record in records if is_visible(record.entry, request.seat))
+
+        record = await self._matches.run(request.match_id, last_seen)
+        receipt = receipt_for(request.match_id, request.seat, record)
+        return GetReceiptResponse(receipt=self._signer.sign(receipt))
+
+    def _admit(self, caller: Grant, match_id: str, seat: int) -> None:
+        if game_of(match_id) != self._game.name:
+            raise no_such_match(match_id)
+        require_seat(caller, match_id, seat)
+
+    def _verdict(self, match: Match) -> ActResponse:
+        """The answer to the action in the match's last entry."""
+        entry = match.last.entry
+        seat, refused = entry.action.seat, entry.HasField("refusal")
+        return ActResponse(
+            accepted=not refused,
+            reason=reason_for(match, entry) if refused else "",
+            events=events_for(match, entry, seat),
+            update_number=match.newest_update[seat],
+            receipt=self._signer.sign(receipt_for(match.info.match_id, seat, match.last)),
+        )
+
+
+def _action_of(request: ActRequest) -> Action:
+    return Action(
+        seat=request.seat,
+        text=request.action,
+        sender_time_ms=request.sender_time_ms if request.HasField("sender_time_ms") else None,
+        seen_update=request.seen_update if request.HasField("seen_update") else None,
+    )
+
+
+def _spend_allowance(live: LiveMatch, seat: int) -> None:
+    # A seat's first word after a time-out is always kept: it is the evidence in "I moved in time".
+    if not live.allowances[seat].spend() and not live.match.seats[seat].silent_since_time_out:
+        _slow_down("slow down: too many refusals, drafts or chat lines; this one was not judged")
+
+
+def _slow_down(message: str) -> None:
+    raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)

@@ -1,0 +1,69 @@
+"""Who may sit where."""
+
+from collections.abc import Sequence
+
+from grpc import StatusCode
+
+from matchlog.core.bots import house_level
+from matchlog.core.errors import InputError
+from matchlog.core.game import AnyGame
+from matchlog.log.info import is_arbiter
+from matchlog.runtime.errors import ServiceError, denied
+from matchlog.v1.internal_pb2 import SeatRequest
+from matchlog.v1.log_pb2 import SeatPlan
+from matchlog.v1.match_pb2 import MatchInfo
+
+MAX_PACE_MS = 60_000
+
+
+def settle_plans(game: AnyGame, plans: Sequence[SeatPlan], players: int) -> list[SeatPlan]:
+    """Checks the plans, and spells out their defaults. None at all leaves every seat open."""
+    if plans and len(plans) != players:
+        raise InputError(f"the match has {players} seats, not {len(plans)}")
+    return [_settle_plan(game, plan) for plan in plans or [SeatPlan()] * players]
+
+
+def _settle_plan(game: AnyGame, plan: SeatPlan) -> SeatPlan:
+    if not plan.bot:
+        return SeatPlan()
+    if plan.bot_pace_ms > MAX_PACE_MS:
+        raise InputError(f"a bot's pace is at most {MAX_PACE_MS} ms, not {plan.bot_pace_ms}")
+    pace_ms = plan.bot_pace_ms if plan.HasField("bot_pace_ms") else game.bot_pace_ms
+    return SeatPlan(bot=house_level(game, plan.bot), bot_pace_ms=pace_ms)
+
+
+def choose_seat(info: MatchInfo, request: SeatRequest) -> int:
+    """A seat that the person holds already, or may take now."""
+    _admit(info, request)
+    wanted = range(len(info.seats))
+    if request.HasField("seat"):
+        if request.seat not in wanted:
+            message = f"there is no seat {request.seat}: the seats are 0 to {wanted[-1]}"
+            raise ServiceError(StatusCode.INVALID_ARGUMENT, message)
+        wanted = range(request.seat, request.seat + 1)
+    seats = {number: info.seats[number] for number in wanted}
+    for number, seat in seats.items():
+        if seat.person.person_id == request.person.person_id:
+            return number
+    for number, seat in seats.items():
+        if not seat.HasField("person") and bool(seat.plan.bot) == request.house_bot:
+            return number
+
+    if not request.HasField("seat"):
+        cause = "no seat is free"
+    elif (seat := seats[request.seat]).HasField("person"):
+        cause = f"seat {request.seat} is taken by {seat.person.name}"
+    else:
+        cause = f"seat {request.seat} is kept for a {'house bot' if seat.plan.bot else 'person'}"
+    raise ServiceError(StatusCode.FAILED_PRECONDITION, cause)
+
+
+def _admit(info: MatchInfo, request: SeatRequest) -> None:
+    if info.imported:
+        message = "an imported match cannot change; fork it to play on"
+        raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
+    arbiter = is_arbiter(info, request.person.person_id)
+    if info.private and not arbiter and not request.house_bot:
+        raise denied("this is a fork of a sealed match, so only its arbiters may play it")
+    if arbiter and not info.private:
+        raise denied("a match's arbiter cannot play in it")
