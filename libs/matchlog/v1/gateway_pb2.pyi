@@ -3,8 +3,10 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 from matchlog.v1 import match_pb2 as _match_pb2
 from matchlog.v1 import rules_pb2 as _rules_pb2
 import builtins as _builtins
@@ -89,16 +91,20 @@ class Tick(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_TIME_MS_FIELD_NUMBER: _builtins.int
+    VEIL_REVISION_FIELD_NUMBER: _builtins.int
     match_time_ms: _builtins.int
-    """The match time now."""
+    """The match time now or, behind a delay, at the moment that is being shown."""
+    veil_revision: _builtins.int
+    """Changes when the organizer hides or shows a name or a chat line: fetch again what is on show."""
     def __init__(
         self,
         *,
         match_time_ms: _builtins.int = ...,
+        veil_revision: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_time_ms", b"match_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_time_ms", b"match_time_ms", "veil_revision", b"veil_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -112,6 +118,9 @@ class PlayRequest(_message.Message):
 
     WATCH_FIELD_NUMBER: _builtins.int
     ACT_FIELD_NUMBER: _builtins.int
+    TOKEN_FIELD_NUMBER: _builtins.int
+    token: _builtins.str
+    """With `watch`, from a client that cannot send it as metadata, as a browser cannot."""
     @_builtins.property
     def watch(self) -> Global___WatchRequest: ...
     @_builtins.property
@@ -121,10 +130,11 @@ class PlayRequest(_message.Message):
         *,
         watch: Global___WatchRequest | None = ...,
         act: _rules_pb2.ActRequest | None = ...,
+        token: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "request", b"request", "watch", b"watch"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "request", b"request", "watch", b"watch"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["act", b"act", "request", b"request", "token", b"token", "watch", b"watch"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_request: _TypeAlias = _typing.Literal["watch", "act"]  # noqa: Y015
     _WhichOneofArgType_request: _TypeAlias = _typing.Literal["request", b"request"]  # noqa: Y015
@@ -219,3 +229,87 @@ class Failure(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Failure: _TypeAlias = Failure  # noqa: Y015
+
+@_typing.final
+class GetSiteRequest(_message.Message):
+    """Asks for the site."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSiteRequest: _TypeAlias = GetSiteRequest  # noqa: Y015
+
+@_typing.final
+class GetSiteResponse(_message.Message):
+    """The site."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PUBLIC_URL_FIELD_NUMBER: _builtins.int
+    public_url: _builtins.str
+    """What every link starts with, such as "http://192.0.2.7:7447". Empty: the page's own origin."""
+    def __init__(
+        self,
+        *,
+        public_url: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["public_url", b"public_url"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetSiteResponse: _TypeAlias = GetSiteResponse  # noqa: Y015
+
+@_typing.final
+class GetQrCodeRequest(_message.Message):
+    """A link of up to 500 characters."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXT_FIELD_NUMBER: _builtins.int
+    text: _builtins.str
+    def __init__(
+        self,
+        *,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetQrCodeRequest: _TypeAlias = GetQrCodeRequest  # noqa: Y015
+
+@_typing.final
+class GetQrCodeResponse(_message.Message):
+    """The code, without its quiet zone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROWS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """From the top; "1" is dark and "0" is light."""
+
+    def __init__(
+        self,
+        *,
+        rows: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetQrCodeResponse: _TypeAlias = GetQrCodeResponse  # noqa: Y015

@@ -48,6 +48,16 @@ class GatewayServiceStub:
                 request_serializer=matchlog_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
                 response_deserializer=matchlog_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.GetSite = channel.unary_unary(
+                '/matchlog.v1.GatewayService/GetSite',
+                request_serializer=matchlog_dot_v1_dot_gateway__pb2.GetSiteRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_gateway__pb2.GetSiteResponse.FromString,
+                _registered_method=True)
+        self.GetQrCode = channel.unary_unary(
+                '/matchlog.v1.GatewayService/GetQrCode',
+                request_serializer=matchlog_dot_v1_dot_gateway__pb2.GetQrCodeRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_gateway__pb2.GetQrCodeResponse.FromString,
+                _registered_method=True)
 
 
 class GatewayServiceServicer:
@@ -71,6 +81,20 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetSite(self, request, context):
+        """Says how others reach this server.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetQrCode(self, request, context):
+        """Encodes a link as a QR code.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GatewayServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -83,6 +107,16 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=matchlog_dot_v1_dot_gateway__pb2.PlayRequest.FromString,
                     response_serializer=matchlog_dot_v1_dot_gateway__pb2.PlayResponse.SerializeToString,
+            ),
+            'GetSite': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSite,
+                    request_deserializer=matchlog_dot_v1_dot_gateway__pb2.GetSiteRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_gateway__pb2.GetSiteResponse.SerializeToString,
+            ),
+            'GetQrCode': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetQrCode,
+                    request_deserializer=matchlog_dot_v1_dot_gateway__pb2.GetQrCodeRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_gateway__pb2.GetQrCodeResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -143,6 +177,60 @@ class GatewayService:
             '/matchlog.v1.GatewayService/Play',
             matchlog_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
             matchlog_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSite(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.GatewayService/GetSite',
+            matchlog_dot_v1_dot_gateway__pb2.GetSiteRequest.SerializeToString,
+            matchlog_dot_v1_dot_gateway__pb2.GetSiteResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetQrCode(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.GatewayService/GetQrCode',
+            matchlog_dot_v1_dot_gateway__pb2.GetQrCodeRequest.SerializeToString,
+            matchlog_dot_v1_dot_gateway__pb2.GetQrCodeResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -41,6 +41,10 @@ class GatewayServiceStub:
     """Follows a match until it is over."""
     Play: _grpc.StreamStreamMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]
     """Follows a match and acts in it, until the client hangs up. Far cheaper than a call an action."""
+    GetSite: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetSiteRequest, _gateway_pb2.GetSiteResponse]
+    """Says how others reach this server."""
+    GetQrCode: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetQrCodeRequest, _gateway_pb2.GetQrCodeResponse]
+    """Encodes a link as a QR code."""
 
 @_typing.type_check_only
 class GatewayServiceAsyncStub(GatewayServiceStub):
@@ -55,6 +59,10 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Follows a match until it is over."""
     Play: _aio.StreamStreamMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]  # type: ignore[assignment]
     """Follows a match and acts in it, until the client hangs up. Far cheaper than a call an action."""
+    GetSite: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetSiteRequest, _gateway_pb2.GetSiteResponse]  # type: ignore[assignment]
+    """Says how others reach this server."""
+    GetQrCode: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetQrCodeRequest, _gateway_pb2.GetQrCodeResponse]  # type: ignore[assignment]
+    """Encodes a link as a QR code."""
 
 class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
     """Live streams. The gateway's address also serves the matchmaking, rules and replay services.
@@ -78,5 +86,21 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_gateway_pb2.PlayResponse], _abc.AsyncIterator[_gateway_pb2.PlayResponse]]:
         """Follows a match and acts in it, until the client hangs up. Far cheaper than a call an action."""
+
+    @_abc_1.abstractmethod
+    def GetSite(
+        self,
+        request: _gateway_pb2.GetSiteRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.GetSiteResponse, _abc.Awaitable[_gateway_pb2.GetSiteResponse]]:
+        """Says how others reach this server."""
+
+    @_abc_1.abstractmethod
+    def GetQrCode(
+        self,
+        request: _gateway_pb2.GetQrCodeRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.GetQrCodeResponse, _abc.Awaitable[_gateway_pb2.GetQrCodeResponse]]:
+        """Encodes a link as a QR code."""
 
 def add_GatewayServiceServicer_to_server(servicer: GatewayServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -9,6 +9,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from matchlog.v1 import broadcast_pb2 as _broadcast_pb2
 from matchlog.v1 import gateway_pb2 as _gateway_pb2
 from matchlog.v1 import log_pb2 as _log_pb2
 from matchlog.v1 import match_pb2 as _match_pb2
@@ -36,10 +37,12 @@ class OpenRequest(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     ARBITERS_FIELD_NUMBER: _builtins.int
+    BROADCAST_DELAY_MS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     request_id: _builtins.str
     actor: _builtins.str
     options_json: _builtins.str
+    broadcast_delay_ms: _builtins.int
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.SeatPlan]: ...
     @_builtins.property
@@ -53,10 +56,11 @@ class OpenRequest(_message.Message):
         seats: _abc.Iterable[_log_pb2.SeatPlan] | None = ...,
         options_json: _builtins.str = ...,
         arbiters: _abc.Iterable[_log_pb2.Person] | None = ...,
+        broadcast_delay_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "arbiters", b"arbiters", "match_id", b"match_id", "options_json", b"options_json", "request_id", b"request_id", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "match_id", b"match_id", "options_json", b"options_json", "request_id", b"request_id", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -477,3 +481,50 @@ class Grant(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Grant: _TypeAlias = Grant  # noqa: Y015
+
+@_typing.final
+class Veil(_message.Message):
+    """All that the organizer has hidden. It is stored as one message."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    HIDDEN_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def hidden(self) -> _containers.RepeatedCompositeFieldContainer[_broadcast_pb2.Hidden]: ...
+    def __init__(
+        self,
+        *,
+        hidden: _abc.Iterable[_broadcast_pb2.Hidden] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hidden", b"hidden"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Veil: _TypeAlias = Veil  # noqa: Y015
+
+@_typing.final
+class OwnedOverlay(_message.Message):
+    """An overlay as it is stored."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERSON_ID_FIELD_NUMBER: _builtins.int
+    OVERLAY_FIELD_NUMBER: _builtins.int
+    person_id: _builtins.str
+    @_builtins.property
+    def overlay(self) -> _broadcast_pb2.Overlay: ...
+    def __init__(
+        self,
+        *,
+        person_id: _builtins.str = ...,
+        overlay: _broadcast_pb2.Overlay | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["overlay", b"overlay"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["overlay", b"overlay", "person_id", b"person_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OwnedOverlay: _TypeAlias = OwnedOverlay  # noqa: Y015

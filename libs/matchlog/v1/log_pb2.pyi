@@ -164,6 +164,7 @@ class Opened(_message.Message):
     ARBITERS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
+    BROADCAST_DELAY_MS_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format: 1."""
     match_id: _builtins.str
@@ -173,6 +174,10 @@ class Opened(_message.Message):
     """Every option, defaults included, with boards and tiles written out: a JSON object."""
     seed: _builtins.bytes
     """32 secret bytes."""
+    broadcast_delay_ms: _builtins.int
+    """How far behind spectators are kept, up to an hour. The log stays sealed this long after its
+    Released entry. A fork does not inherit it.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatPlan]:
         """One for each seat."""
@@ -197,10 +202,11 @@ class Opened(_message.Message):
         arbiters: _abc.Iterable[Global___Person] | None = ...,
         seed: _builtins.bytes = ...,
         commitment: Global___Signed | None = ...,
+        broadcast_delay_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "commitment", b"commitment", "format_version", b"format_version", "game", b"game", "match_id", b"match_id", "options_json", b"options_json", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "commitment", b"commitment", "format_version", b"format_version", "game", b"game", "match_id", b"match_id", "options_json", b"options_json", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -63,6 +63,7 @@ class MatchInfo(_message.Message):
     FORKED_AT_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     IMPORTED_FIELD_NUMBER: _builtins.int
+    BROADCAST_DELAY_MS_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The game's name, a hyphen and 12 letters or digits."""
     game: _builtins.str
@@ -81,6 +82,8 @@ class MatchInfo(_message.Message):
     """A fork of a sealed match: unlisted, and for its arbiters alone."""
     imported: _builtins.bool
     """It was played on another server, and cannot change here."""
+    broadcast_delay_ms: _builtins.int
+    """Spectators are kept this far behind from the deal on, and so is what they are told here."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatInfo]: ...
     @_builtins.property
@@ -111,10 +114,11 @@ class MatchInfo(_message.Message):
         forked_at: _builtins.int = ...,
         private: _builtins.bool = ...,
         imported: _builtins.bool = ...,
+        broadcast_delay_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "commitment", b"commitment", "created_ms", b"created_ms", "forked_at", b"forked_at", "game", b"game", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "commitment", b"commitment", "created_ms", b"created_ms", "forked_at", b"forked_at", "game", b"game", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "stage", b"stage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -165,6 +169,7 @@ class Update(_message.Message):
     RESULT_FIELD_NUMBER: _builtins.int
     SHEET_JSON_FIELD_NUMBER: _builtins.int
     ENTRY_HASH_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1, for each audience on its own, so that no gap gives a secret away."""
     match_time_ms: _builtins.int
@@ -176,6 +181,8 @@ class Update(_message.Message):
     sheet_json: _builtins.str
     entry_hash: _builtins.bytes
     """The entry's salted hash, which pins the history up to it."""
+    index: _builtins.int
+    """The entry's index. Only the replay service gives it, and only once the match is released."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each seat's name; empty for an empty seat."""
@@ -204,14 +211,20 @@ class Update(_message.Message):
         result: _log_pb2.Result | None = ...,
         sheet_json: _builtins.str = ...,
         entry_hash: _builtins.bytes = ...,
+        index: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "deadline_ms", b"deadline_ms", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "deadline_ms", b"deadline_ms", "index", b"index", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "deadline_ms", b"deadline_ms", "entry_hash", b"entry_hash", "events", b"events", "legal", b"legal", "match_time_ms", b"match_time_ms", "names", b"names", "number", b"number", "result", b"result", "sheet_json", b"sheet_json", "stage", b"stage", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "deadline_ms", b"deadline_ms", "entry_hash", b"entry_hash", "events", b"events", "index", b"index", "legal", b"legal", "match_time_ms", b"match_time_ms", "names", b"names", "number", b"number", "result", b"result", "sheet_json", b"sheet_json", "stage", b"stage", "view_json", b"view_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deadline_ms: _TypeAlias = _typing.Literal["deadline_ms"]  # noqa: Y015
     _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline_ms) -> _WhichOneofReturnType__deadline_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
 
 Global___Update: _TypeAlias = Update  # noqa: Y015
 
@@ -277,3 +290,95 @@ class LegalAction(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LegalAction: _TypeAlias = LegalAction  # noqa: Y015
+
+@_typing.final
+class GameInfo(_message.Message):
+    """A game that the server hosts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    MIN_PLAYERS_FIELD_NUMBER: _builtins.int
+    MAX_PLAYERS_FIELD_NUMBER: _builtins.int
+    DEFAULT_PLAYERS_FIELD_NUMBER: _builtins.int
+    COOPERATIVE_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
+    OPTIONS_SCHEMA_JSON_FIELD_NUMBER: _builtins.int
+    FILE_OPTIONS_FIELD_NUMBER: _builtins.int
+    BOT_LEVELS_FIELD_NUMBER: _builtins.int
+    BOT_PACE_MS_FIELD_NUMBER: _builtins.int
+    NOTATION_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    title: _builtins.str
+    min_players: _builtins.int
+    max_players: _builtins.int
+    default_players: _builtins.int
+    cooperative: _builtins.bool
+    rules_version: _builtins.int
+    options_schema_json: _builtins.str
+    """A JSON Schema of its options, with their limits, defaults and descriptions."""
+    bot_pace_ms: _builtins.int
+    @_builtins.property
+    def file_options(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The options that take a file's text."""
+
+    @_builtins.property
+    def bot_levels(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Weakest first."""
+
+    @_builtins.property
+    def notation(self) -> _containers.RepeatedCompositeFieldContainer[Global___LegalAction]:
+        """An example of each kind of action."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        title: _builtins.str = ...,
+        min_players: _builtins.int = ...,
+        max_players: _builtins.int = ...,
+        default_players: _builtins.int = ...,
+        cooperative: _builtins.bool = ...,
+        rules_version: _builtins.int = ...,
+        options_schema_json: _builtins.str = ...,
+        file_options: _abc.Iterable[_builtins.str] | None = ...,
+        bot_levels: _abc.Iterable[_builtins.str] | None = ...,
+        bot_pace_ms: _builtins.int = ...,
+        notation: _abc.Iterable[Global___LegalAction] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot_levels", b"bot_levels", "bot_pace_ms", b"bot_pace_ms", "cooperative", b"cooperative", "default_players", b"default_players", "file_options", b"file_options", "max_players", b"max_players", "min_players", b"min_players", "name", b"name", "notation", b"notation", "options_schema_json", b"options_schema_json", "rules_version", b"rules_version", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GameInfo: _TypeAlias = GameInfo  # noqa: Y015
+
+@_typing.final
+class Insight(_message.Message):
+    """What the seats of a delayed match saw in secret, shown once the live match has revealed it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    UPDATE_NUMBER_FIELD_NUMBER: _builtins.int
+    SEAT_VIEWS_JSON_FIELD_NUMBER: _builtins.int
+    update_number: _builtins.int
+    """The spectators' update that it goes with."""
+    @_builtins.property
+    def seat_views_json(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each seat's own view at the delayed moment, as JSON. None while it is still secret."""
+
+    def __init__(
+        self,
+        *,
+        update_number: _builtins.int = ...,
+        seat_views_json: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat_views_json", b"seat_views_json", "update_number", b"update_number"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Insight: _TypeAlias = Insight  # noqa: Y015

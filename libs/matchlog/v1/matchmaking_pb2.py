@@ -26,15 +26,15 @@ from matchlog.v1 import log_pb2 as matchlog_dot_v1_dot_log__pb2
 from matchlog.v1 import match_pb2 as matchlog_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dmatchlog/v1/matchmaking.proto\x12\x0bmatchlog.v1\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\"\x1d\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"D\n\x0eSignUpResponse\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\r\n\x05token\x18\x02 \x01(\t\">\n\rInviteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\"D\n\x0eInviteResponse\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\r\n\x05token\x18\x02 \x01(\t\"\"\n\rRevokeRequest\x12\x11\n\tperson_id\x18\x01 \x01(\t\"\x10\n\x0eRevokeResponse\"\x87\x01\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12$\n\x05seats\x18\x03 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x14\n\x0coptions_json\x18\x04 \x01(\t\x12\x13\n\x0b\x61rbiter_ids\x18\x05 \x03(\t\"<\n\x13\x43reateMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"h\n\x10JoinMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nrandomness\x18\x04 \x01(\x0c\x42\x07\n\x05_seat\"[\n\x11JoinMatchResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12$\n\x07receipt\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Signed*\x8c\x01\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x12\n\x0eROLE_SPECTATOR\x10\x01\x12\x0f\n\x0bROLE_MEMBER\x10\x02\x12\x0f\n\x0bROLE_PLAYER\x10\x03\x12\x10\n\x0cROLE_ARBITER\x10\x04\x12\x12\n\x0eROLE_ORGANIZER\x10\x05\x12\x12\n\x0eROLE_HOUSE_BOT\x10\x06\x32\xfb\x02\n\x12MatchmakingService\x12\x41\n\x06SignUp\x12\x1a.matchlog.v1.SignUpRequest\x1a\x1b.matchlog.v1.SignUpResponse\x12\x41\n\x06Invite\x12\x1a.matchlog.v1.InviteRequest\x1a\x1b.matchlog.v1.InviteResponse\x12\x41\n\x06Revoke\x12\x1a.matchlog.v1.RevokeRequest\x1a\x1b.matchlog.v1.RevokeResponse\x12P\n\x0b\x43reateMatch\x12\x1f.matchlog.v1.CreateMatchRequest\x1a .matchlog.v1.CreateMatchResponse\x12J\n\tJoinMatch\x12\x1d.matchlog.v1.JoinMatchRequest\x1a\x1e.matchlog.v1.JoinMatchResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dmatchlog/v1/matchmaking.proto\x12\x0bmatchlog.v1\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\"\x1d\n\rSignUpRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"D\n\x0eSignUpResponse\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\r\n\x05token\x18\x02 \x01(\t\">\n\rInviteRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\"D\n\x0eInviteResponse\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\r\n\x05token\x18\x02 \x01(\t\"\"\n\rRevokeRequest\x12\x11\n\tperson_id\x18\x01 \x01(\t\"\x10\n\x0eRevokeResponse\"\xa3\x01\n\x12\x43reateMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12$\n\x05seats\x18\x03 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x14\n\x0coptions_json\x18\x04 \x01(\t\x12\x13\n\x0b\x61rbiter_ids\x18\x05 \x03(\t\x12\x1a\n\x12\x62roadcast_delay_ms\x18\x06 \x01(\r\"<\n\x13\x43reateMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"h\n\x10JoinMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x11\n\x04seat\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nrandomness\x18\x04 \x01(\x0c\x42\x07\n\x05_seat\"[\n\x11JoinMatchResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x12\n\nseat_token\x18\x02 \x01(\t\x12$\n\x07receipt\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Signed\"5\n\x0eRematchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tonly_look\x18\x02 \x01(\x08\"8\n\x0fRematchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\x14\n\x12ListInvitedRequest\"<\n\x13ListInvitedResponse\x12%\n\x07invited\x18\x01 \x03(\x0b\x32\x14.matchlog.v1.Invited\"O\n\x07Invited\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\"\x12\n\x10GetCallerRequest\"Y\n\x11GetCallerResponse\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\"\x12\n\x10ListGamesRequest\"9\n\x11ListGamesResponse\x12$\n\x05games\x18\x01 \x03(\x0b\x32\x15.matchlog.v1.GameInfo*\x9d\x01\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x12\n\x0eROLE_SPECTATOR\x10\x01\x12\x0f\n\x0bROLE_MEMBER\x10\x02\x12\x0f\n\x0bROLE_PLAYER\x10\x03\x12\x10\n\x0cROLE_ARBITER\x10\x04\x12\x12\n\x0eROLE_ORGANIZER\x10\x05\x12\x12\n\x0eROLE_HOUSE_BOT\x10\x06\x12\x0f\n\x0bROLE_CASTER\x10\x07\x32\xab\x05\n\x12MatchmakingService\x12\x41\n\x06SignUp\x12\x1a.matchlog.v1.SignUpRequest\x1a\x1b.matchlog.v1.SignUpResponse\x12\x41\n\x06Invite\x12\x1a.matchlog.v1.InviteRequest\x1a\x1b.matchlog.v1.InviteResponse\x12\x41\n\x06Revoke\x12\x1a.matchlog.v1.RevokeRequest\x1a\x1b.matchlog.v1.RevokeResponse\x12P\n\x0bListInvited\x12\x1f.matchlog.v1.ListInvitedRequest\x1a .matchlog.v1.ListInvitedResponse\x12J\n\tGetCaller\x12\x1d.matchlog.v1.GetCallerRequest\x1a\x1e.matchlog.v1.GetCallerResponse\x12J\n\tListGames\x12\x1d.matchlog.v1.ListGamesRequest\x1a\x1e.matchlog.v1.ListGamesResponse\x12P\n\x0b\x43reateMatch\x12\x1f.matchlog.v1.CreateMatchRequest\x1a .matchlog.v1.CreateMatchResponse\x12J\n\tJoinMatch\x12\x1d.matchlog.v1.JoinMatchRequest\x1a\x1e.matchlog.v1.JoinMatchResponse\x12\x44\n\x07Rematch\x12\x1b.matchlog.v1.RematchRequest\x1a\x1c.matchlog.v1.RematchResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'matchlog.v1.matchmaking_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROLE']._serialized_start=783
-  _globals['_ROLE']._serialized_end=923
+  _globals['_ROLE']._serialized_start=1279
+  _globals['_ROLE']._serialized_end=1436
   _globals['_SIGNUPREQUEST']._serialized_start=94
   _globals['_SIGNUPREQUEST']._serialized_end=123
   _globals['_SIGNUPRESPONSE']._serialized_start=125
@@ -48,13 +48,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REVOKERESPONSE']._serialized_start=365
   _globals['_REVOKERESPONSE']._serialized_end=381
   _globals['_CREATEMATCHREQUEST']._serialized_start=384
-  _globals['_CREATEMATCHREQUEST']._serialized_end=519
-  _globals['_CREATEMATCHRESPONSE']._serialized_start=521
-  _globals['_CREATEMATCHRESPONSE']._serialized_end=581
-  _globals['_JOINMATCHREQUEST']._serialized_start=583
-  _globals['_JOINMATCHREQUEST']._serialized_end=687
-  _globals['_JOINMATCHRESPONSE']._serialized_start=689
-  _globals['_JOINMATCHRESPONSE']._serialized_end=780
-  _globals['_MATCHMAKINGSERVICE']._serialized_start=926
-  _globals['_MATCHMAKINGSERVICE']._serialized_end=1305
+  _globals['_CREATEMATCHREQUEST']._serialized_end=547
+  _globals['_CREATEMATCHRESPONSE']._serialized_start=549
+  _globals['_CREATEMATCHRESPONSE']._serialized_end=609
+  _globals['_JOINMATCHREQUEST']._serialized_start=611
+  _globals['_JOINMATCHREQUEST']._serialized_end=715
+  _globals['_JOINMATCHRESPONSE']._serialized_start=717
+  _globals['_JOINMATCHRESPONSE']._serialized_end=808
+  _globals['_REMATCHREQUEST']._serialized_start=810
+  _globals['_REMATCHREQUEST']._serialized_end=863
+  _globals['_REMATCHRESPONSE']._serialized_start=865
+  _globals['_REMATCHRESPONSE']._serialized_end=921
+  _globals['_LISTINVITEDREQUEST']._serialized_start=923
+  _globals['_LISTINVITEDREQUEST']._serialized_end=943
+  _globals['_LISTINVITEDRESPONSE']._serialized_start=945
+  _globals['_LISTINVITEDRESPONSE']._serialized_end=1005
+  _globals['_INVITED']._serialized_start=1007
+  _globals['_INVITED']._serialized_end=1086
+  _globals['_GETCALLERREQUEST']._serialized_start=1088
+  _globals['_GETCALLERREQUEST']._serialized_end=1106
+  _globals['_GETCALLERRESPONSE']._serialized_start=1108
+  _globals['_GETCALLERRESPONSE']._serialized_end=1197
+  _globals['_LISTGAMESREQUEST']._serialized_start=1199
+  _globals['_LISTGAMESREQUEST']._serialized_end=1217
+  _globals['_LISTGAMESRESPONSE']._serialized_start=1219
+  _globals['_LISTGAMESRESPONSE']._serialized_end=1276
+  _globals['_MATCHMAKINGSERVICE']._serialized_start=1439
+  _globals['_MATCHMAKINGSERVICE']._serialized_end=2122
 # @@protoc_insertion_point(module_scope)

@@ -39,6 +39,8 @@ class _RoleEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Role.ValueType],
     ROLE_ORGANIZER: _Role.ValueType  # 5
     ROLE_HOUSE_BOT: _Role.ValueType  # 6
     """The process that fills the seats that are planned for bots."""
+    ROLE_CASTER: _Role.ValueType  # 7
+    """A member who has an overlay, and may see the Insight of a delayed match."""
 
 class Role(_Role, metaclass=_RoleEnumTypeWrapper):
     """What a token makes its bearer."""
@@ -55,6 +57,8 @@ ROLE_ARBITER: Role.ValueType  # 4
 ROLE_ORGANIZER: Role.ValueType  # 5
 ROLE_HOUSE_BOT: Role.ValueType  # 6
 """The process that fills the seats that are planned for bots."""
+ROLE_CASTER: Role.ValueType  # 7
+"""A member who has an overlay, and may see the Insight of a delayed match."""
 Global___Role: _TypeAlias = Role  # noqa: Y015
 
 @_typing.final
@@ -115,7 +119,7 @@ class InviteRequest(_message.Message):
     ROLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     role: Global___Role.ValueType
-    """ROLE_MEMBER or ROLE_ARBITER."""
+    """ROLE_MEMBER, ROLE_ARBITER or ROLE_CASTER."""
     def __init__(
         self,
         *,
@@ -204,10 +208,13 @@ class CreateMatchRequest(_message.Message):
     SEATS_FIELD_NUMBER: _builtins.int
     OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     ARBITER_IDS_FIELD_NUMBER: _builtins.int
+    BROADCAST_DELAY_MS_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     game: _builtins.str
     options_json: _builtins.str
     """A JSON object of up to 128 KiB, with files as their text. Empty: the defaults."""
+    broadcast_delay_ms: _builtins.int
+    """How far behind to keep spectators, up to an hour. Only the organizer may set it."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.SeatPlan]:
         """One for each seat. None: the game's usual number of seats, each for anyone."""
@@ -224,10 +231,11 @@ class CreateMatchRequest(_message.Message):
         seats: _abc.Iterable[_log_pb2.SeatPlan] | None = ...,
         options_json: _builtins.str = ...,
         arbiter_ids: _abc.Iterable[_builtins.str] | None = ...,
+        broadcast_delay_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_ids", b"arbiter_ids", "game", b"game", "options_json", b"options_json", "request_id", b"request_id", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiter_ids", b"arbiter_ids", "broadcast_delay_ms", b"broadcast_delay_ms", "game", b"game", "options_json", b"options_json", "request_id", b"request_id", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -319,3 +327,199 @@ class JoinMatchResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___JoinMatchResponse: _TypeAlias = JoinMatchResponse  # noqa: Y015
+
+@_typing.final
+class RematchRequest(_message.Message):
+    """Names the match that is over."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    ONLY_LOOK_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    only_look: _builtins.bool
+    """Only see whether another player has asked for it."""
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        only_look: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "only_look", b"only_look"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchRequest: _TypeAlias = RematchRequest  # noqa: Y015
+
+@_typing.final
+class RematchResponse(_message.Message):
+    """The rematch: the same game, options, bots and delay, with a new deal and empty seats."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def match(self) -> _match_pb2.MatchInfo:
+        """Absent if `only_look` found none."""
+
+    def __init__(
+        self,
+        *,
+        match: _match_pb2.MatchInfo | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RematchResponse: _TypeAlias = RematchResponse  # noqa: Y015
+
+@_typing.final
+class ListInvitedRequest(_message.Message):
+    """Asks for the invited."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListInvitedRequest: _TypeAlias = ListInvitedRequest  # noqa: Y015
+
+@_typing.final
+class ListInvitedResponse(_message.Message):
+    """Everyone whose invitation stands, by name."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INVITED_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def invited(self) -> _containers.RepeatedCompositeFieldContainer[Global___Invited]: ...
+    def __init__(
+        self,
+        *,
+        invited: _abc.Iterable[Global___Invited] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["invited", b"invited"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListInvitedResponse: _TypeAlias = ListInvitedResponse  # noqa: Y015
+
+@_typing.final
+class Invited(_message.Message):
+    """Someone whom the organizer has invited."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERSON_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    role: Global___Role.ValueType
+    @_builtins.property
+    def person(self) -> _log_pb2.Person: ...
+    def __init__(
+        self,
+        *,
+        person: _log_pb2.Person | None = ...,
+        role: Global___Role.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["person", b"person"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["person", b"person", "role", b"role"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Invited: _TypeAlias = Invited  # noqa: Y015
+
+@_typing.final
+class GetCallerRequest(_message.Message):
+    """Asks who the caller is."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCallerRequest: _TypeAlias = GetCallerRequest  # noqa: Y015
+
+@_typing.final
+class GetCallerResponse(_message.Message):
+    """The caller."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PERSON_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    role: Global___Role.ValueType
+    @_builtins.property
+    def person(self) -> _log_pb2.Person:
+        """Absent for a spectator."""
+
+    def __init__(
+        self,
+        *,
+        person: _log_pb2.Person | None = ...,
+        role: Global___Role.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["person", b"person"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["person", b"person", "role", b"role"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetCallerResponse: _TypeAlias = GetCallerResponse  # noqa: Y015
+
+@_typing.final
+class ListGamesRequest(_message.Message):
+    """Asks for the games."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGamesRequest: _TypeAlias = ListGamesRequest  # noqa: Y015
+
+@_typing.final
+class ListGamesResponse(_message.Message):
+    """The games, by name."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def games(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.GameInfo]: ...
+    def __init__(
+        self,
+        *,
+        games: _abc.Iterable[_match_pb2.GameInfo] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListGamesResponse: _TypeAlias = ListGamesResponse  # noqa: Y015

@@ -53,6 +53,21 @@ class MatchmakingServiceStub:
                 request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.RevokeRequest.SerializeToString,
                 response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.RevokeResponse.FromString,
                 _registered_method=True)
+        self.ListInvited = channel.unary_unary(
+                '/matchlog.v1.MatchmakingService/ListInvited',
+                request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedResponse.FromString,
+                _registered_method=True)
+        self.GetCaller = channel.unary_unary(
+                '/matchlog.v1.MatchmakingService/GetCaller',
+                request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.GetCallerRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.GetCallerResponse.FromString,
+                _registered_method=True)
+        self.ListGames = channel.unary_unary(
+                '/matchlog.v1.MatchmakingService/ListGames',
+                request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.ListGamesRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.ListGamesResponse.FromString,
+                _registered_method=True)
         self.CreateMatch = channel.unary_unary(
                 '/matchlog.v1.MatchmakingService/CreateMatch',
                 request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.CreateMatchRequest.SerializeToString,
@@ -62,6 +77,11 @@ class MatchmakingServiceStub:
                 '/matchlog.v1.MatchmakingService/JoinMatch',
                 request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.JoinMatchRequest.SerializeToString,
                 response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.JoinMatchResponse.FromString,
+                _registered_method=True)
+        self.Rematch = channel.unary_unary(
+                '/matchlog.v1.MatchmakingService/Rematch',
+                request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.RematchRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.RematchResponse.FromString,
                 _registered_method=True)
 
 
@@ -93,6 +113,27 @@ class MatchmakingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListInvited(self, request, context):
+        """Lists the arbiters and casters who have been invited. For the organizer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetCaller(self, request, context):
+        """Says who the token's bearer is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListGames(self, request, context):
+        """Describes the games that can be played here.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateMatch(self, request, context):
         """Opens a match with empty seats. Its creator gets no sight of its secrets.
         """
@@ -102,6 +143,13 @@ class MatchmakingServiceServicer:
 
     def JoinMatch(self, request, context):
         """Takes a seat, or returns to one's own. The match starts when the last is taken.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rematch(self, request, context):
+        """Opens, or finds, the one rematch of a match that is over. For its players, by a seat's token.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -125,6 +173,21 @@ def add_MatchmakingServiceServicer_to_server(servicer, server):
                     request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.RevokeRequest.FromString,
                     response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.RevokeResponse.SerializeToString,
             ),
+            'ListInvited': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListInvited,
+                    request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedResponse.SerializeToString,
+            ),
+            'GetCaller': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetCaller,
+                    request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.GetCallerRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.GetCallerResponse.SerializeToString,
+            ),
+            'ListGames': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGames,
+                    request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.ListGamesRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.ListGamesResponse.SerializeToString,
+            ),
             'CreateMatch': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateMatch,
                     request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.CreateMatchRequest.FromString,
@@ -134,6 +197,11 @@ def add_MatchmakingServiceServicer_to_server(servicer, server):
                     servicer.JoinMatch,
                     request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.JoinMatchRequest.FromString,
                     response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.JoinMatchResponse.SerializeToString,
+            ),
+            'Rematch': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rematch,
+                    request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.RematchRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.RematchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -232,6 +300,87 @@ class MatchmakingService:
             _registered_method=True)
 
     @staticmethod
+    def ListInvited(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.MatchmakingService/ListInvited',
+            matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedRequest.SerializeToString,
+            matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetCaller(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.MatchmakingService/GetCaller',
+            matchlog_dot_v1_dot_matchmaking__pb2.GetCallerRequest.SerializeToString,
+            matchlog_dot_v1_dot_matchmaking__pb2.GetCallerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGames(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.MatchmakingService/ListGames',
+            matchlog_dot_v1_dot_matchmaking__pb2.ListGamesRequest.SerializeToString,
+            matchlog_dot_v1_dot_matchmaking__pb2.ListGamesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def CreateMatch(request,
             target,
             options=(),
@@ -275,6 +424,33 @@ class MatchmakingService:
             '/matchlog.v1.MatchmakingService/JoinMatch',
             matchlog_dot_v1_dot_matchmaking__pb2.JoinMatchRequest.SerializeToString,
             matchlog_dot_v1_dot_matchmaking__pb2.JoinMatchResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rematch(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.MatchmakingService/Rematch',
+            matchlog_dot_v1_dot_matchmaking__pb2.RematchRequest.SerializeToString,
+            matchlog_dot_v1_dot_matchmaking__pb2.RematchResponse.FromString,
             options,
             channel_credentials,
             insecure,

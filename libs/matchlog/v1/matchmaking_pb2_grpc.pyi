@@ -43,10 +43,18 @@ class MatchmakingServiceStub:
     """Makes a new person with a role. For the organizer."""
     Revoke: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.RevokeRequest, _matchmaking_pb2.RevokeResponse]
     """Ends all of a person's tokens, within five seconds. For the organizer."""
+    ListInvited: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.ListInvitedRequest, _matchmaking_pb2.ListInvitedResponse]
+    """Lists the arbiters and casters who have been invited. For the organizer."""
+    GetCaller: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.GetCallerRequest, _matchmaking_pb2.GetCallerResponse]
+    """Says who the token's bearer is."""
+    ListGames: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.ListGamesRequest, _matchmaking_pb2.ListGamesResponse]
+    """Describes the games that can be played here."""
     CreateMatch: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.CreateMatchRequest, _matchmaking_pb2.CreateMatchResponse]
     """Opens a match with empty seats. Its creator gets no sight of its secrets."""
     JoinMatch: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.JoinMatchRequest, _matchmaking_pb2.JoinMatchResponse]
     """Takes a seat, or returns to one's own. The match starts when the last is taken."""
+    Rematch: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.RematchRequest, _matchmaking_pb2.RematchResponse]
+    """Opens, or finds, the one rematch of a match that is over. For its players, by a seat's token."""
 
 @_typing.type_check_only
 class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
@@ -63,10 +71,18 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     """Makes a new person with a role. For the organizer."""
     Revoke: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.RevokeRequest, _matchmaking_pb2.RevokeResponse]  # type: ignore[assignment]
     """Ends all of a person's tokens, within five seconds. For the organizer."""
+    ListInvited: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.ListInvitedRequest, _matchmaking_pb2.ListInvitedResponse]  # type: ignore[assignment]
+    """Lists the arbiters and casters who have been invited. For the organizer."""
+    GetCaller: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.GetCallerRequest, _matchmaking_pb2.GetCallerResponse]  # type: ignore[assignment]
+    """Says who the token's bearer is."""
+    ListGames: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.ListGamesRequest, _matchmaking_pb2.ListGamesResponse]  # type: ignore[assignment]
+    """Describes the games that can be played here."""
     CreateMatch: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.CreateMatchRequest, _matchmaking_pb2.CreateMatchResponse]  # type: ignore[assignment]
     """Opens a match with empty seats. Its creator gets no sight of its secrets."""
     JoinMatch: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.JoinMatchRequest, _matchmaking_pb2.JoinMatchResponse]  # type: ignore[assignment]
     """Takes a seat, or returns to one's own. The match starts when the last is taken."""
+    Rematch: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.RematchRequest, _matchmaking_pb2.RematchResponse]  # type: ignore[assignment]
+    """Opens, or finds, the one rematch of a match that is over. For its players, by a seat's token."""
 
 class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
     """People, their tokens, and getting them into matches.
@@ -100,6 +116,30 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         """Ends all of a person's tokens, within five seconds. For the organizer."""
 
     @_abc_1.abstractmethod
+    def ListInvited(
+        self,
+        request: _matchmaking_pb2.ListInvitedRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaking_pb2.ListInvitedResponse, _abc.Awaitable[_matchmaking_pb2.ListInvitedResponse]]:
+        """Lists the arbiters and casters who have been invited. For the organizer."""
+
+    @_abc_1.abstractmethod
+    def GetCaller(
+        self,
+        request: _matchmaking_pb2.GetCallerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaking_pb2.GetCallerResponse, _abc.Awaitable[_matchmaking_pb2.GetCallerResponse]]:
+        """Says who the token's bearer is."""
+
+    @_abc_1.abstractmethod
+    def ListGames(
+        self,
+        request: _matchmaking_pb2.ListGamesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaking_pb2.ListGamesResponse, _abc.Awaitable[_matchmaking_pb2.ListGamesResponse]]:
+        """Describes the games that can be played here."""
+
+    @_abc_1.abstractmethod
     def CreateMatch(
         self,
         request: _matchmaking_pb2.CreateMatchRequest,
@@ -114,5 +154,13 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaking_pb2.JoinMatchResponse, _abc.Awaitable[_matchmaking_pb2.JoinMatchResponse]]:
         """Takes a seat, or returns to one's own. The match starts when the last is taken."""
+
+    @_abc_1.abstractmethod
+    def Rematch(
+        self,
+        request: _matchmaking_pb2.RematchRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaking_pb2.RematchResponse, _abc.Awaitable[_matchmaking_pb2.RematchResponse]]:
+        """Opens, or finds, the one rematch of a match that is over. For its players, by a seat's token."""
 
 def add_MatchmakingServiceServicer_to_server(servicer: MatchmakingServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -51,6 +51,11 @@ class ReplayServiceStub:
                 request_serializer=matchlog_dot_v1_dot_replay__pb2.ListUpdatesRequest.SerializeToString,
                 response_deserializer=matchlog_dot_v1_dot_replay__pb2.ListUpdatesResponse.FromString,
                 _registered_method=True)
+        self.ListRefusals = channel.unary_unary(
+                '/matchlog.v1.ReplayService/ListRefusals',
+                request_serializer=matchlog_dot_v1_dot_replay__pb2.ListRefusalsRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_replay__pb2.ListRefusalsResponse.FromString,
+                _registered_method=True)
         self.GetPosition = channel.unary_unary(
                 '/matchlog.v1.ReplayService/GetPosition',
                 request_serializer=matchlog_dot_v1_dot_replay__pb2.GetPositionRequest.SerializeToString,
@@ -99,6 +104,13 @@ class ReplayServiceServicer:
 
     def ListUpdates(self, request, context):
         """Gives an audience's updates so far. A seat's need its token while the match is sealed.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRefusals(self, request, context):
+        """Gives every seat's refused actions, each as an update with no view. Only once released.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -156,6 +168,11 @@ def add_ReplayServiceServicer_to_server(servicer, server):
                     servicer.ListUpdates,
                     request_deserializer=matchlog_dot_v1_dot_replay__pb2.ListUpdatesRequest.FromString,
                     response_serializer=matchlog_dot_v1_dot_replay__pb2.ListUpdatesResponse.SerializeToString,
+            ),
+            'ListRefusals': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRefusals,
+                    request_deserializer=matchlog_dot_v1_dot_replay__pb2.ListRefusalsRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_replay__pb2.ListRefusalsResponse.SerializeToString,
             ),
             'GetPosition': grpc.unary_unary_rpc_method_handler(
                     servicer.GetPosition,
@@ -266,6 +283,33 @@ class ReplayService:
             '/matchlog.v1.ReplayService/ListUpdates',
             matchlog_dot_v1_dot_replay__pb2.ListUpdatesRequest.SerializeToString,
             matchlog_dot_v1_dot_replay__pb2.ListUpdatesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRefusals(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.ReplayService/ListRefusals',
+            matchlog_dot_v1_dot_replay__pb2.ListRefusalsRequest.SerializeToString,
+            matchlog_dot_v1_dot_replay__pb2.ListRefusalsResponse.FromString,
             options,
             channel_credentials,
             insecure,

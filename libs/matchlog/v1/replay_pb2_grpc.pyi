@@ -41,6 +41,8 @@ class ReplayServiceStub:
     """Searches the matches, newest first."""
     ListUpdates: _grpc.UnaryUnaryMultiCallable[_replay_pb2.ListUpdatesRequest, _replay_pb2.ListUpdatesResponse]
     """Gives an audience's updates so far. A seat's need its token while the match is sealed."""
+    ListRefusals: _grpc.UnaryUnaryMultiCallable[_replay_pb2.ListRefusalsRequest, _replay_pb2.ListRefusalsResponse]
+    """Gives every seat's refused actions, each as an update with no view. Only once released."""
     GetPosition: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetPositionRequest, _replay_pb2.GetPositionResponse]
     """Gives the position after one entry. Needs the log."""
     ExportMatch: _grpc.UnaryUnaryMultiCallable[_replay_pb2.ExportMatchRequest, _replay_pb2.ExportMatchResponse]
@@ -65,6 +67,8 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     """Searches the matches, newest first."""
     ListUpdates: _aio.UnaryUnaryMultiCallable[_replay_pb2.ListUpdatesRequest, _replay_pb2.ListUpdatesResponse]  # type: ignore[assignment]
     """Gives an audience's updates so far. A seat's need its token while the match is sealed."""
+    ListRefusals: _aio.UnaryUnaryMultiCallable[_replay_pb2.ListRefusalsRequest, _replay_pb2.ListRefusalsResponse]  # type: ignore[assignment]
+    """Gives every seat's refused actions, each as an update with no view. Only once released."""
     GetPosition: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetPositionRequest, _replay_pb2.GetPositionResponse]  # type: ignore[assignment]
     """Gives the position after one entry. Needs the log."""
     ExportMatch: _aio.UnaryUnaryMultiCallable[_replay_pb2.ExportMatchRequest, _replay_pb2.ExportMatchResponse]  # type: ignore[assignment]
@@ -104,6 +108,14 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_replay_pb2.ListUpdatesResponse, _abc.Awaitable[_replay_pb2.ListUpdatesResponse]]:
         """Gives an audience's updates so far. A seat's need its token while the match is sealed."""
+
+    @_abc_1.abstractmethod
+    def ListRefusals(
+        self,
+        request: _replay_pb2.ListRefusalsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_replay_pb2.ListRefusalsResponse, _abc.Awaitable[_replay_pb2.ListRefusalsResponse]]:
+        """Gives every seat's refused actions, each as an update with no view. Only once released."""
 
     @_abc_1.abstractmethod
     def GetPosition(
