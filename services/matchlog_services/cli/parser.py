@@ -6,6 +6,8 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
+from matchlog_services.cli.simulate_flags import simulate_flags
+
 DEFAULT_PORT = 7447
 SERVICES = ("gateway", "matchmaking", "rules", "timers", "replay", "bots")
 
@@ -58,6 +60,7 @@ def build_parser() -> ArgumentParser:
     command("export", "save a match as a signed file, or as a script", _export, _server)
     command("import", "audit an exported match and store it on the server", _import, _server, _json)
     command("run", "play matches that are written as text, with no server", _run, _json)
+    command("simulate", "let bots play many matches, and report", simulate_flags, _options, _json)
     command("serve", "run one service", _serve, _server)
     return parser
 

@@ -1,0 +1,101 @@
+"""Lays a summary out as tables, for the terminal and the HTML report alike."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from matchlog.simulation.estimates import Estimate
+from matchlog.simulation.summary import RATES, Figures, Group, Measures, Summary
+
+INTERVALS_NOTE = "Intervals are 95%. A shared first place is a share of a win."
+CHANGES_NOTE = "A change is the variant less the base; * marks one whose interval excludes zero."
+
+_NEVER = Estimate(0, 0, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    labels: Sequence[str]
+    measures: Measures
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    title: str
+    headings: Sequence[str]
+    """Of the rows' labels."""
+    rows: Sequence[Row]
+    is_change: bool
+
+    @property
+    def measures(self) -> list[str]:
+        """In a clean run nothing times out, and that needs no column."""
+        return list(
+            dict.fromkeys(
+                name
+                for row in self.rows
+                for name, estimate in row.measures.items()
+                if name != "time_outs" or estimate != _NEVER
+            )
+        )
+
+    def cell(self, row: Row, measure: str) -> str:
+        if (estimate := row.measures.get(measure)) is None:
+            return ""
+        mark = " *" if self.is_change and estimate.excludes_zero else ""
+        return _words(estimate, measure in RATES, "+" if self.is_change else "") + mark
+
+
+def headline(summary: Summary, title: str) -> str:
+    matches = f"{summary.games:,} match{'' if summary.games == 1 else 'es'}"
+    bots = ", ".join(dict.fromkeys(bot for group in summary.groups for bot in group.bots))
+    return f"{title}: {matches}, {summary.actions:,} actions, seed {summary.seed}, bots: {bots}"
+
+
+def heading(measure: str) -> str:
+    return measure.replace("_", " ")
+
+
+def sections(summary: Summary) -> Iterator[Section]:
+    parts: list[tuple[str, str, Callable[[Figures], Mapping[str, Measures]]]] = [
+        ("by number of players", "", lambda figures: {"": figures.match}),
+        ("by seat", "seat", lambda figures: figures.seats),
+        ("by bot", "bot", lambda figures: figures.bots if len(figures.bots) > 1 else {}),
+        ("by effect", "effect", _counts),
+    ]
+    has_variants = len({group.variant for group in summary.groups}) > 1
+
+    def labelled(variant: str, players: str, subject: str) -> list[str]:
+        return [label for label in (variant if has_variants else "", players, subject) if label]
+
+    for is_change in False, True:
+        for title, subject_heading, subjects in parts:
+            rows = [
+                Row(labelled(group.variant, str(group.players), subject), measures)
+                for group in summary.groups
+                for subject, measures in subjects(_shown(group, is_change)).items()
+                if measures
+            ]
+            if rows:
+                opening = "Change on the same deals," if is_change else "Results"
+                headings = labelled("variant", "players", subject_heading)
+                yield Section(f"{opening} {title}", headings, rows, is_change)
+
+
+def _shown(group: Group, is_change: bool) -> Figures:
+    return (group.change or Figures()) if is_change else group.figures
+
+
+def _counts(figures: Figures) -> dict[str, Measures]:
+    return {name: {"per_match": estimate} for name, estimate in figures.counts.items()}
+
+
+def _words(estimate: Estimate, is_rate: bool, sign: str) -> str:
+    mean, low, high = estimate.mean, estimate.low, estimate.high
+    if low is None or high is None:
+        return f"{mean:{sign}g}"
+    if is_rate:
+        return f"{mean:{sign}.1%} ({100 * low:{sign}z.1f} to {100 * high:{sign}z.1f})"
+    margin = (high - low) / 2
+    decimals = min(2, max(0, 1 - math.floor(math.log10(margin)))) if margin else 2
+    return f"{mean:{sign}z.{decimals}f} ± {margin:.{decimals}f}"

@@ -1,0 +1,49 @@
+"""Every match as a row of CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+
+from matchlog.core.text import printable
+from matchlog.simulation.match import Played
+from matchlog.simulation.summary import match_measures, result_of
+
+_OF_ONE_MATCH = {"win_rate": "won", "tie_rate": "tied"}
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def to_csv(matches: Sequence[Played]) -> str:
+    counts = dict.fromkeys(sorted({name for match in matches for name in match.counts}), 0)
+    rows = [_row(match, counts) for match in matches]
+    widest_first = sorted(rows, key=len, reverse=True)
+    columns = list(dict.fromkeys(name for row in widest_first for name in row))
+    page = io.StringIO()
+    writer = csv.writer(page)
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row.get(name, "")) for name in columns] for row in rows)
+    return page.getvalue()
+
+
+def _row(match: Played, counts: dict[str, int]) -> dict[str, object]:
+    fixture, result = match.fixture, result_of(match)
+    row: dict[str, object] = {
+        "match": fixture.number,
+        "deal": fixture.deal_number,
+        "variant": fixture.variant,
+        "players": fixture.players,
+    }
+    for name, value in (match_measures(match) | counts | match.counts).items():
+        row.setdefault(_OF_ONE_MATCH.get(name, name), value)
+    for seat, bot in enumerate(fixture.bots):
+        row[f"bot_{seat}"] = bot
+        if result.won is None:
+            row[f"place_{seat}"], row[f"score_{seat}"] = result.places[seat], result.scores[seat]
+    return row
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
