@@ -1,0 +1,69 @@
+// Calls to the HTTP API. A call sits out any outage, and so only fails for a reason.
+
+import { reportOffline, retryPauseMs } from "./connectivity.js";
+import { sleep } from "./time.js";
+
+const FIRST_TIMEOUT_MS = 15_000;
+
+export class ApiError extends Error {
+  /** @param {{code: string, message: string}} error */
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** Whether the same request should be sent again. @param {{code: string}} error */
+export function isPassing({ code }) {
+  return code === "UNAVAILABLE" || code === "DEADLINE_EXCEEDED";
+}
+
+let ownToken = "";
+
+/** Sets the token for every call that names no other. @param {string} token */
+export function useToken(token) {
+  ownToken = token;
+}
+
+/**
+ * @param {string} method Such as "ReplayService/GetMatch".
+ * @param {object} [request]
+ * @param {string} [token]
+ * @returns {Promise<any>}
+ */
+export async function call(method, request = {}, token = ownToken) {
+  const body = JSON.stringify(request);
+  const thisCall = {};
+  for (let failures = 0; ; failures++) {
+    // Each try may take longer, so that a big file gets through a slow network in the end.
+    const answer = await post(method, body, token, FIRST_TIMEOUT_MS * (failures + 1));
+    const again = !answer || Boolean(answer.error && isPassing(answer.error));
+    reportOffline(thisCall, again);
+    if (again) await sleep(retryPauseMs(failures));
+    else if (answer.error) throw new ApiError(answer.error);
+    else return answer;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} body
+ * @param {string} token
+ * @param {number} timeoutMs
+ * @returns {Promise<any>} Null if the server was not reached.
+ */
+async function post(method, body, token, timeoutMs) {
+  const headers = { "Content-Type": "application/json", "Matchlog-Errors": "in-body" };
+  if (token) headers.Authorization = `Bearer ${token}`;
+  try {
+    const signal = AbortSignal.timeout(timeoutMs);
+    const response = await fetch(`/api/v1/${method}`, { method: "POST", headers, body, signal });
+    if (response.ok) return await response.json();
+    if (response.status >= 500) return null; // A proxy, whose gateway is down.
+    return {
+      error: { code: "UNKNOWN", message: `HTTP ${response.status} ${response.statusText}` },
+    };
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,43 @@
+import { generalBoard } from "../parts/general-board.js";
+import { ApiError, call } from "./api.js";
+import { language } from "./language.js";
+import { loadStyles } from "./styles.js";
+
+/**
+ * A game's GameInfo and its board's module.
+ * @typedef {import("./board-contract.js").BoardModule & {info: any, title: string}} Game
+ */
+
+/** @type {Promise<any> | undefined} */
+let catalog;
+/** @type {Map<string, Promise<Game>>} */
+const loaded = new Map();
+
+/** @returns {Promise<any[]>} */
+async function gameInfos() {
+  catalog ??= call("MatchmakingService/ListGames");
+  return (await catalog).games;
+}
+
+/** @param {string} name @returns {Promise<Game>} */
+export async function loadGame(name) {
+  const info = (await gameInfos()).find((one) => one.name === name);
+  if (!info) throw new ApiError({ code: "NOT_FOUND", message: `no game here is called ${name}` });
+  if (!loaded.has(name)) loaded.set(name, withBoard(info));
+  return loaded.get(name);
+}
+
+/** @returns {Promise<Map<string, Game>>} Every game, by name. */
+export async function loadGames() {
+  const games = await Promise.all((await gameInfos()).map(({ name }) => loadGame(name)));
+  return new Map(games.map((game) => [game.info.name, game]));
+}
+
+/** @param {any} info @returns {Promise<Game>} */
+async function withBoard(info) {
+  // One game's broken board must not take the lobby down with it.
+  const own = await import(`/games/${info.name}/board.js`).catch(reportError);
+  if (own?.mount) await loadStyles(`/games/${info.name}/board.css`);
+  const board = { ...generalBoard(info), ...own };
+  return { ...board, info, title: board.about(language).title };
+}

@@ -1,0 +1,33 @@
+import { call } from "./api.js";
+import { newRequestId, randomBytes } from "./bytes.js";
+import { isMe } from "./identity.js";
+import { keepReceipt } from "./receipts.js";
+
+/**
+ * Takes a seat, or returns to one's own. It needs the match's info because the server may only
+ * learn our part of the deal once we hold its commitment to the seed.
+ * @param {any} match
+ * @param {number} [wanted]
+ * @returns {Promise<import("./updates.js").Audience>}
+ */
+export async function takeSeat(match, wanted) {
+  const { matchId } = match;
+  const request = { requestId: newRequestId(), matchId, seat: wanted, randomness: randomBytes(32) };
+  const { seat, seatToken, receipt } = await call("MatchmakingService/JoinMatch", request);
+  keepReceipt(match, receipt);
+  return { matchId, seat, token: seatToken };
+}
+
+/** Goes to a new match's table, first taking a seat if one is given.
+ * @param {any} match @param {number | null} seat */
+export async function goToTable(match, seat) {
+  if (seat !== null) await takeSeat(match, seat);
+  location.assign(`/m/${match.matchId}`);
+}
+
+/** @param {any} match */
+export const holdsSeat = (match) =>
+  !match.imported && match.seats.some(({ person }) => isMe(person));
+
+/** @param {any} match */
+export const hasFreeSeat = (match) => match.seats.some(({ person, plan }) => !person && !plan?.bot);

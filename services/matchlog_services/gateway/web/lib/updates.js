@@ -1,0 +1,58 @@
+// Updates as they travel, turned into the form that boards and pages use.
+
+import { call } from "./api.js";
+
+/**
+ * @typedef {import("./board-contract.js").Update & {entryHash: string, index?: number}} Update
+ * @typedef {{matchId: string, seat?: number | null, token?: string}} Audience
+ */
+
+/** @param {any} sent @returns {Update} */
+export function decodeUpdate(sent) {
+  return {
+    number: sent.number,
+    index: sent.index,
+    entryHash: sent.entryHash,
+    matchTimeMs: Number(sent.matchTimeMs),
+    stage: sent.stage.replace("STAGE_", "").toLowerCase(),
+    names: sent.names,
+    events: sent.events.map(({ code, valuesJson, words, heading }) => {
+      return { code, values: JSON.parse(valuesJson || "{}"), words, heading };
+    }),
+    view: JSON.parse(sent.viewJson || "null"),
+    legal: sent.legal,
+    deadlineMs: sent.deadlineMs === undefined ? null : Number(sent.deadlineMs),
+    result: sent.result
+      ? {
+          places: sent.result.places,
+          scores: sent.result.scores.map(Number),
+          won: sent.result.won,
+          sheet: JSON.parse(sent.sheetJson || "{}"),
+        }
+      : null,
+  };
+}
+
+/**
+ * An audience's updates with numbers above `after`, up to `last` or the newest.
+ * @param {Audience} audience
+ * @param {number} [after]
+ * @param {number} [last]
+ * @returns {Promise<Update[]>}
+ */
+export async function listUpdates({ matchId, seat, token }, after = 0, last = Infinity) {
+  const updates = [];
+  for (;;) {
+    const request = { matchId, seat: seat ?? undefined, after: updates.at(-1)?.number ?? after };
+    const page = await call("ReplayService/ListUpdates", request, token);
+    updates.push(...page.updates.map(decodeUpdate));
+    if (!page.updates.length || updates.at(-1).number >= Math.min(page.newest, last)) {
+      return updates.filter((update) => update.number <= last);
+    }
+  }
+}
+
+/** @param {string} matchId @returns {Promise<any>} Its MatchInfo. */
+export async function getMatch(matchId) {
+  return (await call("ReplayService/GetMatch", { matchId })).match;
+}

@@ -1,0 +1,47 @@
+// Shows the page that the address names. Every link is a full load, so no page tidies up.
+
+import { ApiError } from "./lib/api.js";
+import { fill, html } from "./lib/dom.js";
+import { recognize } from "./lib/identity.js";
+import { language, translate } from "./lib/language.js";
+import { loadStyles } from "./lib/styles.js";
+import { drawFrame } from "./parts/frame.js";
+import { notice, toast } from "./parts/messages.js";
+import { ROUTES } from "./routes.js";
+
+const text = translate({
+  missing: ["There is nothing at this address", "이 주소에는 아무것도 없습니다"],
+  failed: ["This page cannot be shown", "이 페이지를 표시할 수 없습니다"],
+});
+
+const path = location.pathname.replace(/(.)\/$/, "$1");
+const route = ROUTES.find((one) => one.path.test(path));
+const main = html("main");
+
+document.documentElement.lang = language;
+document.body.append(main);
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof ApiError)) return;
+  event.preventDefault();
+  if (!route?.bare) toast(event.reason.message);
+});
+
+try {
+  if (!route?.bare) drawFrame(main, ROUTES);
+  if (route) await open(route);
+  else fill(main, notice(text.missing));
+} catch (error) {
+  fill(main, notice(error.code === "NOT_FOUND" ? text.missing : text.failed, error.message));
+  if (!(error instanceof ApiError)) throw error;
+}
+
+/** @param {import("./routes.js").Route} route */
+async function open({ page, bare, path: pattern }) {
+  const [module] = await Promise.all([
+    import(`./pages/${page}.js`),
+    loadStyles(`/static/pages/${page}.css`),
+    bare || recognize(),
+  ]);
+  await module.render(main, ...pattern.exec(path).slice(1));
+}

@@ -1,0 +1,202 @@
+// One match, live: its waiting room, its table and its end, for a seat or a spectator.
+
+import { call } from "../lib/api.js";
+import { fill, html } from "../lib/dom.js";
+import { refusalWords } from "../lib/event-words.js";
+import { loadGame } from "../lib/games.js";
+import { mayBroadcast } from "../lib/identity.js";
+import { language, translate } from "../lib/language.js";
+import { keepReceipt } from "../lib/receipts.js";
+import { holdsSeat, takeSeat } from "../lib/seating.js";
+import { MatchStream } from "../lib/stream.js";
+import { durationWords, poll } from "../lib/time.js";
+import { getMatch, listUpdates } from "../lib/updates.js";
+import { boardBox } from "../parts/board.js";
+import { chatForm } from "../parts/chat.js";
+import { button, field, iconButton, input } from "../parts/controls.js";
+import { ending } from "../parts/ending.js";
+import { icon } from "../parts/icons.js";
+import { ask, notice, showDialog, toast } from "../parts/messages.js";
+import { moderation } from "../parts/moderation.js";
+import { ensureName } from "../parts/name.js";
+import { seatList } from "../parts/seats.js";
+import { shareCard } from "../parts/share.js";
+import { liveStory } from "../parts/story.js";
+import { turnStatus } from "../parts/turn-status.js";
+import { waitingRoom } from "../parts/waiting-room.js";
+
+/** How much of the story a latecomer is told. The replay has all of it. */
+const STORY_UPDATES = 200;
+const INSIGHT_MS = 700;
+
+const text = translate({
+  watching: ["Watching", "관전 중"],
+  delayed: [(delay) => `${delay} behind`, (delay) => `${delay} 지연`],
+  how: ["How to play", "게임 방법"],
+  share: ["Share this table", "이 테이블 공유"],
+  resign: ["Resign", "기권"],
+  resignTitle: ["Resign this match?", "기권할까요?"],
+  resignWarning: ["This cannot be taken back.", "기권은 되돌릴 수 없습니다."],
+  insight: ["Caster’s insight", "해설자 시야"],
+  ended: ["This table cannot be followed", "이 테이블을 볼 수 없습니다"],
+});
+
+/** @param {HTMLElement} main @param {string} matchId */
+export async function render(main, matchId) {
+  const match = await getMatch(matchId);
+  const [game, moderator] = await Promise.all([loadGame(match.game), moderation(match)]);
+  const audience = holdsSeat(match) ? await takeSeat(match) : { matchId, seat: null };
+  new Table(main, game, match, audience, moderator);
+}
+
+class Table {
+  #closed = false;
+
+  /**
+   * @param {HTMLElement} main
+   * @param {import("../lib/games.js").Game} game
+   * @param {any} match
+   * @param {import("../lib/updates.js").Audience} audience
+   * @param {Awaited<ReturnType<typeof moderation>>} moderator
+   */
+  constructor(main, game, match, audience, moderator) {
+    Object.assign(this, { main, game, match, audience, moderator });
+    const { seat } = audience;
+    const seated = seat !== null;
+    const now = () => this.stream.now();
+    const act = (action) => this.#act(action);
+
+    this.board = boardBox(game, match, { mode: seated ? "play" : "watch", seat, now, act });
+    this.room = waitingRoom(game, match, seated ? null : () => this.#sitDown());
+    this.status = turnStatus(game, seat, now);
+    this.seats = seatList(game, match, { own: seat, extra: moderator?.nameButton });
+    this.story = liveStory(game, moderator?.lineButton);
+    this.chat = seated && game.chat ? chatForm(game.chat, act) : null;
+    this.ending = ending(game, match, audience);
+    this.resign = button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet");
+    this.element = this.#layOut();
+    fill(main, this.element);
+
+    this.stream = new MatchStream(audience, {
+      onUpdate: (update, fresh) => this.#receive(update, fresh),
+      onVeil: () => this.#retell(),
+      onReceipt: (receipt) => keepReceipt(match, receipt),
+      onFailure: (error) => {
+        this.#close();
+        fill(main, notice(text.ended, error.message));
+      },
+    });
+  }
+
+  #layOut() {
+    const { game, match, audience } = this;
+    const watching = audience.seat === null;
+    const delayed = watching && match.broadcastDelayMs > 0;
+    const share = async () => showDialog(text.share, await shareCard(`/m/${match.matchId}`));
+    const explain = () => showDialog(text.how, game.howToPlay(language)).classList.add("wide");
+    const head = html(
+      "div",
+      { class: "match-head" },
+      html("h1", {}, game.title),
+      watching && !delayed && html("span", { class: "tag" }, text.watching),
+      delayed &&
+        html("span", { class: "tag delay" }, text.delayed(durationWords(match.broadcastDelayMs))),
+      iconButton("help", text.how, explain),
+      iconButton("link", text.share, share),
+    );
+    this.resign.hidden = true;
+    return html(
+      "div",
+      { class: "match table", "data-seat": audience.seat },
+      html("div", { class: "match-main" }, this.room.element, this.board.element),
+      html(
+        "div",
+        { class: "match-side" },
+        head,
+        this.status.element,
+        this.ending.element,
+        this.seats.element,
+        delayed && mayBroadcast() && this.#insightSwitch(),
+        html("div", { class: "talk panel" }, this.story.element, this.chat?.element),
+        this.resign,
+      ),
+    );
+  }
+
+  /** @param {import("../lib/updates.js").Update} update @param {boolean} fresh */
+  #receive(update, fresh) {
+    const isFirst = !this.element.dataset.update;
+    this.story.add(update);
+    if (isFirst && update.number > 1) this.#tellEarlier(update.number);
+    this.#show(update, fresh ? 1 : 0);
+  }
+
+  /** @param {import("../lib/updates.js").Update} update @param {number} speed */
+  async #show(update, speed) {
+    Object.assign(this.element.dataset, { stage: update.stage, update: update.number });
+    for (const part of [this.room, this.status, this.seats, this.chat]) part?.show(update);
+    this.resign.hidden = this.audience.seat === null || update.stage !== "playing";
+    // The release follows the end at once, and must not cut the last move short.
+    const onlyReleases = update.events.every(({ code }) => code === "match/released");
+    if (!(speed && onlyReleases && this.atRest)) this.atRest = this.board.show(update, speed);
+    await this.atRest;
+    if (update.result) this.ending.show(update);
+  }
+
+  /** @param {number} first The number of the first update that the stream gave. */
+  async #tellEarlier(first) {
+    const after = Math.max(0, first - 1 - STORY_UPDATES);
+    this.story.merge(await listUpdates(this.audience, after, first - 1));
+  }
+
+  async #retell() {
+    if (!this.stream.newest) return;
+    const last = this.stream.newest.number;
+    const updates = await listUpdates(this.audience, this.story.oldest() - 1, last);
+    this.story.merge(updates);
+    if (updates.at(-1)?.number === this.stream.newest.number) await this.#show(updates.at(-1), 0);
+  }
+
+  /** @type {import("../lib/board-contract.js").Host["act"]} */
+  async #act(action) {
+    const { accepted, reason, events } = await this.stream.act(action);
+    if (accepted) return { accepted, reason };
+    const refusal = events?.find(({ code }) => code === "match/refused");
+    const { names } = this.stream.newest;
+    const words = refusal ? refusalWords(this.game, JSON.parse(refusal.valuesJson), names) : reason;
+    toast(words);
+    return { accepted, reason: words };
+  }
+
+  async #sitDown() {
+    if (!(await ensureName())) return;
+    const audience = await takeSeat(this.match);
+    this.#close();
+    new Table(this.main, this.game, this.match, audience, this.moderator);
+  }
+
+  #offerResigning() {
+    const content = html("p", {}, text.resignWarning);
+    const work = () => this.#act("resign");
+    return ask({ title: text.resignTitle, content, confirm: text.resign, work });
+  }
+
+  #insightSwitch() {
+    const wanted = input({ type: "checkbox", checked: true });
+    const { matchId } = this.match;
+    poll(INSIGHT_MS, async () => {
+      const asks = wanted.checked && this.stream?.newest?.stage === "playing";
+      const answer = asks ? await call("BroadcastService/GetInsight", { matchId }) : {};
+      this.board.showInsight(answer.insight);
+      return this.#closed;
+    });
+    return field(text.insight, wanted);
+  }
+
+  #close() {
+    this.#closed = true;
+    this.stream.close();
+    this.status.destroy();
+    this.board.destroy();
+  }
+}

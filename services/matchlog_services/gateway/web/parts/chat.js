@@ -1,0 +1,36 @@
+import { html } from "../lib/dom.js";
+import { translate } from "../lib/language.js";
+import { input, oneAtATime, relabel } from "./controls.js";
+
+const text = translate({
+  say: ["Say something", "메시지 입력"],
+  silent: ["No talking now", "지금은 말할 수 없습니다"],
+  send: ["Send", "보내기"],
+});
+
+/**
+ * @param {NonNullable<import("../lib/board-contract.js").BoardModule["chat"]>} chat
+ * @param {import("../lib/board-contract.js").Host["act"]} act
+ */
+export function chatForm(chat, act) {
+  const line = input({ "aria-label": text.say, maxlength: 200, autocomplete: "off" });
+  const send = relabel(html("button", { class: "button square" }), "send", text.send);
+  const onsubmit = oneAtATime(async () => {
+    const typed = line.value;
+    if (!typed.trim()) return;
+    const { accepted } = await act(chat.action(typed.trim()));
+    if (accepted && line.value.startsWith(typed)) line.value = line.value.slice(typed.length);
+  });
+  const onkeydown = (event) => event.stopPropagation(); // Or the board would take them for moves.
+  const element = html("form", { class: "chat", onsubmit, onkeydown }, line, send);
+  return {
+    element,
+    /** @param {import("../lib/updates.js").Update} update */
+    show(update) {
+      const allowed = update.stage === "playing" && chat.allowed(update);
+      element.hidden = update.stage !== "playing";
+      line.disabled = send.disabled = !allowed;
+      line.placeholder = allowed ? text.say : text.silent;
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// What follows a match: its result, the last receipt, a rematch and the replay.
+
+import { call } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { language, translate } from "../lib/language.js";
+import { downloadReceipts, keepReceipt } from "../lib/receipts.js";
+import { takeSeat } from "../lib/seating.js";
+import { poll } from "../lib/time.js";
+import { button, iconButton, linkButton } from "./controls.js";
+
+const LOOK_MS = 1500;
+
+const text = translate({
+  rematch: ["Rematch", "재대결"],
+  accept: ["Join the rematch", "재대결 참가"],
+  offered: ["Another player wants a rematch.", "다른 플레이어가 재대결을 원합니다."],
+  replay: ["Replay", "다시 보기"],
+  receipts: ["Save my signed receipts", "서명된 영수증 저장"],
+});
+
+/**
+ * @param {import("../lib/games.js").Game} game
+ * @param {any} match
+ * @param {import("../lib/updates.js").Audience} audience
+ */
+export function ending(game, match, { matchId, seat, token }) {
+  const headline = html("h2");
+  const offer = html("p", { role: "status" });
+  const rematch = button(text.rematch, joinRematch, "primary");
+  const seated = seat !== null;
+  const actions = [
+    seated && !match.private && rematch,
+    linkButton(text.replay, `/replay/${matchId}`),
+    seated && iconButton("download", text.receipts, () => downloadReceipts(matchId)),
+  ];
+  const element = html(
+    "section",
+    { class: "result panel stack", hidden: true },
+    headline,
+    offer,
+    html("div", { class: "row" }, actions),
+  );
+
+  async function joinRematch() {
+    const next = (await call("MatchmakingService/Rematch", { matchId }, token)).match;
+    await takeSeat(next);
+    location.assign(`/m/${next.matchId}`);
+  }
+
+  async function noticeRematch() {
+    const found = await call("MatchmakingService/Rematch", { matchId, onlyLook: true }, token);
+    if (found.match && !rematch.classList.contains("busy")) {
+      offer.textContent = text.offered;
+      rematch.textContent = text.accept;
+    }
+    return Boolean(found.match);
+  }
+
+  async function finish() {
+    keepReceipt(match, (await call("RulesService/GetReceipt", { matchId, seat }, token)).receipt);
+    const people = match.seats.filter(({ plan }) => !plan?.bot).length;
+    if (people > 1 && !match.private) await poll(LOOK_MS, noticeRematch);
+  }
+
+  return {
+    element,
+    /** @param {import("../lib/updates.js").Update} update One with a result. */
+    show(update) {
+      headline.textContent = game.resultWords(update, language);
+      if (!element.hidden) return;
+      element.hidden = false;
+      if (seated) finish();
+    },
+  };
+}

@@ -1,0 +1,91 @@
+// What a page says outside its own content: toasts, dialogs, and notices in place of a page.
+
+import { ApiError } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { translate } from "../lib/language.js";
+import { button, iconButton, linkButton, oneAtATime, submitButton } from "./controls.js";
+
+/** @typedef {import("../lib/dom.js").Child} Child */
+
+const TOAST_MS = 5000;
+
+const text = translate({
+  cancel: ["Cancel", "취소"],
+  close: ["Close", "닫기"],
+  lobby: ["Go to the lobby", "로비로 가기"],
+});
+
+export const toasts = html("div", { class: "toasts", role: "status" });
+
+/** A mistake that the user can mend, which a dialog shows as it shows the server's errors. */
+export class Mistake extends ApiError {
+  /** @param {string} message */
+  constructor(message) {
+    super({ code: "INVALID_ARGUMENT", message });
+  }
+}
+
+/** @param {string} words */
+export function toast(words) {
+  const shown = html("p", { class: "toast" }, words);
+  toasts.replaceChildren(shown);
+  setTimeout(() => shown.remove(), TOAST_MS);
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = `${title} · matchlog`;
+}
+
+/** @param {string} title @param {string} [detail] @param {Child} [actions] */
+export function notice(title, detail, actions = linkButton(text.lobby, "/", "primary")) {
+  setTitle(title);
+  return html(
+    "section",
+    { class: "notice panel stack" },
+    html("h1", {}, title),
+    detail && html("p", { class: "soft" }, detail),
+    html("div", { class: "row" }, actions),
+  );
+}
+
+/** @param {string} title @param {...Child} content @returns {HTMLDialogElement} */
+export function showDialog(title, ...content) {
+  const close = iconButton("close", text.close, () => dialog.close());
+  const dialog = html(
+    "dialog",
+    { class: "dialog", "aria-label": title, onclose: () => dialog.remove() },
+    html("div", { class: "dialog-head" }, html("h2", {}, title), close),
+    content,
+  );
+  // Boards listen for keys on the whole document, and must not play what is typed here.
+  dialog.addEventListener("keydown", (event) => event.stopPropagation());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/**
+ * Asks in a dialog, which stays open with all that was typed if `work` is refused.
+ * @param {{title: string, content: Child, confirm: string, work?: () => unknown}} question
+ * @returns {Promise<boolean>} Whether it was confirmed and done.
+ */
+export function ask({ title, content, confirm, work }) {
+  const problem = html("p", { class: "problem", role: "alert" });
+  const onsubmit = oneAtATime(async () => {
+    try {
+      await work?.();
+      dialog.close("done");
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      problem.textContent = error.message;
+    }
+  });
+  const cancel = button(text.cancel, () => dialog.close());
+  const buttons = html("div", { class: "row end" }, cancel, submitButton(confirm));
+  const form = html("form", { class: "stack", onsubmit }, content, problem, buttons);
+  const dialog = showDialog(title, form);
+  return new Promise((done) => {
+    dialog.addEventListener("close", () => done(dialog.returnValue === "done"));
+  });
+}

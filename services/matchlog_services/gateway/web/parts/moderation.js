@@ -1,0 +1,48 @@
+// The organizer's buttons that hide a name or a chat line, and show it again.
+
+import { call } from "../lib/api.js";
+import { isOrganizer } from "../lib/identity.js";
+import { translate } from "../lib/language.js";
+import { getMatch } from "../lib/updates.js";
+import { iconButton, relabel } from "./controls.js";
+
+const text = translate({
+  hideName: ["Hide this name", "이 이름 숨기기"],
+  showName: ["Show this name again", "이 이름 다시 보이기"],
+  hideLine: ["Hide this line", "이 메시지 숨기기"],
+  showLine: ["Show this line again", "이 메시지 다시 보이기"],
+});
+
+/** @param {any} hidden A Hidden message. */
+export const keyOf = (hidden) => hidden.person?.personId ?? hidden.entryHash;
+
+/** @param {any} match @returns Null for anyone but the organizer. */
+export async function moderation(match) {
+  if (!isOrganizer()) return null;
+  const hiddenKeys = new Set((await call("BroadcastService/ListHidden")).hidden.map(keyOf));
+  let { seats } = match;
+
+  /** @param {() => any} what @param {string} hide @param {string} show @param {() => any} [first] */
+  function toggle(what, hide, show, first) {
+    const isHidden = () => hiddenKeys.has(keyOf(what()));
+    const look = () => (isHidden() ? ["eye", show] : ["eyeShut", hide]);
+    const control = iconButton(...look(), async () => {
+      await first?.();
+      const undo = isHidden();
+      await call("BroadcastService/Hide", { hidden: what(), undo });
+      hiddenKeys[undo ? "delete" : "add"](keyOf(what()));
+      relabel(control, ...look());
+    });
+    return control;
+  }
+
+  // A seat may have been taken since the page was opened.
+  const readSeats = async () => ({ seats } = await getMatch(match.matchId));
+  return {
+    /** @param {number} seat */
+    nameButton: (seat) =>
+      toggle(() => ({ person: seats[seat].person }), text.hideName, text.showName, readSeats),
+    /** @param {import("../lib/updates.js").Update} update */
+    lineButton: ({ entryHash }) => toggle(() => ({ entryHash }), text.hideLine, text.showLine),
+  };
+}

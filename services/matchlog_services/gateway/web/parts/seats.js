@@ -1,0 +1,68 @@
+// Who sits where, and how each of them stands.
+
+import { fill, html } from "../lib/dom.js";
+import { language, translate } from "../lib/language.js";
+import { icon } from "./icons.js";
+
+const text = translate({
+  players: ["Players", "플레이어"],
+  you: ["you", "나"],
+  empty: ["Empty seat", "빈자리"],
+  botComing: ["A bot is on its way", "봇이 오는 중"],
+  ready: ["Ready", "준비 완료"],
+  awaited: ["Still to act", "행동할 차례"],
+  place: [(place) => `#${place}`, (place) => `${place}위`],
+});
+
+/**
+ * @param {import("../lib/games.js").Game} game
+ * @param {any} match
+ * @param {{own?: number | null, extra?: (seat: number) => import("../lib/dom.js").Child}} [settings]
+ */
+export function seatList(game, match, { own, extra } = {}) {
+  const element = html("ul", { class: "seats", "aria-label": text.players });
+
+  /** @param {import("../lib/updates.js").Update} update @param {number} seat */
+  function row(update, seat) {
+    const name = update.names[seat];
+    const isBot = Boolean(match.seats[seat].plan?.bot);
+    const badge =
+      update.view && update.stage !== "waiting"
+        ? game.seatBadge(update, seat, language)
+        : { icon: icon(isBot ? "bot" : "person"), status: name && text.ready, awaited: false };
+    const awaited = badge.awaited && !update.result;
+    const place = update.result?.won === undefined && update.result?.places[seat];
+    return html(
+      "li",
+      { class: `seat${awaited ? " awaited" : ""}${name ? "" : " empty"}` },
+      html("span", { class: "seat-icon", "aria-hidden": "true" }, badge.icon),
+      html(
+        "span",
+        { class: "seat-words" },
+        html("bdi", { class: "seat-name" }, name || (isBot ? text.botComing : text.empty)),
+        html("span", { class: "seat-status" }, badge.status),
+      ),
+      seat === own && html("span", { class: "tag" }, text.you),
+      awaited &&
+        html(
+          "span",
+          { class: "seat-turn", role: "img", "aria-label": text.awaited },
+          icon("clock"),
+        ),
+      place && html("strong", { class: "seat-place" }, text.place(place)),
+      name && extra?.(seat),
+    );
+  }
+
+  return {
+    element,
+    /** @param {import("../lib/updates.js").Update} update */
+    show(update) {
+      element.classList.toggle("crowded", update.names.length > 4);
+      fill(
+        element,
+        update.names.map((_, seat) => row(update, seat)),
+      );
+    },
+  };
+}

@@ -1,0 +1,76 @@
+// The match in words, with its chat.
+
+import { fill, html } from "../lib/dom.js";
+import { eventWords } from "../lib/event-words.js";
+import { translate } from "../lib/language.js";
+
+/** @typedef {import("../lib/updates.js").Update} Update */
+
+const NEAR_END_PX = 40;
+
+const text = translate({ story: ["Story of the match", "게임 기록"] });
+
+/**
+ * One update's lines; none if it has nothing to tell.
+ * @param {import("../lib/games.js").Game} game
+ * @param {Update} update
+ * @param {(update: Update) => import("../lib/dom.js").Child} [chatExtra] Follows a chat line.
+ * @returns {HTMLElement[]}
+ */
+export function storyLines(game, update, chatExtra) {
+  return update.events.flatMap((event) => {
+    const said = game.chat?.line(event);
+    if (said) {
+      const who = html("bdi", { class: "speaker" }, update.names[said.seat]);
+      const words = html("span", {}, who, " ", html("bdi", {}, said.text));
+      return html("div", { class: "line chat-line" }, words, chatExtra?.(update));
+    }
+    const words = eventWords(game, event, update.names);
+    const kind = event.code === "match/refused" ? "refused" : event.heading ? "heading" : "";
+    return words ? html("div", { class: `line ${kind}` }, words) : [];
+  });
+}
+
+/**
+ * A story that grows, and stays at its end unless the reader has scrolled back.
+ * @param {import("../lib/games.js").Game} game
+ * @param {(update: Update) => import("../lib/dom.js").Child} [chatExtra]
+ */
+export function liveStory(game, chatExtra) {
+  const element = html("div", {
+    class: "story",
+    role: "log",
+    "aria-label": text.story,
+    tabindex: 0,
+  });
+  /** @type {Map<number, HTMLElement[]>} */
+  const told = new Map();
+  let atEnd = true;
+  const follow = () => atEnd && element.scrollTo(0, element.scrollHeight);
+  element.addEventListener("scroll", () => {
+    atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
+  });
+  new ResizeObserver(follow).observe(element);
+
+  return {
+    element,
+    /** The number of the oldest update that it tells of. */
+    oldest: () => Math.min(...told.keys()),
+    /** @param {Update} update */
+    add(update) {
+      told.set(update.number, storyLines(game, update, chatExtra));
+      element.append(...told.get(update.number));
+      follow();
+    },
+    /** Adds earlier updates, or tells known ones afresh. @param {Update[]} updates */
+    merge(updates) {
+      for (const update of updates) told.set(update.number, storyLines(game, update, chatExtra));
+      const inOrder = [...told].sort(([one], [other]) => one - other);
+      fill(
+        element,
+        inOrder.map(([, lines]) => lines),
+      );
+      follow();
+    },
+  };
+}
