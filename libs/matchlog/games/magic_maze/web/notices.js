@@ -1,0 +1,56 @@
+// Short-lived notices over the mall, for what a player with their eyes on the heroes must not miss.
+
+import { html } from "/static/lib/dom.js";
+import { icon } from "./icons.js";
+import { eventWords } from "./story.js";
+
+const SHOWN_MS = 3500;
+const MOST_SHOWN = 3;
+const ICONS = {
+  stared: "stare",
+  nudged: "pawn",
+  pointed: "point",
+  stole: "loot",
+  "hands-passed": "pass",
+  "talk-opened": "talk",
+  "timers-watched": "camera",
+};
+
+export class Notices {
+  element = html("div", { class: "magic-maze-notices", role: "status" });
+  #host;
+  #say;
+
+  /**
+   * @param {import("/static/lib/board-contract.js").Host} host
+   * @param {import("./words.js").Say} say
+   */
+  constructor(host, say) {
+    [this.#host, this.#say] = [host, say];
+  }
+
+  /**
+   * @param {import("/static/lib/board-contract.js").GameEvent[]} events
+   * @param {string[]} names
+   */
+  show(events, names) {
+    for (const event of events) {
+      const { code, values } = event;
+      const name = code === "gestured" ? values.gesture : ICONS[code];
+      if (!name) continue;
+      const atMe = values.other_seat === this.#host.seat;
+      const words = atMe
+        ? this.#say(`${code}-me`, values, names)
+        : eventWords(event, names, this.#host.language);
+      const notice = html("p", { class: atMe && "magic-maze-urgent" }, icon(name), words);
+      this.element.append(notice);
+      notice.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, SHOWN_MS).onfinish = () =>
+        notice.remove();
+    }
+    while (this.element.childElementCount > MOST_SHOWN) this.element.firstChild.remove();
+  }
+
+  clear() {
+    this.element.replaceChildren();
+  }
+}
