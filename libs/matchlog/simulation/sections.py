@@ -47,9 +47,14 @@ class Section:
 
 
 def headline(summary: Summary, title: str) -> str:
-    matches = f"{summary.games:,} match{'' if summary.games == 1 else 'es'}"
+    matches = counted(summary.games, "match", "matches")
+    actions = counted(summary.actions, "action", "actions")
     bots = ", ".join(dict.fromkeys(bot for group in summary.groups for bot in group.bots))
-    return f"{title}: {matches}, {summary.actions:,} actions, seed {summary.seed}, bots: {bots}"
+    return f"{title}: {matches}, {actions}, seed {summary.seed}, bots: {bots}"
+
+
+def counted(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"
 
 
 def heading(measure: str) -> str:

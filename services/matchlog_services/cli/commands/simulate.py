@@ -51,8 +51,8 @@ def run(arguments: Namespace) -> int:
     last = matches[-1]
     _save_match(plan, last, arguments)
     if last.fault:
-        number = last.fixture.number
-        complain(f"in match {number}, after {last.actions} actions, {last.fault}")
+        number, actions = last.fixture.number, sections.counted(last.actions, "action", "actions")
+        complain(f"in match {number}, after {actions}, {last.fault}")
         if not (arguments.script or arguments.export):
             complain(f"to save it as far as it went, add: --match {number} --script fault.toml")
         return CHECK_FAILED
