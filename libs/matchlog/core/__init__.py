@@ -6,6 +6,7 @@ from matchlog.core.errors import InputError, NotationError, UnsupportedError
 from matchlog.core.facts import Effect, Refusal, Result
 from matchlog.core.game import Bot, Game, Position, Sight, Table
 from matchlog.core.phrases import Phrase, Phrasebook
+from matchlog.core.text import parse_number
 
 __all__ = [
     "Bot",
@@ -25,4 +26,5 @@ __all__ = [
     "find_game",
     "game_names",
     "open_table",
+    "parse_number",
 ]

@@ -7,15 +7,19 @@ or the use of chance is a new rules version: a branch on `Table.rules_version`.
 
 from __future__ import annotations
 
+import copy
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, TypeVar
 
 import msgspec
 
 from matchlog.core.facts import Effect, Refusal, Result
 from matchlog.core.phrases import Phrasebook
+from matchlog.core.text import printable
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -77,13 +81,16 @@ class Position(ABC, Generic[ViewT, ActionT]):
     def state(self) -> dict[str, Any]:
         """The whole position as JSON data, for `matchlog run --json`. Keys are only ever added."""
 
-    @abstractmethod
     def encode(self) -> bytes:
-        """All that the future depends on, as the same bytes on every machine. It is hashed."""
+        """All that the future depends on, as the same bytes on every machine. It is hashed.
 
-    @abstractmethod
+        Unless it is overridden it is `state`, whose keys can then only change with the rules.
+        """
+        return json.dumps(self.state(), sort_keys=True, separators=(",", ":")).encode()
+
     def copy(self) -> Self:
         """A position that shares nothing changeable with this one."""
+        return copy.deepcopy(self)
 
     @abstractmethod
     def redeal(self, deal: bytes) -> None:
@@ -111,7 +118,7 @@ class Game(ABC, Generic[OptionsT, ViewT, ActionT]):
     notation: Mapping[str, str]
     """An example of each kind of action, and what it does: the terminal's help."""
 
-    bot_levels: tuple[str, ...]
+    bot_levels: tuple[str, ...] = ("random",)
     """Weakest first, starting with "random". The last is the default."""
     bot_pace_ms: int = 500
     """How long a house bot waits before each action, unless its seat says otherwise."""
@@ -142,17 +149,29 @@ class Game(ABC, Generic[OptionsT, ViewT, ActionT]):
         """Whether a seat can repeat this without end, as drafts and chat: hosts limit its rate."""
         return False
 
+    def reveals(self, effect: Effect) -> bool:
+        """Whether this makes public all that each seat's view held, as when programs are shown.
+
+        Casters behind a broadcast delay then get those views as they were.
+        """
+        return False
+
     def explain(self, view: ViewT, action: ActionT) -> str:
         """Words for a legal action, where its notation does not say enough."""
         return ""
 
-    @abstractmethod
     def draw(self, view: ViewT, names: Sequence[str]) -> RenderableType:
         """The view for a terminal 80 columns wide. Names are users' text, never markup."""
+        from rich.text import Text  # Services never draw, and so never load rich.
 
-    @abstractmethod
+        fields = msgspec.to_builtins(view).items()
+        lines = (f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in fields)
+        return Text("\n".join(map(printable, lines)))
+
     def bot(self, level: str, seed: int) -> Bot[ViewT, ActionT]:
         """A house bot for one seat of one match. The same seed and sights give the same play."""
+        random = Random(seed)
+        return lambda sight: random.choice(sight.legal)
 
 
 AnyGame: TypeAlias = Game[Any, Any, Any]

@@ -18,6 +18,7 @@ from matchlog.core.game import AnyGame, AnyPosition, Sight, Table, deal_from_see
 from matchlog.core.selfplay import Step, self_play
 from matchlog.log.audit import audit
 from matchlog.log.deal import mix_deal
+from matchlog.log.identifiers import derive_match_id, game_of
 from matchlog.log.recorder import NO_RANDOMNESS, Recorder
 from matchlog.log.transcript import to_script
 from matchlog.log.updates import updates_after
@@ -87,6 +88,17 @@ class GameConformance:
         game = find_game(cls.game_name)
         tables = [open_table(game, players, options) for players, options in cls.tables]
         return [play(table, 3 * index + n) for index, table in enumerate(tables) for n in range(3)]
+
+    def test_it_describes_itself(self, game: AnyGame, matches: list[Played]) -> None:
+        assert game_of(derive_match_id(game.name, "", "")) == game.name
+        assert game.title
+        assert game.notation
+        assert game.default_players in game.players
+        assert game.bot_levels[0] == "random"
+        for match in matches:
+            table = match.table
+            assert isinstance(match.positions[0].view(None), game.view_type)
+            assert game.settle(table.options, table.players) == table.options
 
     def test_the_same_seed_gives_the_same_match(self, matches: list[Played]) -> None:
         for match in matches:
@@ -196,12 +208,14 @@ class GameConformance:
                 assert _shown(after, blind) == _shown(before, blind)
 
     def test_drafts_and_refusals_change_no_byte_for_others(self, matches: list[Played]) -> None:
+        added = 0
         for match in matches:
             noisy = _with_noise(match, seat=0)
-            assert len(noisy) > len(match.steps), "seat 0 had nothing to add"
+            added += len(noisy) - len(match.steps)
             plain_log, noisy_log = match.record(match.steps), match.record(noisy)
             for seat in match.audiences[1:]:
                 assert _sent(noisy_log, seat) == _sent(plain_log, seat)
+        assert added, "seat 0 had nothing to add, so nothing was checked"
 
     def test_the_log_passes_its_audit_and_makes_a_script(self, matches: list[Played]) -> None:
         for match in matches:
