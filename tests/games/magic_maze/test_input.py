@@ -1,13 +1,15 @@
 """Options, scenarios, [setup] and the notation: what they mean, and how they are refused."""
 
 import re
+import tomllib
 
 import msgspec
 import pytest
 
 from matchlog.core import InputError, NotationError, open_table
 from matchlog.games.magic_maze import GAME, Say, options
-from tests.games.magic_maze.playing import SCENARIOS, deal
+from matchlog.games.magic_maze.tileset import read_tiles
+from tests.games.magic_maze.playing import HERE, SCENARIOS, deal
 
 LASTING = ["own-exits", "pass-tiles", "dwarf", "elf", "mage", "cameras"]
 TWISTS = {
@@ -159,3 +161,13 @@ def test_a_message_keeps_its_letter_case():
 def test_bad_notation_teaches_the_right_form(text, message):
     with pytest.raises(NotationError, match=re.escape(message)):
         GAME.parse(text)
+
+
+def test_the_rules_page_has_every_heading_that_is_cited_and_examples_that_work():
+    page = (HERE.parents[2] / "docs/games/magic-maze.md").read_text(encoding="utf-8")
+    phrases = [*GAME.phrasebook.effects.values(), *GAME.phrasebook.refusals.values()]
+    assert {phrase.rule for phrase in phrases} <= set(re.findall(r"^#+ (.*)$", page, re.MULTILINE))
+    scenario, tiles, setup = re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+    assert deal(scenario=scenario)[1].state()["deck"][0] == "15"
+    assert list(read_tiles(tiles)) == ["12"]
+    assert deal(0, 2, tomllib.loads(setup)["setup"])[1].state()["heroes"]["green"] == [2, 0]
