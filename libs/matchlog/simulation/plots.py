@@ -9,7 +9,7 @@ from matchlog.core.text import printable
 from matchlog.simulation.estimates import Estimate
 
 _WIDTH, _MARGIN, _LINE, _AXIS_HEIGHT, _BARS_HEIGHT = 460, 24, 22, 24, 110
-_CHAR_WIDTH, _LABEL_CHARS = 6.4, 34
+_CHAR_WIDTH, _LABEL_CHARS = 6.4, 40
 _MOST_TICKS, _MOST_BARS = 5, 30
 
 

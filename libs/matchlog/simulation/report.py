@@ -7,15 +7,7 @@ from matchlog.core.text import printable
 from matchlog.simulation.match import Played
 from matchlog.simulation.plan import Plan
 from matchlog.simulation.plots import histogram, interval_plot
-from matchlog.simulation.sections import (
-    CHANGES_NOTE,
-    INTERVALS_NOTE,
-    Row,
-    Section,
-    heading,
-    headline,
-    sections,
-)
+from matchlog.simulation.sections import Row, Section, heading, headline, notes, sections
 from matchlog.simulation.summary import RATES, Summary, group_matches, result_of
 
 _STYLE = """
@@ -44,14 +36,13 @@ text { font-size: 12px; fill: var(--soft); }
 
 def to_html(plan: Plan, matches: Sequence[Played], summary: Summary, command: str) -> str:
     title = _text(f"{plan.game.title}, simulated")
-    notes = [headline(summary, plan.game.title), INTERVALS_NOTE]
-    notes += [CHANGES_NOTE] * any(group.change for group in summary.groups)
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
-        *(f"<p>{_text(note)}</p>" for note in notes),
+        f"<p>{_text(headline(summary, plan.game.title))}</p>",
         f"<p><code>{_text(command)}</code></p>",
+        f"<p>{_text(' '.join(notes(summary)))}</p>",
         *(_panel(one.title, _table(one), _interval_plots(one)) for one in sections(summary)),
         _panel("Spread", "", _histograms(plan, matches)),
         "</html>\n",

@@ -7,9 +7,6 @@ from dataclasses import dataclass
 from matchlog.simulation.estimates import Estimate
 from matchlog.simulation.summary import RATES, Figures, Group, Measures, Summary
 
-INTERVALS_NOTE = "Intervals are 95%. A shared first place is a share of a win."
-CHANGES_NOTE = "A change is the variant less the base; * marks one whose interval excludes zero."
-
 _NEVER = Estimate(0, 0, 0)
 
 
@@ -51,6 +48,18 @@ def headline(summary: Summary, title: str) -> str:
     actions = counted(summary.actions, "action", "actions")
     bots = ", ".join(dict.fromkeys(bot for group in summary.groups for bot in group.bots))
     return f"{title}: {matches}, {actions}, seed {summary.seed}, bots: {bots}"
+
+
+def notes(summary: Summary) -> Iterator[str]:
+    """How to read the tables that this summary has."""
+    yield f"Intervals are {summary.confidence:.0%}."
+    if any(group.figures.seats for group in summary.groups):
+        yield "A shared first place is a share of a win. A bot's figures are for each of its seats."
+    changes = [group.change for group in summary.groups if group.change]
+    if changes:
+        yield "A change is the variant less the base; * marks one whose interval excludes zero."
+    if any("lead" in change.match for change in changes):
+        yield "Lead is the share of deals on which it ranks higher, less the share ranked lower."
 
 
 def counted(number: int, one: str, many: str) -> str:

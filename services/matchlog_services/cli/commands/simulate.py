@@ -151,9 +151,8 @@ def _tell(summary: Summary, game: AnyGame) -> None:
             parts = ((segment.text, segment.style or "") for segment in line)
             console.print(Text.assemble(*parts), soft_wrap=True)
     say()
-    say(sections.INTERVALS_NOTE, "dim")
-    if any(group.change for group in summary.groups):
-        say(sections.CHANGES_NOTE, "dim")
+    for note in sections.notes(summary):
+        say(note, "dim")
 
 
 def _table(section: sections.Section) -> Table:
