@@ -109,6 +109,7 @@ class Client:
         bots: Mapping[int, str] | None = None,
         bot_pace_ms: int | None = None,
         arbiters: Iterable[str] = (),
+        broadcast_delay_ms: int = 0,
     ) -> MatchInfo:
         """`bots` gives seats to house bots by level, or "default". A file option is its text."""
         players = find_game(game).default_players if players is None else players
@@ -118,6 +119,7 @@ class Client:
             seats=_plans(players, bots, bot_pace_ms),
             options_json=msgspec.json.encode(dict(options or {})).decode(),
             arbiter_ids=arbiters,
+            broadcast_delay_ms=broadcast_delay_ms,
         )
         rpc = self._matchmaking.CreateMatch
         return (await self._connection.call(rpc, request, await self._person_token())).match
@@ -148,7 +150,7 @@ class Client:
             randomness=secrets.token_bytes(RANDOMNESS_BYTES),
         )
         joined = await self._connection.call(self._matchmaking.JoinMatch, request, token)
-        self._seats.append(Seat(self._connection, info, table, joined))
+        self._seats.append(Seat(self._connection, info, table, request, joined))
         return self._seats[-1]
 
     async def watch(

@@ -19,7 +19,7 @@ from matchlog.script.model import RESIGN
 from matchlog.v1.gateway_pb2 import WatchRequest
 from matchlog.v1.log_pb2 import Receipt, Signed
 from matchlog.v1.match_pb2 import STAGE_OVER, Event, MatchInfo
-from matchlog.v1.matchmaking_pb2 import JoinMatchResponse
+from matchlog.v1.matchmaking_pb2 import JoinMatchRequest, JoinMatchResponse
 from matchlog.v1.rules_pb2 import ActRequest, GetReceiptRequest
 from matchlog.v1.rules_pb2_grpc import RulesServiceStub
 
@@ -43,7 +43,12 @@ class Seat(Generic[ViewT, ActionT]):
     """Made by `Client.join`. It reconnects by itself, and an action is never applied twice."""
 
     def __init__(
-        self, connection: Connection, info: MatchInfo, table: Table[Any], joined: JoinMatchResponse
+        self,
+        connection: Connection,
+        info: MatchInfo,
+        table: Table[Any],
+        asked: JoinMatchRequest,
+        joined: JoinMatchResponse,
     ) -> None:
         self.match_id = info.match_id
         self.number = joined.seat
@@ -53,7 +58,9 @@ class Seat(Generic[ViewT, ActionT]):
         """Every receipt so far, each checked against the key that committed to the deal."""
         self._connection = connection
         self._public_key = info.commitment.public_key
-        self._keep(joined.receipt, "")
+        seated = self._keep(joined.receipt)
+        returning = seated.request_id != asked.request_id
+        _require(returning or seated.action == f"join {asked.randomness.hex()}")
         watch = WatchRequest(match_id=self.match_id, seat=self.number)
         self._stream = PlayStream(connection, watch, self.token)
         self._taken = 0
@@ -90,7 +97,9 @@ class Seat(Generic[ViewT, ActionT]):
             seen_update=self._seen_update,
         )
         answer = await self._stream.act(request)
-        self._keep(answer.receipt, request.request_id)
+        receipt = self._keep(answer.receipt)
+        _require((receipt.request_id, receipt.action) == (request.request_id, request.action))
+        _require(answer.accepted != receipt.HasField("refusal"))
         self._answered_update = max(self._answered_update, answer.update_number)
         events = tuple(answer.events)
         return Verdict(answer.accepted, answer.reason, events, answer.update_number, answer.receipt)
@@ -132,7 +141,7 @@ class Seat(Generic[ViewT, ActionT]):
         if sent.stage == STAGE_OVER and not self._has_last_receipt:
             rpc = RulesServiceStub(self._connection.channel).GetReceipt
             request = GetReceiptRequest(match_id=self.match_id, seat=self.number)
-            self._keep((await self._connection.call(rpc, request, self.token)).receipt, "")
+            self._keep((await self._connection.call(rpc, request, self.token)).receipt)
             self._has_last_receipt = True
         self._taken, self._seen_update = index + 1, sent.number
         return Update.decode(self.table.game, sent)
@@ -153,13 +162,17 @@ class Seat(Generic[ViewT, ActionT]):
                 raise
             await asyncio.sleep(_ASK_AGAIN_SECONDS)
 
-    def _keep(self, signed: Signed, request_id: str) -> None:
+    def _keep(self, signed: Signed) -> Receipt:
         try:
             receipt = verify(signed, Receipt)
         except BadSignature as error:
             raise ServerError(StatusCode.DATA_LOSS, str(error)) from None
-        ours = (receipt.match_id, receipt.seat) == (self.match_id, self.number)
-        answers = request_id in ("", receipt.request_id)
-        if not ours or not answers or signed.public_key != self._public_key:
-            raise ServerError(StatusCode.DATA_LOSS, "the receipt is not for this request")
+        _require((receipt.match_id, receipt.seat) == (self.match_id, self.number))
+        _require(signed.public_key == self._public_key)
         self.receipts.append(signed)
+        return receipt
+
+
+def _require(receipt_fits: bool) -> None:
+    if not receipt_fits:
+        raise ServerError(StatusCode.DATA_LOSS, "the server's receipt is not for what was sent")

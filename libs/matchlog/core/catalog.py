@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,14 @@ def find_game(name: str) -> AnyGame:
     if not isinstance(game, Game) or game.name != point.name:
         raise UnsupportedError(f"the entry point {point.value} is not a Game named {point.name}")
     return game
+
+
+def game_folder(name: str) -> Path:
+    """The folder of the module that a game's entry point names, found without running it."""
+    spec = find_spec(_entry_points()[name].module)
+    if spec is None or spec.origin is None:
+        raise UnsupportedError(f"the game {name} is registered, but its module is missing")
+    return Path(spec.origin).parent
 
 
 def open_table(

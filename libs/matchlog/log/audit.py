@@ -1,11 +1,12 @@
 """Checks an export with no server: its signature, its chain, its seed, and every step."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matchlog.log.export import Export, parse_export
 from matchlog.log.history import History
-from matchlog.log.record import BrokenLog
-from matchlog.log.signing import BadSignature, sha256, verify
+from matchlog.log.record import BrokenLog, Record
+from matchlog.log.signing import BadSignature, verify
 from matchlog.v1.log_pb2 import Trailer
 
 
@@ -38,10 +39,25 @@ def audit_export(export: Export) -> Audited:
     if count > trailer.entry_count:
         raise BrokenLog(trailer.entry_count, "it comes after the last that the server signed")
 
+    # Before any rule is asked, or damage could pass for a game or a version that is not installed.
+    _check_chain(export.entries, trailer.last_hash)
     history = History.read(export.entries)
     info = history.head.info
-    if sha256(export.entries[-1]) != trailer.last_hash or info.match_id != trailer.match_id:
-        raise BrokenLog(count - 1, "it is not the last entry that the server signed")
+    if info.match_id != trailer.match_id:
+        raise BrokenLog(None, "the trailer was signed for another match")
     if info.commitment.public_key != export.trailer.public_key:
         raise BrokenLog(None, "the trailer is signed by another key than the one that dealt")
     return Audited(export, history)
+
+
+def _check_chain(entries: Sequence[bytes], last_hash: bytes) -> None:
+    """Walks back from the signed end, so that the entry that is named is one that was changed."""
+    records = [Record.decode(data, index) for index, data in enumerate(entries)]
+    for index, record in enumerate(records):
+        if record.entry.index != index:
+            raise BrokenLog(index, f"entry {record.entry.index} is in its place")
+    signed_hash = last_hash
+    for record in reversed(records):
+        if record.hash != signed_hash:
+            raise BrokenLog(record.entry.index, "it is not the entry that the server signed")
+        signed_hash = record.entry.previous_hash

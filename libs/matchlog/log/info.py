@@ -13,11 +13,13 @@ def note_entry(info: MatchInfo, entry: Entry) -> None:
         case "opened":
             info.rules_version = entry.opened.rules_version
             info.options_json = entry.opened.options_json
+            info.broadcast_delay_ms = entry.opened.broadcast_delay_ms
             _begin(info, entry, entry.opened)
         case "forked":
             info.parent_id = entry.forked.parent_id
             info.forked_at = entry.index - 1
             info.private = entry.forked.private
+            info.broadcast_delay_ms = 0
             _begin(info, entry, entry.forked)
         case "joined":
             person = Person(person_id=entry.actor, name=entry.joined.name)
@@ -38,7 +40,7 @@ def is_full(info: MatchInfo) -> bool:
 
 
 def is_arbiter(info: MatchInfo, person_id: str) -> bool:
-    return any(arbiter.person_id == person_id for arbiter in info.arbiters)
+    return any(arbiter.person_id == person_id != "" for arbiter in info.arbiters)
 
 
 def seat_names(info: MatchInfo) -> list[str]:

@@ -86,6 +86,8 @@ class Match:
         self.position: AnyPosition | None = None
         self.seats = [SeatState() for _ in range(players)]
         self.length = 0
+        self.released_ms = 0
+        """The wall time of the release."""
         self.newest_update: dict[int | None, int] = dict.fromkeys([*range(players), None], 0)
         """For each seat, and for the spectators under None."""
 
@@ -167,6 +169,8 @@ class Match:
             self.newest_update[audience] += is_visible(entry, audience)
         if entry.HasField("action"):
             self.seats[entry.action.seat].silent_since_time_out = False
+        elif entry.HasField("released"):
+            self.released_ms = entry.wall_time_ms
         elif entry.HasField("timed_out"):
             for number, seat in enumerate(self.seats):
                 seat.time_out_update = self.newest_update[number]
@@ -189,6 +193,7 @@ class Match:
         match cause:
             case "opened":
                 self._require(len(self.seed) == SEED_BYTES, f"the seed is not {SEED_BYTES} bytes")
+                self._require(entry.match_time_ms == 0, "match time does not start at 0")
                 self._require(entry.opened.format_version > 0, "it has no format version")
                 self._check_start(entry.opened)
             case "forked":

@@ -12,10 +12,9 @@ from matchlog.core.facts import Effect
 from matchlog.core.game import AnyGame
 from matchlog.core.phrases import seat_name
 from matchlog.log.history import History
-from matchlog.log.info import seat_names
 from matchlog.log.match import LATE, NOT_STARTED, OVER, Match, is_visible
 from matchlog.log.record import load_effect, load_refusal, store_result
-from matchlog.v1.log_pb2 import Entry
+from matchlog.log.veil import HIDDEN_TEXT, NO_VEIL, Veil
 from matchlog.v1.match_pb2 import STAGE_PLAYING, STAGE_WAITING, Event, LegalAction, Update
 
 _PLATFORM_REFUSALS = {
@@ -25,15 +24,15 @@ _PLATFORM_REFUSALS = {
 }
 
 
-def update_for(match: Match, seat: int | None) -> Update:
+def update_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> Update:
     """What an audience knows after the match's last entry, with that entry's events."""
     entry, game, position = match.last.entry, match.table.game, match.position
     update = Update(
         number=match.newest_update[seat],
         match_time_ms=entry.match_time_ms,
         stage=match.info.stage,
-        names=seat_names(match.info),
-        events=events_for(match, entry, seat),
+        names=veil.names(match.info),
+        events=events_for(match, seat, veil),
         entry_hash=match.last.hash,
     )
     if not position:
@@ -53,20 +52,28 @@ def update_for(match: Match, seat: int | None) -> Update:
     return update
 
 
-def updates_after(history: History, seat: int | None, after: int) -> Iterator[Update]:
-    """An audience's updates with numbers above `after`, in order."""
+def updates_after(
+    history: History, seat: int | None, after: int, veil: Veil = NO_VEIL, *, indexed: bool = False
+) -> Iterator[Update]:
+    """An audience's updates with numbers above `after`. Indexes would show a sealed log's gaps."""
     for match in history.walk(history.index_before_update(seat, after + 1)):
         if match.newest_update[seat] > after and is_visible(match.last.entry, seat):
-            yield update_for(match, seat)
+            update = update_for(match, seat, veil)
+            if indexed:
+                update.index = match.last.entry.index
+            yield update
 
 
-def events_for(match: Match, entry: Entry, seat: int | None) -> list[Event]:
-    """What an audience may see of one of the match's entries, in words."""
+def events_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> list[Event]:
+    """What an audience may see of the match's last entry, in words."""
+    entry = match.last.entry
     if not is_visible(entry, seat):
         return []
-    game, names = match.table.game, seat_names(match.info)
-    effects = (effect for effect in map(load_effect, entry.effects) if effect.visible_to(seat))
-    return [*_platform_events(match, entry), *(describe(game, one, names) for one in effects)]
+    effects = [effect for effect in map(load_effect, entry.effects) if effect.visible_to(seat)]
+    if match.last.hash in veil.entry_hashes:
+        effects = [msgspec.structs.replace(one, text=one.text and HIDDEN_TEXT) for one in effects]
+    game, names = match.table.game, veil.names(match.info)
+    return [*_platform_events(match, veil), *(describe(game, one, names) for one in effects)]
 
 
 def describe(game: AnyGame, effect: Effect, names: Sequence[str]) -> Event:
@@ -80,34 +87,49 @@ def describe(game: AnyGame, effect: Effect, names: Sequence[str]) -> Event:
     )
 
 
-def reason_for(match: Match, entry: Entry) -> str:
-    """Why one of the match's entries was refused."""
-    refusal = load_refusal(entry.refusal)
+def reason_for(match: Match, veil: Veil = NO_VEIL) -> str:
+    """Why the match's last entry was refused."""
+    refusal = load_refusal(match.last.entry.refusal)
     if refusal.code in _PLATFORM_REFUSALS:
         return _PLATFORM_REFUSALS[refusal.code]
-    return match.table.game.phrasebook.words(refusal, seat_names(match.info))
+    return match.table.game.phrasebook.words(refusal, veil.names(match.info))
 
 
-def _platform_events(match: Match, entry: Entry) -> Iterator[Event]:
+def _refused(match: Match, veil: Veil) -> Event:
+    entry, refusal = match.last.entry, load_refusal(match.last.entry.refusal)
+    seat, reason = entry.action.seat, reason_for(match, veil)
+    action = HIDDEN_TEXT if match.last.hash in veil.entry_hashes else entry.action.text
+    own = refusal.code in _PLATFORM_REFUSALS
+    return _event(
+        "refused",
+        f"{seat_name(seat, veil.names(match.info))} is refused '{action}': {reason}",
+        seat=seat,
+        action=action,
+        code=refusal.code,
+        reason=reason,
+        values={} if own else match.table.game.phrasebook.values(refusal),
+    )
+
+
+def _platform_events(match: Match, veil: Veil) -> Iterator[Event]:
+    entry = match.last.entry
     match entry.WhichOneof("cause"):
         case "opened":
             yield _event("opened", f"a match of {match.table.game.title} is open")
         case "joined":
-            name, seat = entry.joined.name, entry.joined.seat
+            seat = entry.joined.seat
+            name = veil.names(match.info)[seat]
             yield _event("joined", f"{name} takes seat {seat}", seat=seat, name=name)
         case "dealt":
             yield _event("dealt", "every seat is taken, and the match starts")
         case "action" if entry.HasField("refusal"):
-            who = seat_name(entry.action.seat, seat_names(match.info))
-            action, reason = entry.action.text, reason_for(match, entry)
-            words = f"{who} is refused '{action}': {reason}"
-            yield _event("refused", words, action=action, code=entry.refusal.code, reason=reason)
+            yield _refused(match, veil)
         case "paused":
             duration_ms = entry.paused.duration_ms
-            words = f"the server was down for {duration_ms / 1000:.1f} s, and the clock stood still"
+            words = f"after a server outage, the clock stood still for {duration_ms / 1000:.1f} s"
             yield _event("paused", words, duration_ms=duration_ms)
         case "inspected":
-            name = next(one.name for one in match.info.arbiters if one.person_id == entry.actor)
+            name = veil.arbiter_name(match.info, entry.actor)
             purpose = entry.inspected.purpose
             words = f"the arbiter {name} is shown the secrets ({purpose})"
             yield _event("inspected", words, name=name, purpose=purpose)
@@ -119,7 +141,7 @@ def _platform_events(match: Match, entry: Entry) -> Iterator[Event]:
             yield _event("forked", words, parent_id=parent_id, at=at)
 
 
-def _event(name_of_code: str, words: str, /, **values: int | str) -> Event:
+def _event(name_of_code: str, words: str, /, **values: object) -> Event:
     return Event(code=f"match/{name_of_code}", values_json=_json(values), words=words)
 
 

@@ -12,6 +12,7 @@ from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.match_pb2 import MatchInfo
 from matchlog.v1.matchmaking_pb2 import (
     ROLE_ARBITER,
+    ROLE_CASTER,
     ROLE_HOUSE_BOT,
     ROLE_MEMBER,
     ROLE_ORGANIZER,
@@ -20,15 +21,21 @@ from matchlog.v1.matchmaking_pb2 import (
     Role,
 )
 
-_PEOPLE = frozenset({ROLE_MEMBER, ROLE_ARBITER, ROLE_ORGANIZER})
+_PEOPLE = frozenset({ROLE_MEMBER, ROLE_ARBITER, ROLE_CASTER, ROLE_ORGANIZER})
+_ORGANIZER = frozenset({ROLE_ORGANIZER})
+_CASTERS = _ORGANIZER | {ROLE_CASTER}
 _ANYONE = _PEOPLE | {ROLE_SPECTATOR, ROLE_PLAYER, ROLE_HOUSE_BOT}
 # Served on NATS alone, which only services can reach, and they send no token.
 _SERVICES = frozenset({ROLE_SPECTATOR})
 
 ACCESS: dict[str, frozenset[Role.ValueType]] = {
     "MatchmakingService.SignUp": _ANYONE,
-    "MatchmakingService.Invite": frozenset({ROLE_ORGANIZER}),
-    "MatchmakingService.Revoke": frozenset({ROLE_ORGANIZER}),
+    "MatchmakingService.Invite": _ORGANIZER,
+    "MatchmakingService.Revoke": _ORGANIZER,
+    "MatchmakingService.ListInvited": _ORGANIZER,
+    "MatchmakingService.GetCaller": _ANYONE,
+    "MatchmakingService.ListGames": _ANYONE,
+    "MatchmakingService.Rematch": frozenset({ROLE_PLAYER}),
     "MatchmakingService.CreateMatch": _PEOPLE,
     "MatchmakingService.JoinMatch": _PEOPLE | {ROLE_HOUSE_BOT},
     "RulesService.Act": frozenset({ROLE_PLAYER}),
@@ -36,11 +43,21 @@ ACCESS: dict[str, frozenset[Role.ValueType]] = {
     "ReplayService.GetMatch": _ANYONE,
     "ReplayService.ListMatches": _ANYONE,
     "ReplayService.ListUpdates": _ANYONE,
+    "ReplayService.ListRefusals": _ANYONE,
     "ReplayService.GetPosition": _ANYONE,
     "ReplayService.ExportMatch": _ANYONE,
     "ReplayService.AuditMatch": _ANYONE,
     "ReplayService.ForkMatch": _PEOPLE,
     "ReplayService.ImportMatch": _PEOPLE,
+    "BroadcastService.ClaimOverlay": _CASTERS,
+    "BroadcastService.SetScene": _CASTERS,
+    "BroadcastService.GetOverlay": _ANYONE,
+    "BroadcastService.GetInsight": _CASTERS,
+    "BroadcastService.Hide": _ORGANIZER,
+    "BroadcastService.ListHidden": _ORGANIZER,
+    "GatewayService.GetSite": _ANYONE,
+    "GatewayService.GetQrCode": _ANYONE,
+    "LedgerService.Describe": _SERVICES,
     "LedgerService.Open": _SERVICES,
     "LedgerService.Seat": _SERVICES,
     "LedgerService.Wake": _SERVICES,
@@ -52,6 +69,7 @@ _ROLE_WORDS = {
     ROLE_MEMBER: "a member's",
     ROLE_PLAYER: "a seat's",
     ROLE_ARBITER: "an arbiter's",
+    ROLE_CASTER: "a caster's",
     ROLE_ORGANIZER: "the organizer's",
     ROLE_HOUSE_BOT: "a house bot's",
 }
@@ -77,6 +95,14 @@ def require_seat(caller: Grant, match_id: str, seat: int) -> None:
 
 def require_sight(caller: Grant, info: MatchInfo) -> None:
     """Lets through whoever may see a match as a spectator does."""
-    insider = caller.role == ROLE_HOUSE_BOT or is_arbiter(info, caller.person.person_id)
-    if info.private and not insider and caller.match_id != info.match_id:
+    if info.private and not is_insider(caller, info) and caller.role != ROLE_HOUSE_BOT:
         raise denied("this is a fork of a sealed match, so only its arbiters may see it")
+
+
+def is_insider(caller: Grant, info: MatchInfo) -> bool:
+    """Whether the caller plays in a match or arbitrates it, and so is not kept behind its delay."""
+    if caller.role == ROLE_PLAYER:
+        return caller.match_id == info.match_id
+    person_id = caller.person.person_id
+    seated = any(seat.person.person_id == person_id != "" for seat in info.seats)
+    return seated or is_arbiter(info, person_id)

@@ -15,7 +15,7 @@ from matchlog.runtime.errors import ServiceError
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
 RpcHandler: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"
 
-_MAX_TOKEN_CHARS = 256
+MAX_TOKEN_CHARS = 256
 _OPTIONS = (
     ("grpc.so_reuseport", 0),  # Otherwise a second server silently shares the port.
     ("grpc.max_receive_message_length", MAX_EXPORT_BYTES + 1024),
@@ -27,7 +27,8 @@ _OPTIONS = (
 def bearer_token(authorization: str) -> str:
     scheme, _, token = authorization.partition(" ")
     # Any other scheme is kept whole, so that it fails as an unknown token, not as a missing one.
-    return (token.strip() if scheme.lower() == "bearer" else authorization)[:_MAX_TOKEN_CHARS]
+    token = token.strip() if scheme.lower() == "bearer" else authorization
+    return token[:MAX_TOKEN_CHARS].encode("ascii", "replace").decode()
 
 
 def token_of(context: Context) -> str:

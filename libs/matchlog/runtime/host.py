@@ -17,6 +17,7 @@ from matchlog.runtime.nats_version import require_fit_nats
 from matchlog.runtime.store import LogStore
 from matchlog.runtime.streams import create_streams
 from matchlog.runtime.tokens import Tokens
+from matchlog.runtime.veils import Veils
 
 READY = "listening on "
 """Starts the one line on standard output. The address follows."""
@@ -34,7 +35,10 @@ class Host:
         self.bus = bus
         self.store = LogStore(bus.js)
         self.tokens = Tokens(bus.js)
+        self.veils = Veils(bus)
         self.grpc = GrpcPort()
+        self.open_port: Callable[[str, int], Awaitable[int]] = self.grpc.start
+        """Listens on an address, and returns the port. The gateway puts a web server in front."""
         self.on_stop = contextlib.AsyncExitStack()
         """Unwound first, so that open streams end and the port need not wait out its grace."""
         self._tasks: list[asyncio.Task[Any]] = []
@@ -46,13 +50,17 @@ class Host:
         if service is not LEDGER:
             self.grpc.add(service, {point.method.name: unary(point) for point in endpoints})
 
+    async def follow_veil(self) -> None:
+        await self.veils.load()
+        self.keep_running(self.veils.keep_current())
+
     def keep_running(self, work: Coroutine[Any, Any, None]) -> None:
         """If it fails the process ends, to be started afresh rather than left half alive."""
         self._tasks.append(asyncio.create_task(work))
 
     async def run(self, host: str, port: int) -> None:
         try:
-            address = join_address(host, await self.grpc.start(host, port))
+            address = join_address(host, await self.open_port(host, port))
             await self.grpc.report_health(True)
             self.keep_running(self._report_health())
             log.info("serving", address=address)

@@ -1,7 +1,10 @@
 """One match's log as it is stored, read into a History and kept in step with it."""
 
+from matchlog.log.delay import delayed, is_sealed
 from matchlog.log.history import History
+from matchlog.log.match import Match
 from matchlog.log.record import Record
+from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import no_such_match
 from matchlog.runtime.store import Kind, LogStore
 from matchlog.v1.log_pb2 import CopyMarker
@@ -34,9 +37,19 @@ class StoredMatch:
             raise no_such_match(self.match_id)
         return self.history
 
-    def info(self) -> MatchInfo:
-        info = MatchInfo(imported=self.imported)
-        info.MergeFrom(self.require().head.info)
+    @property
+    def sealed(self) -> bool:
+        return not self.imported and is_sealed(self.require().head, wall_ms())
+
+    def shown(self, *, live: bool) -> tuple[Match, int]:
+        """The match as insiders (`live`) or outsiders may know it, and how far behind that is."""
+        head = self.require().head
+        delay_ms = 0 if live or not self.sealed else head.info.broadcast_delay_ms
+        return delayed(self.history, wall_ms()) if delay_ms else head, delay_ms
+
+    def info(self, *, live: bool = False) -> MatchInfo:
+        info = MatchInfo(imported=self.imported, sealed=self.sealed)
+        info.MergeFrom(self.shown(live=live)[0].info)
         return info
 
     async def catch_up(self) -> None:

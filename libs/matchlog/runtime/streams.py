@@ -20,8 +20,11 @@ _STREAMS = (
     ),
     StreamConfig(
         name=subjects.TOKENS_STREAM,
-        subjects=[subjects.ALL_TOKENS, subjects.ALL_PEOPLE],
+        subjects=[subjects.ALL_TOKENS, subjects.ALL_PEOPLE, subjects.ALL_INVITED],
         max_msgs_per_subject=1,
+    ),
+    StreamConfig(
+        name=subjects.SETTINGS_STREAM, subjects=[subjects.ALL_SETTINGS], max_msgs_per_subject=1
     ),
     StreamConfig(
         name=subjects.PULSES_STREAM,

@@ -5,13 +5,18 @@ from matchlog.log.identifiers import game_of
 MATCHES_STREAM = "MATCHES"
 TOKENS_STREAM = "TOKENS"
 PULSES_STREAM = "PULSES"
+SETTINGS_STREAM = "SETTINGS"
 PARCELS_BUCKET = "PARCELS"
 
 ALL_LOGS = "log.*"
 ALL_TOKENS = "token.*"
 ALL_PEOPLE = "person.*"
+ALL_INVITED = "invited.*"
 ALL_PULSES = "pulse.*"
+ALL_SETTINGS = "setting.>"
 
+VEIL = "setting.veil"
+VEIL_CHANGED = "veil.changed"
 GATEWAY_BEAT = "gateway.beat"
 MATCHMAKING_CALLS = "call.matchmaking"
 REPLAY_CALLS = "call.replay"
@@ -37,6 +42,14 @@ def game_calls(game: str) -> str:
 def live(match_id: str, channel: str) -> str:
     """A channel is BEAT, what `audience` gives, or "*" for all of them."""
     return f"live.{_checked(match_id)}.{channel}"
+
+
+def overlay(overlay_id: str) -> str:
+    return f"setting.overlay.{overlay_id}"
+
+
+def overlay_of(person_id: str) -> str:
+    return f"setting.overlay-of.{person_id}"
 
 
 def audience(seat: int | None) -> str:

@@ -32,6 +32,14 @@ class Tokens:
     async def save_person(self, grant: Grant) -> None:
         await self._js.publish(f"person.{grant.person.person_id}", grant.SerializeToString())
 
+    async def mark_invited(self, person_id: str) -> None:
+        await self._js.publish(f"invited.{person_id}")
+
+    async def invited(self) -> list[Grant]:
+        stream = await self._js.stream_info(subjects.TOKENS_STREAM, subjects.ALL_INVITED)
+        ids = [subject.partition(".")[2] for subject in stream.state.subjects or ()]
+        return [grant for person_id in ids if (grant := await self.find_person(person_id))]
+
     async def find_person(self, person_id: str) -> Grant | None:
         """A person's own grant, which says whether all their tokens are revoked."""
         return await self._load(f"person.{person_id}") if _PERSON_ID.fullmatch(person_id) else None

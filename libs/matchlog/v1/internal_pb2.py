@@ -29,7 +29,7 @@ from matchlog.v1 import match_pb2 as matchlog_dot_v1_dot_match__pb2
 from matchlog.v1 import matchmaking_pb2 as matchlog_dot_v1_dot_matchmaking__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1amatchlog/v1/internal.proto\x12\x0bmatchlog.v1\x1a\x1bmatchlog/v1/broadcast.proto\x1a\x19matchlog/v1/gateway.proto\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\x1a\x1dmatchlog/v1/matchmaking.proto\"\xc1\x01\n\x0bOpenRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12$\n\x05seats\x18\x04 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x14\n\x0coptions_json\x18\x05 \x01(\t\x12%\n\x08\x61rbiters\x18\x06 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x1a\n\x12\x62roadcast_delay_ms\x18\x07 \x01(\r\"5\n\x0cOpenResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\x9b\x01\n\x0bSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12#\n\x06person\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x11\n\thouse_bot\x18\x04 \x01(\x08\x12\x11\n\x04seat\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nrandomness\x18\x06 \x01(\x0c\x42\x07\n\x05_seat\"B\n\x0cSeatResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12$\n\x07receipt\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\x1f\n\x0bWakeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"4\n\x0cWakeResponse\x12\x16\n\tdue_in_ms\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0c\n\n_due_in_ms\"U\n\rAttestRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07purpose\x18\x04 \x01(\t\"6\n\x0e\x41ttestResponse\x12$\n\x07trailer\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\xaa\x01\n\x0b\x43opyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12&\n\x07trailer\x18\x05 \x01(\x0b\x32\x13.matchlog.v1.SignedH\x00\x12%\n\x06\x66orked\x18\x06 \x01(\x0b\x32\x13.matchlog.v1.ForkedH\x00\x42\x06\n\x04kind\"5\n\x0c\x43opyResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"L\n\x04\x43\x61ll\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12%\n\x07payload\x18\x03 \x01(\x0b\x32\x14.matchlog.v1.Payload\"d\n\x05Reply\x12\'\n\x07payload\x18\x01 \x01(\x0b\x32\x14.matchlog.v1.PayloadH\x00\x12\'\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.FailureH\x00\x42\t\n\x07outcome\"6\n\x07Payload\x12\x10\n\x06inline\x18\x01 \x01(\x0cH\x00\x12\x10\n\x06parcel\x18\x02 \x01(\tH\x00\x42\x07\n\x05place\"-\n\x04\x42\x65\x61t\x12\x0e\n\x06newest\x18\x01 \x03(\r\x12\x15\n\rmatch_time_ms\x18\x02 \x01(\x03\"\x1d\n\x05Pulse\x12\x14\n\x0cwall_time_ms\x18\x01 \x01(\x03\"~\n\x05Grant\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07revoked\x18\x05 \x01(\x08\"+\n\x04Veil\x12#\n\x06hidden\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Hidden\"H\n\x0cOwnedOverlay\x12\x11\n\tperson_id\x18\x01 \x01(\t\x12%\n\x07overlay\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.Overlay2\xc6\x02\n\rLedgerService\x12;\n\x04Open\x12\x18.matchlog.v1.OpenRequest\x1a\x19.matchlog.v1.OpenResponse\x12;\n\x04Seat\x12\x18.matchlog.v1.SeatRequest\x1a\x19.matchlog.v1.SeatResponse\x12;\n\x04Wake\x12\x18.matchlog.v1.WakeRequest\x1a\x19.matchlog.v1.WakeResponse\x12\x41\n\x06\x41ttest\x12\x1a.matchlog.v1.AttestRequest\x1a\x1b.matchlog.v1.AttestResponse\x12;\n\x04\x43opy\x12\x18.matchlog.v1.CopyRequest\x1a\x19.matchlog.v1.CopyResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1amatchlog/v1/internal.proto\x12\x0bmatchlog.v1\x1a\x1bmatchlog/v1/broadcast.proto\x1a\x19matchlog/v1/gateway.proto\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\x1a\x1dmatchlog/v1/matchmaking.proto\"\xc1\x01\n\x0bOpenRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12$\n\x05seats\x18\x04 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x14\n\x0coptions_json\x18\x05 \x01(\t\x12%\n\x08\x61rbiters\x18\x06 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x1a\n\x12\x62roadcast_delay_ms\x18\x07 \x01(\r\"5\n\x0cOpenResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"#\n\x0f\x44\x65scribeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"a\n\x10\x44\x65scribeResponse\x12$\n\x04live\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\x12\'\n\x07\x64\x65layed\x18\x02 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\x9b\x01\n\x0bSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12#\n\x06person\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x11\n\thouse_bot\x18\x04 \x01(\x08\x12\x11\n\x04seat\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nrandomness\x18\x06 \x01(\x0c\x42\x07\n\x05_seat\"B\n\x0cSeatResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12$\n\x07receipt\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\x1f\n\x0bWakeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"4\n\x0cWakeResponse\x12\x16\n\tdue_in_ms\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0c\n\n_due_in_ms\"U\n\rAttestRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07purpose\x18\x04 \x01(\t\"6\n\x0e\x41ttestResponse\x12$\n\x07trailer\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\xaa\x01\n\x0b\x43opyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12&\n\x07trailer\x18\x05 \x01(\x0b\x32\x13.matchlog.v1.SignedH\x00\x12%\n\x06\x66orked\x18\x06 \x01(\x0b\x32\x13.matchlog.v1.ForkedH\x00\x42\x06\n\x04kind\"5\n\x0c\x43opyResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"L\n\x04\x43\x61ll\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12%\n\x07payload\x18\x03 \x01(\x0b\x32\x14.matchlog.v1.Payload\"d\n\x05Reply\x12\'\n\x07payload\x18\x01 \x01(\x0b\x32\x14.matchlog.v1.PayloadH\x00\x12\'\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.FailureH\x00\x42\t\n\x07outcome\"6\n\x07Payload\x12\x10\n\x06inline\x18\x01 \x01(\x0cH\x00\x12\x10\n\x06parcel\x18\x02 \x01(\tH\x00\x42\x07\n\x05place\"-\n\x04\x42\x65\x61t\x12\x0e\n\x06newest\x18\x01 \x03(\r\x12\x15\n\rmatch_time_ms\x18\x02 \x01(\x03\"\x1d\n\x05Pulse\x12\x14\n\x0cwall_time_ms\x18\x01 \x01(\x03\"~\n\x05Grant\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07revoked\x18\x05 \x01(\x08\"+\n\x04Veil\x12#\n\x06hidden\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Hidden\"H\n\x0cOwnedOverlay\x12\x11\n\tperson_id\x18\x01 \x01(\t\x12%\n\x07overlay\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.Overlay2\x8f\x03\n\rLedgerService\x12;\n\x04Open\x12\x18.matchlog.v1.OpenRequest\x1a\x19.matchlog.v1.OpenResponse\x12G\n\x08\x44\x65scribe\x12\x1c.matchlog.v1.DescribeRequest\x1a\x1d.matchlog.v1.DescribeResponse\x12;\n\x04Seat\x12\x18.matchlog.v1.SeatRequest\x1a\x19.matchlog.v1.SeatResponse\x12;\n\x04Wake\x12\x18.matchlog.v1.WakeRequest\x1a\x19.matchlog.v1.WakeResponse\x12\x41\n\x06\x41ttest\x12\x1a.matchlog.v1.AttestRequest\x1a\x1b.matchlog.v1.AttestResponse\x12;\n\x04\x43opy\x12\x18.matchlog.v1.CopyRequest\x1a\x19.matchlog.v1.CopyResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,38 +40,42 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OPENREQUEST']._serialized_end=372
   _globals['_OPENRESPONSE']._serialized_start=374
   _globals['_OPENRESPONSE']._serialized_end=427
-  _globals['_SEATREQUEST']._serialized_start=430
-  _globals['_SEATREQUEST']._serialized_end=585
-  _globals['_SEATRESPONSE']._serialized_start=587
-  _globals['_SEATRESPONSE']._serialized_end=653
-  _globals['_WAKEREQUEST']._serialized_start=655
-  _globals['_WAKEREQUEST']._serialized_end=686
-  _globals['_WAKERESPONSE']._serialized_start=688
-  _globals['_WAKERESPONSE']._serialized_end=740
-  _globals['_ATTESTREQUEST']._serialized_start=742
-  _globals['_ATTESTREQUEST']._serialized_end=827
-  _globals['_ATTESTRESPONSE']._serialized_start=829
-  _globals['_ATTESTRESPONSE']._serialized_end=883
-  _globals['_COPYREQUEST']._serialized_start=886
-  _globals['_COPYREQUEST']._serialized_end=1056
-  _globals['_COPYRESPONSE']._serialized_start=1058
-  _globals['_COPYRESPONSE']._serialized_end=1111
-  _globals['_CALL']._serialized_start=1113
-  _globals['_CALL']._serialized_end=1189
-  _globals['_REPLY']._serialized_start=1191
-  _globals['_REPLY']._serialized_end=1291
-  _globals['_PAYLOAD']._serialized_start=1293
-  _globals['_PAYLOAD']._serialized_end=1347
-  _globals['_BEAT']._serialized_start=1349
-  _globals['_BEAT']._serialized_end=1394
-  _globals['_PULSE']._serialized_start=1396
-  _globals['_PULSE']._serialized_end=1425
-  _globals['_GRANT']._serialized_start=1427
-  _globals['_GRANT']._serialized_end=1553
-  _globals['_VEIL']._serialized_start=1555
-  _globals['_VEIL']._serialized_end=1598
-  _globals['_OWNEDOVERLAY']._serialized_start=1600
-  _globals['_OWNEDOVERLAY']._serialized_end=1672
-  _globals['_LEDGERSERVICE']._serialized_start=1675
-  _globals['_LEDGERSERVICE']._serialized_end=2001
+  _globals['_DESCRIBEREQUEST']._serialized_start=429
+  _globals['_DESCRIBEREQUEST']._serialized_end=464
+  _globals['_DESCRIBERESPONSE']._serialized_start=466
+  _globals['_DESCRIBERESPONSE']._serialized_end=563
+  _globals['_SEATREQUEST']._serialized_start=566
+  _globals['_SEATREQUEST']._serialized_end=721
+  _globals['_SEATRESPONSE']._serialized_start=723
+  _globals['_SEATRESPONSE']._serialized_end=789
+  _globals['_WAKEREQUEST']._serialized_start=791
+  _globals['_WAKEREQUEST']._serialized_end=822
+  _globals['_WAKERESPONSE']._serialized_start=824
+  _globals['_WAKERESPONSE']._serialized_end=876
+  _globals['_ATTESTREQUEST']._serialized_start=878
+  _globals['_ATTESTREQUEST']._serialized_end=963
+  _globals['_ATTESTRESPONSE']._serialized_start=965
+  _globals['_ATTESTRESPONSE']._serialized_end=1019
+  _globals['_COPYREQUEST']._serialized_start=1022
+  _globals['_COPYREQUEST']._serialized_end=1192
+  _globals['_COPYRESPONSE']._serialized_start=1194
+  _globals['_COPYRESPONSE']._serialized_end=1247
+  _globals['_CALL']._serialized_start=1249
+  _globals['_CALL']._serialized_end=1325
+  _globals['_REPLY']._serialized_start=1327
+  _globals['_REPLY']._serialized_end=1427
+  _globals['_PAYLOAD']._serialized_start=1429
+  _globals['_PAYLOAD']._serialized_end=1483
+  _globals['_BEAT']._serialized_start=1485
+  _globals['_BEAT']._serialized_end=1530
+  _globals['_PULSE']._serialized_start=1532
+  _globals['_PULSE']._serialized_end=1561
+  _globals['_GRANT']._serialized_start=1563
+  _globals['_GRANT']._serialized_end=1689
+  _globals['_VEIL']._serialized_start=1691
+  _globals['_VEIL']._serialized_end=1734
+  _globals['_OWNEDOVERLAY']._serialized_start=1736
+  _globals['_OWNEDOVERLAY']._serialized_end=1808
+  _globals['_LEDGERSERVICE']._serialized_start=1811
+  _globals['_LEDGERSERVICE']._serialized_end=2210
 # @@protoc_insertion_point(module_scope)

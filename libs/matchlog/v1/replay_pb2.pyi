@@ -79,7 +79,7 @@ class ListMatchesRequest(_message.Message):
     player: _builtins.str
     """Part of a player's name, in any letter case."""
     wanting_bots: _builtins.bool
-    """Only matches that can still change, and have a seat for a house bot."""
+    """Only matches that can still change, and have a seat for a house bot. For the house bots."""
     page_size: _builtins.int
     """At most 200; 0 means 50."""
     page_token: _builtins.str

@@ -8,7 +8,7 @@ from argparse import Namespace
 
 from matchlog.client import ServerError
 from matchlog.core.errors import InputError
-from matchlog.core.text import printable
+from matchlog.core.text import printable, quote
 from matchlog.log.record import BrokenLog
 
 CHECK_FAILED, BAD_INPUT = 1, 2
@@ -25,6 +25,14 @@ def dispatch(arguments: Namespace) -> int:
         return CHECK_FAILED
     except (InputError, ServerError) as error:
         complain(str(error))
+        return BAD_INPUT
+    except UnicodeEncodeError as error:
+        complain(f"{quote(error.object)} is not text in this terminal's encoding")
+        return BAD_INPUT
+    except OSError as error:
+        if not error.filename:  # Not about a path that the user gave.
+            raise
+        complain(f"cannot use {quote(str(error.filename))}: {error.strerror}")
         return BAD_INPUT
     return int(status or 0)
 

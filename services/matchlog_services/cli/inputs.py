@@ -1,6 +1,7 @@
 """Reads what a command's arguments stand for: a server, a match, options, bots."""
 
 import getpass
+import os
 import re
 from argparse import Namespace
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from matchlog.client import DEFAULT_ADDRESS, Client
+from matchlog.core.bots import DEFAULT_LEVEL, house_level
 from matchlog.core.catalog import read_file_options
 from matchlog.core.errors import InputError
 from matchlog.core.game import AnyGame
@@ -44,7 +46,7 @@ def login_name() -> str:
 
 def match_id_of(match: str) -> str | None:
     """The id that MATCH is, or None if it names a file."""
-    if Path(match[:1000]).exists():
+    if os.path.exists(match):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         return None
     if is_match_id(match_id := match.strip().lower()):
         return match_id
@@ -85,12 +87,12 @@ def _value(text: str) -> Any:
     return value if isinstance(value, int | float | list | dict) else text
 
 
-def read_bots(settings: Sequence[str], players: int) -> dict[int, str]:
+def read_bots(game: AnyGame, settings: Sequence[str], players: int) -> dict[int, str]:
     """Reads each SEAT[=LEVEL], where a seat may be `all`."""
     bots: dict[int, str] = {}
     for setting in settings:
         seat, _, level = setting.partition("=")
         everyone = seat.strip().lower() == "all"
         seats = range(players) if everyone else [parse_number(seat, "a bot's seat", 0, players - 1)]
-        bots.update(dict.fromkeys(seats, level.strip() or "default"))
+        bots.update(dict.fromkeys(seats, house_level(game, level.strip() or DEFAULT_LEVEL)))
     return bots

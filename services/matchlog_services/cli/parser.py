@@ -126,11 +126,23 @@ def _up(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=_port, default=DEFAULT_PORT, help="0 for any free one (default: %(default)s)"
     )
-    parser.add_argument("--lan", action="store_true", help="let other machines connect")
+    parser.add_argument("--lan", action="store_true", help="let other devices connect")
+    parser.add_argument(
+        "--public-url",
+        metavar="URL",
+        help="what links start with, such as https://games.example.org",
+    )
 
 
 def _new(parser: ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME")
+    parser.add_argument(
+        "--delay",
+        type=whole_number(0, 3600),
+        default=0,
+        metavar="SECONDS",
+        help="keep spectators this far behind",
+    )
     parser.add_argument(
         "--arbiter",
         action="append",
@@ -204,6 +216,9 @@ def _serve(parser: ArgumentParser) -> None:
         metavar="URL",
         default=os.environ.get("MATCHLOG_NATS_URL", "nats://127.0.0.1:4222"),
         help="(default: $MATCHLOG_NATS_URL, else NATS's usual port on this machine)",
+    )
+    parser.add_argument(
+        "--public-url", default="", metavar="URL", help="for the gateway: what links start with"
     )
     parser.add_argument("--game", help="for rules: the game that it judges")
     parser.add_argument(

@@ -24,7 +24,7 @@ class Passage:
 def passages(history: History, seat: int | None, start: int = 0) -> Iterator[Passage]:
     for match in history.walk(start):
         entry = match.last.entry
-        if events := events_for(match, entry, seat):
+        if events := events_for(match, seat):
             yield Passage(entry.index, entry.match_time_ms, events)
 
 

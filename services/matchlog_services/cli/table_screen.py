@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import io
+import re
 import sys
 import threading
 from collections.abc import AsyncIterator, Iterable
@@ -81,7 +82,7 @@ class TableScreen:
 
     async def _send(self, text: str) -> None:
         seen = self._update
-        if seen and text.isascii() and text.isdigit() and 0 < int(text[:6]) <= len(seen.legal):
+        if seen and re.fullmatch(r"[0-9]{1,6}", text) and 0 < int(text) <= len(seen.legal):
             text = str(seen.legal[int(text) - 1])
         try:
             verdict = await self._seat.act(text)

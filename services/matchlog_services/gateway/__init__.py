@@ -2,19 +2,40 @@
 
 import asyncio
 
+from aiohttp import web
+
 from matchlog.runtime import subjects
 from matchlog.runtime.bus import Bus
 from matchlog.runtime.host import Host
+from matchlog_services.gateway.calls import Place, public_calls
 from matchlog_services.gateway.feeds import Feeds
+from matchlog_services.gateway.front_door import open_front_door
 from matchlog_services.gateway.grpc_api import add_grpc_api
+from matchlog_services.gateway.http_api import HttpApi
+from matchlog_services.gateway.pages import add_pages
 
 BEAT_SECONDS = 0.5
 
 
-async def set_up(host: Host) -> None:
-    feeds = Feeds(host.bus)
-    add_grpc_api(host.grpc, host.bus, feeds)
-    host.on_stop.callback(feeds.close)
+async def set_up(host: Host, public_url: str) -> None:
+    await host.follow_veil()
+    place = Place(public_url)
+    calls, feeds = public_calls(host, place), Feeds(host)
+    add_grpc_api(host.grpc, calls, host.bus, feeds)
+    site = web.Application()
+    HttpApi(calls, host.bus, feeds, place).add_to(site)
+    add_pages(site)
+
+    async def open_port(address: str, port: int) -> int:
+        grpc_port = await host.grpc.start("127.0.0.1", 0)
+        bound = await host.on_stop.enter_async_context(
+            open_front_door(address, port, site, grpc_port)
+        )
+        host.on_stop.callback(feeds.close)
+        place.public_url = public_url.replace("{port}", str(bound))
+        return bound
+
+    host.open_port = open_port
     host.keep_running(_keep_beating(host.bus))
 
 

@@ -4,13 +4,18 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
 
+from grpc import StatusCode
+
 from matchlog.core.errors import InputError
 from matchlog.runtime.bus import Bus
 from matchlog.runtime.endpoints import service_errors
 from matchlog.runtime.errors import ServiceError
+from matchlog.runtime.grpc_port import MAX_TOKEN_CHARS
+from matchlog.runtime.methods import MAX_REQUEST_BYTES
 from matchlog.v1.gateway_pb2 import Answer, PlayRequest, PlayResponse, WatchRequest
 from matchlog.v1.rules_pb2 import ActRequest, ActResponse
-from matchlog_services.gateway.feeds import Feeds, News
+from matchlog_services.gateway.feeds import Feeds
+from matchlog_services.gateway.news import News
 
 Send = Callable[[News], Awaitable[None]]
 
@@ -35,6 +40,7 @@ async def play(
         first = await anext(requests, None)
         if first is None or not first.HasField("watch"):
             raise InputError("a Play stream starts with `watch`")
+    token = token or first.token[:MAX_TOKEN_CHARS]
     sending = asyncio.Lock()
 
     async def send_in_turn(news: News) -> None:
@@ -63,6 +69,8 @@ async def play(
 
 async def _answer(bus: Bus, request: ActRequest, token: str) -> Answer:
     try:
+        if request.ByteSize() > MAX_REQUEST_BYTES:
+            raise ServiceError(StatusCode.INVALID_ARGUMENT, "the request is far too large")
         verdict = await bus.call(request, ActResponse, token)
     except ServiceError as error:
         return Answer(request_id=request.request_id, failure=error.to_failure())

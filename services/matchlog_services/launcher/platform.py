@@ -25,6 +25,16 @@ _START_SECONDS = 120
 
 
 @dataclass
+class Door:
+    """Where the gateway listens, and what its links start with."""
+
+    host: str = LOOPBACK
+    port: int = 0
+    public_url: str = ""
+    """`{port}` in it stands for the port that the gateway gets."""
+
+
+@dataclass
 class Platform:
     folder: DataFolder
     signer: Signer
@@ -32,6 +42,7 @@ class Platform:
     nats_url: str = ""
     address: str = ""
     """The gateway's, from this machine."""
+    public_url: str = ""
     children: dict[str, Child] = field(default_factory=dict)
 
     @property
@@ -72,11 +83,11 @@ async def running_platform(
     folder: DataFolder,
     games: Sequence[str],
     say: Callable[[str], None],
-    host: str = LOOPBACK,
-    port: int = 0,
+    door: Door | None = None,
 ) -> AsyncIterator[Platform]:
+    door = door or Door()
     with folder.locked() as lock:
-        _check_port(host, port)
+        _check_port(door.host, door.port)
         binary = find_nats_server(say)
         async with process_group() as group:
             platform = Platform(folder, folder.signer(), group)
@@ -85,7 +96,7 @@ async def running_platform(
                 async with asyncio.timeout(_START_SECONDS):
                     nats = platform.children["nats"] = nats_child(binary, folder, group, lock)
                     platform.nats_url = await start_nats(nats, folder)
-                    await _start_services(platform, games, host, port)
+                    await _start_services(platform, games, door)
                 platform.write_process_list()
                 for child in platform.children.values():
                     keeping = child.keep_alive(say, platform.write_process_list)
@@ -98,14 +109,16 @@ async def running_platform(
                 await platform.stop()
 
 
-async def _start_services(platform: Platform, games: Sequence[str], host: str, port: int) -> None:
+async def _start_services(platform: Platform, games: Sequence[str], door: Door) -> None:
     key = ["--key", str(platform.folder.key_file)]
 
     async def start_gateway() -> None:
-        gateway = platform.service("gateway", "gateway", "--host", host, "--port", str(port))
+        flags = ["--public-url", door.public_url, "--host", door.host, "--port", str(door.port)]
+        gateway = platform.service("gateway", "gateway", *flags)
         bound_port = (await platform.start(gateway)).rpartition(":")[2]
         gateway.command = [*gateway.command[:-1], bound_port]
         platform.address = join_address(LOOPBACK, int(bound_port))
+        platform.public_url = door.public_url.replace("{port}", bound_port)
 
     others = [
         *(platform.service(f"rules-{game}", "rules", "--game", game, *key) for game in games),

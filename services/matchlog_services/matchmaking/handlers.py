@@ -12,15 +12,27 @@ from grpc import StatusCode
 from matchlog.core.catalog import game_names
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote, unknown
+from matchlog.log.delay import MAX_DELAY_MS
 from matchlog.log.identifiers import check_request_id, clean_name, derive_match_id
 from matchlog.log.signing import Signer
+from matchlog.runtime.access import require_seat
 from matchlog.runtime.bus import Bus
 from matchlog.runtime.errors import ServiceError, denied
 from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
 from matchlog.runtime.tokens import Tokens
 from matchlog.v1 import matchmaking_pb2 as pb
-from matchlog.v1.internal_pb2 import Grant, OpenRequest, OpenResponse, SeatRequest, SeatResponse
+from matchlog.v1.internal_pb2 import (
+    DescribeRequest,
+    DescribeResponse,
+    Grant,
+    OpenRequest,
+    OpenResponse,
+    SeatRequest,
+    SeatResponse,
+)
 from matchlog.v1.log_pb2 import Person
+from matchlog.v1.match_pb2 import STAGE_OVER
+from matchlog_services.matchmaking.games import describe_games
 
 MAX_ARBITERS = 16
 
@@ -41,9 +53,11 @@ class Matchmaking:
         return pb.SignUpResponse(person=person, token=token)
 
     async def invite(self, request: pb.InviteRequest, _: Grant) -> pb.InviteResponse:
-        if request.role not in (pb.ROLE_MEMBER, pb.ROLE_ARBITER):
-            raise InputError("only members and arbiters can be invited")
+        if request.role not in (pb.ROLE_MEMBER, pb.ROLE_ARBITER, pb.ROLE_CASTER):
+            raise InputError("only members, arbiters and casters can be invited")
         person, token = await self._enrol_new(request.name, request.role)
+        if request.role != pb.ROLE_MEMBER:
+            await self._tokens.mark_invited(person.person_id)
         return pb.InviteResponse(person=person, token=token)
 
     async def revoke(self, request: pb.RevokeRequest, _: Grant) -> pb.RevokeResponse:
@@ -54,12 +68,30 @@ class Matchmaking:
         await self._tokens.save_person(grant)
         return pb.RevokeResponse()
 
+    async def list_invited(self, _: pb.ListInvitedRequest, __: Grant) -> pb.ListInvitedResponse:
+        grants = sorted(await self._tokens.invited(), key=lambda grant: grant.person.name)
+        standing = [
+            pb.Invited(person=one.person, role=one.role) for one in grants if not one.revoked
+        ]
+        return pb.ListInvitedResponse(invited=standing)
+
+    async def get_caller(self, _: pb.GetCallerRequest, caller: Grant) -> pb.GetCallerResponse:
+        person = caller.person if caller.HasField("person") else None
+        return pb.GetCallerResponse(person=person, role=caller.role)
+
+    async def list_games(self, _: pb.ListGamesRequest, __: Grant) -> pb.ListGamesResponse:
+        return pb.ListGamesResponse(games=describe_games())
+
     async def create_match(
         self, request: pb.CreateMatchRequest, caller: Grant
     ) -> pb.CreateMatchResponse:
         check_request_id(request.request_id)
         if (game := request.game.strip().lower()) not in game_names():
             raise InputError(unknown("game", request.game, game_names()))
+        if request.broadcast_delay_ms and caller.role != pb.ROLE_ORGANIZER:
+            raise denied("only the organizer may set a broadcast delay")
+        if request.broadcast_delay_ms > MAX_DELAY_MS:
+            raise InputError("a broadcast delay is at most an hour")
         match_id = derive_match_id(game, caller.person.person_id, request.request_id)
         order = OpenRequest(
             match_id=match_id,
@@ -68,6 +100,7 @@ class Matchmaking:
             seats=request.seats,
             options_json=request.options_json,
             arbiters=await self._arbiters(request, caller),
+            broadcast_delay_ms=request.broadcast_delay_ms,
         )
         opened = await self._bus.call(order, OpenResponse)
         structlog.get_logger().info("opened", match_id=match_id)
@@ -91,6 +124,34 @@ class Matchmaking:
         grant = Grant(person=caller.person, role=pb.ROLE_PLAYER, match_id=match_id, seat=seat)
         await self._tokens.save_token(token, grant)
         return pb.JoinMatchResponse(seat=seat, seat_token=token, receipt=seated.receipt)
+
+    async def rematch(self, request: pb.RematchRequest, caller: Grant) -> pb.RematchResponse:
+        require_seat(caller, request.match_id, caller.seat)
+        old = (await self._describe(request.match_id)).live
+        if old.stage != STAGE_OVER or old.private:
+            message = "only a match that is over, and no private fork, can have a rematch"
+            raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
+        # The same for every player, so that all who ask meet in one match.
+        match_id = derive_match_id(old.game, "rematch", old.match_id)
+        if request.only_look:
+            try:
+                return pb.RematchResponse(match=(await self._describe(match_id)).delayed)
+            except ServiceError as error:
+                if error.code != StatusCode.NOT_FOUND:
+                    raise
+                return pb.RematchResponse()
+        order = OpenRequest(
+            match_id=match_id,
+            actor=caller.person.person_id,
+            seats=[seat.plan for seat in old.seats],
+            options_json=old.options_json,
+            arbiters=old.arbiters,
+            broadcast_delay_ms=old.broadcast_delay_ms,
+        )
+        return pb.RematchResponse(match=(await self._bus.call(order, OpenResponse)).match)
+
+    async def _describe(self, match_id: str) -> DescribeResponse:
+        return await self._bus.call(DescribeRequest(match_id=match_id), DescribeResponse)
 
     async def _arbiters(self, request: pb.CreateMatchRequest, caller: Grant) -> list[Person]:
         if request.arbiter_ids and caller.role != pb.ROLE_ORGANIZER:

@@ -9,20 +9,22 @@ from grpc import StatusCode
 from matchlog.core.errors import InputError
 from matchlog.log.audit import audit, audit_export
 from matchlog.log.export import Export
-from matchlog.log.history import History
 from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.match import check_seat
 from matchlog.log.record import BrokenLog
-from matchlog.log.updates import update_for, updates_after
-from matchlog.runtime.access import require_seat, require_sight
+from matchlog.log.updates import events_for, update_for, updates_after
+from matchlog.runtime.access import is_insider, require_seat, require_sight
 from matchlog.runtime.bus import Bus
-from matchlog.runtime.errors import ServiceError
+from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.errors import ServiceError, denied
 from matchlog.runtime.store import MAX_ENTRY_BYTES
+from matchlog.runtime.stored_match import StoredMatch
+from matchlog.runtime.veils import Veils
 from matchlog.v1 import replay_pb2 as pb
 from matchlog.v1.internal_pb2 import AttestRequest, AttestResponse, CopyRequest, CopyResponse, Grant
 from matchlog.v1.log_pb2 import Forked, SeatPlan, Trailer
 from matchlog.v1.match_pb2 import STAGE_OVER
-from matchlog.v1.matchmaking_pb2 import ROLE_HOUSE_BOT
+from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_HOUSE_BOT
 from matchlog_services.replay.index import Index
 from matchlog_services.replay.shelf import Shelf
 
@@ -34,50 +36,80 @@ _LogRequest = (
 
 
 class Replay:
-    def __init__(self, bus: Bus, shelf: Shelf, index: Index) -> None:
+    def __init__(self, bus: Bus, shelf: Shelf, index: Index, veils: Veils) -> None:
         self._bus = bus
         self._shelf = shelf
         self._index = index
+        self._veils = veils
 
     async def get_match(self, request: pb.GetMatchRequest, caller: Grant) -> pb.GetMatchResponse:
         async with self._shelf.borrow(request.match_id) as stored:
-            info = stored.info()
-        require_sight(caller, info)
-        return pb.GetMatchResponse(match=info)
+            require_sight(caller, stored.history.head.info)
+            info = stored.info(live=is_insider(caller, stored.history.head.info))
+        return pb.GetMatchResponse(match=self._veils.current.cover(info))
 
     async def list_matches(
         self, request: pb.ListMatchesRequest, caller: Grant
     ) -> pb.ListMatchesResponse:
-        return await self._index.search(request, private=caller.role == ROLE_HOUSE_BOT)
+        house = caller.role == ROLE_HOUSE_BOT
+        if request.wanting_bots and not house:  # It would tell who has finished, ahead of a delay.
+            raise denied("only the house bots may search by `wanting_bots`")
+        return await self._index.search(request, self._veils.current, private=house)
 
     async def list_updates(
         self, request: pb.ListUpdatesRequest, caller: Grant
     ) -> pb.ListUpdatesResponse:
         seat = request.seat if request.HasField("seat") else None
         async with self._shelf.borrow(request.match_id) as stored:
-            match = stored.history.head
-            require_sight(caller, match.info)
-            check_seat(match, seat)
-            if seat is not None and match.info.sealed:
+            history, sealed = stored.history, stored.sealed
+            require_sight(caller, history.head.info)
+            check_seat(history.head, seat)
+            if seat is not None and sealed:
                 require_seat(caller, request.match_id, seat)
+            match, delay_ms = stored.shown(live=is_insider(caller, history.head.info))
             newest = match.newest_update[seat]
             after = request.after if request.HasField("after") else newest - 1
             if after > newest:
                 raise InputError(f"there is no update {after} yet: the newest is {newest}")
-            updates = islice(updates_after(stored.history, seat, after), UPDATES_PER_PAGE)
-            return pb.ListUpdatesResponse(updates=updates, newest=newest, stage=match.info.stage)
+            updates = updates_after(history, seat, after, self._veils.current, indexed=not sealed)
+            return pb.ListUpdatesResponse(
+                updates=islice(updates, min(newest - after, UPDATES_PER_PAGE)),
+                newest=newest,
+                stage=match.info.stage,
+                match_time_ms=match.time_at(wall_ms() - delay_ms),
+                delay_ms=delay_ms,
+            )
+
+    async def list_refusals(
+        self, request: pb.ListRefusalsRequest, _: Grant
+    ) -> pb.ListRefusalsResponse:
+        refusals = pb.ListRefusalsResponse()
+        async with self._shelf.borrow(request.match_id) as stored:
+            if stored.sealed:
+                raise denied(f"{request.match_id} is sealed, and so are its refusals")
+            for match in stored.history.walk():
+                if (entry := match.last.entry).HasField("refusal"):
+                    refusals.refusals.add(
+                        index=entry.index,
+                        match_time_ms=entry.match_time_ms,
+                        events=events_for(match, entry.action.seat, self._veils.current),
+                        entry_hash=match.last.hash,
+                    )
+        return refusals
 
     async def get_position(
         self, request: pb.GetPositionRequest, caller: Grant
     ) -> pb.GetPositionResponse:
-        export, history = await self._export(request, caller, "position")
+        export, stored = await self._export(request, caller, "position")
         count = len(export.entries)
-        match = history.at(_attested(request.at if request.HasField("at") else count - 1, count))
+        match = stored.history.at(
+            _attested(request.at if request.HasField("at") else count - 1, count)
+        )
         seat = request.seat if request.HasField("seat") else None
         check_seat(match, seat)
         state = msgspec.json.encode(match.position.state()).decode() if match.position else ""
         return pb.GetPositionResponse(
-            update=update_for(match, seat), state_json=state, entry_count=count
+            update=update_for(match, seat, self._veils.current), state_json=state, entry_count=count
         )
 
     async def export_match(
@@ -102,7 +134,8 @@ class Replay:
 
     async def fork_match(self, request: pb.ForkMatchRequest, caller: Grant) -> pb.ForkMatchResponse:
         check_request_id(request.request_id)
-        export, history = await self._export(request, caller, "fork")
+        export, stored = await self._export(request, caller, "fork")
+        history, sealed = stored.history, stored.sealed
         parent, count = history.head.info, len(export.entries)
         if history.at(_attested(request.at, count)).info.stage == STAGE_OVER:
             end = next(one.entry.index for one in history.records if one.entry.HasField("result"))
@@ -116,8 +149,8 @@ class Replay:
             match_id=match_id,
             parent_id=request.match_id,
             seats=request.seats or [SeatPlan()] * len(parent.seats),
-            arbiters=parent.arbiters if parent.sealed else (),
-            private=parent.sealed,
+            arbiters=parent.arbiters if sealed else (),
+            private=sealed,
         )
         order = CopyRequest(
             match_id=match_id,
@@ -146,19 +179,20 @@ class Replay:
 
     async def _export(
         self, request: _LogRequest, caller: Grant, purpose: str
-    ) -> tuple[Export, History]:
-        """The log as far as rules attests it. The history may run on: use it before any await."""
+    ) -> tuple[Export, StoredMatch]:
+        """The log as far as rules attests it. The match may run on: use it before any await."""
         order = AttestRequest(
             match_id=request.match_id,
             request_id=request.request_id,
-            actor=caller.person.person_id,
+            # An arbiter's seat token, from some match that they play, opens nothing.
+            actor=caller.person.person_id if caller.role == ROLE_ARBITER else "",
             purpose=purpose,
         )
         trailer = (await self._bus.call(order, AttestResponse)).trailer
         count = Trailer.FromString(trailer.body).entry_count
         async with self._shelf.borrow(request.match_id) as stored:
             entries = [record.data for record in stored.history.records[:count]]
-            return Export(entries, trailer), stored.history
+            return Export(entries, trailer), stored
 
 
 def _attested(index: int, count: int) -> int:

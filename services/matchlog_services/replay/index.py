@@ -5,7 +5,6 @@ import contextlib
 import re
 import sqlite3
 import unicodedata
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -14,11 +13,13 @@ from nats.js import JetStreamContext
 
 from matchlog.core.errors import InputError
 from matchlog.log.info import note_entry, seat_names
+from matchlog.log.veil import Veil
 from matchlog.runtime import subjects
+from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import unavailable
 from matchlog.runtime.store import Kind, LogStore, Stored
 from matchlog.v1.log_pb2 import CopyMarker, Entry
-from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
+from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo
 from matchlog.v1.replay_pb2 import ListMatchesRequest, ListMatchesResponse
 
 USUAL_PAGE, LARGEST_PAGE = 50, 200
@@ -31,13 +32,21 @@ CREATE TABLE matches (
     match_id TEXT NOT NULL UNIQUE,
     import_length INTEGER,
     whole INTEGER NOT NULL DEFAULT 0,
-    private INTEGER, game TEXT, stage INTEGER, names TEXT, wants_bots INTEGER,
+    private INTEGER, game TEXT, names TEXT, wants_bots INTEGER,
+    -- The wall times from which spectators may know, which a broadcast delay puts off.
+    playing_from INTEGER, over_from INTEGER, released_from INTEGER,
     info BLOB NOT NULL DEFAULT x''
 );
-CREATE INDEX by_stage ON matches (stage, number);
+CREATE INDEX by_end ON matches (over_from);
 CREATE INDEX wanting_bots ON matches (number) WHERE wants_bots;
 """
 _LISTED_CAUSES = frozenset({"opened", "forked", "joined", "dealt", "released"})
+_IN_STAGE = {
+    STAGE_WAITING: "over_from > :now AND playing_from > :now",
+    STAGE_PLAYING: "over_from > :now AND playing_from <= :now",
+    STAGE_OVER: "+over_from <= :now",  # Nearly all are, so the plus keeps SQLite off the index.
+}
+_NEVER = 1 << 62
 _CATCH_UP_SECONDS = 5.0
 
 log = structlog.get_logger()
@@ -56,7 +65,10 @@ class Index:
         stream = await js.stream_info(subjects.MATCHES_STREAM)
         identity = f"{_SCHEMA_VERSION} {stream.created}"
         database = path and _reopen(path, identity, stream.state.last_seq)
-        return cls(database or _create(path, identity), js)
+        try:
+            return cls(database or _create(path, identity), js)
+        except (OSError, sqlite3.OperationalError) as error:
+            raise InputError(f"cannot keep the index in {path}: {error}") from None
 
     async def follow(self, store: LogStore) -> None:
         with contextlib.closing(self._db):
@@ -66,27 +78,41 @@ class Index:
                 async with self._advanced:
                     self._advanced.notify_all()
 
-    async def search(self, request: ListMatchesRequest, *, private: bool) -> ListMatchesResponse:
+    async def search(
+        self, request: ListMatchesRequest, veil: Veil, *, private: bool
+    ) -> ListMatchesResponse:
         size = min(request.page_size or USUAL_PAGE, LARGEST_PAGE)
         if not re.fullmatch(r"[0-9]{0,18}", request.page_token):
             raise InputError("the page token is not one that this server gave")
-        stages = sorted(set(request.stages))[:8]
-        filters: list[tuple[object, str, Sequence[object]]] = [
-            (not private, "NOT private", []),
-            (request.game, "game = ?", [request.game.lower()]),
-            (stages, f"stage IN ({', '.join('?' * len(stages))})", stages),
-            (request.player, "instr(names, ?)", [_folded(request.player)]),
-            (request.wanting_bots, "wants_bots", []),
-            (request.page_token, "number < ?", [int(request.page_token or 0)]),
-        ]
-        where = " AND ".join(["whole", *(clause for wanted, clause, _ in filters if wanted)])
-        values = [value for wanted, _, values in filters if wanted for value in values]
-
+        stages = " OR ".join(_IN_STAGE.get(stage, "0") for stage in sorted(set(request.stages))[:8])
+        clauses = {
+            "whole": True,
+            "NOT private": not private,
+            "game = :game": request.game,
+            f"({stages})": stages,
+            "instr(names, :player)": request.player,
+            "wants_bots": request.wanting_bots,
+            "number < :before": request.page_token,
+        }
         await self._catch_up()
-        query = f"SELECT number, info FROM matches WHERE {where} ORDER BY number DESC LIMIT ?"
-        rows = self._db.execute(query, [*values, size + 1]).fetchall()
+        now_ms, player = wall_ms(), _folded(request.player)
+        rows = self._db.execute(
+            "SELECT number, info, playing_from, over_from, released_from FROM matches"
+            f" WHERE {' AND '.join(clause for clause, wanted in clauses.items() if wanted)}"
+            " ORDER BY number DESC LIMIT :most",
+            {
+                "game": request.game.lower(),
+                "player": player,
+                "before": int(request.page_token or 0),
+                "now": now_ms,
+                "most": size + 1,
+            },
+        ).fetchall()
+        shown = (veil.cover(_as_known_at(now_ms, *row[1:])) for row in rows[:size])
         return ListMatchesResponse(
-            matches=[MatchInfo.FromString(info) for _, info in rows[:size]],
+            matches=[
+                info for info in shown if player in _searchable(info)
+            ],  # Not by a hidden name.
             next_page_token=str(rows[size - 1][0]) if len(rows) > size else "",
         )
 
@@ -115,27 +141,51 @@ class Index:
                 self._db.execute(update, [marker.length, stored.match_id])
 
     def _note_entry(self, stored: Stored, entry: Entry) -> None:
-        query = "SELECT info, import_length FROM matches WHERE match_id = ?"
-        data, import_length = self._db.execute(query, [stored.match_id]).fetchone()
+        data, import_length, *known_from = self._db.execute(
+            "SELECT info, import_length, playing_from, over_from, released_from FROM matches"
+            " WHERE match_id = ?",
+            [stored.match_id],
+        ).fetchone()
         info = MatchInfo.FromString(data)
         note_entry(info, entry)
         info.imported = import_length is not None
         info.ClearField("options_json")
         info.ClearField("commitment")
+        delay_ms = 0 if stored.kind == Kind.COPIED_ENTRY else info.broadcast_delay_ms
+        public_ms = entry.wall_time_ms + delay_ms if delay_ms else 0
+        reached = (info.stage != STAGE_WAITING, info.stage == STAGE_OVER, not info.sealed)
         self._db.execute(
-            "UPDATE matches SET (whole, private, game, stage, names, wants_bots, info)"
-            " = (?, ?, ?, ?, ?, ?, ?) WHERE match_id = ?",
+            "UPDATE matches SET (whole, private, game, names, wants_bots, info, playing_from,"
+            " over_from, released_from) = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE match_id = ?",
             [
                 stored.kind == Kind.ENTRY or entry.index + 1 == import_length,
                 info.private,
                 info.game,
-                info.stage,
-                _folded("\n".join(seat_names(info))),
+                _searchable(info),
                 info.stage != STAGE_OVER and any(seat.plan.bot for seat in info.seats),
                 info.SerializeToString(),
+                *(
+                    min(since, public_ms) if is_reached else _NEVER
+                    for since, is_reached in zip(known_from, reached, strict=True)
+                ),
                 stored.match_id,
             ],
         )
+
+
+def _as_known_at(
+    now_ms: int, data: bytes, playing_from: int, over_from: int, released_from: int
+) -> MatchInfo:
+    info = MatchInfo.FromString(data)
+    info.sealed = now_ms < released_from
+    if now_ms < over_from:
+        info.stage = STAGE_WAITING if now_ms < playing_from else STAGE_PLAYING
+        info.ClearField("result")
+    return info
+
+
+def _searchable(info: MatchInfo) -> str:
+    return _folded("\n".join(seat_names(info)))
 
 
 def _changes_listing(entry: Entry) -> bool:
@@ -158,7 +208,8 @@ def _reopen(path: Path, identity: str, last_sequence: int) -> sqlite3.Connection
         query = "SELECT 1 FROM progress WHERE stream = ? AND sequence <= ?"
         with contextlib.ExitStack() as unless_kept:
             unless_kept.callback(database.close)
-            if database.execute(query, [identity, last_sequence]).fetchone():
+            current = database.execute(query, [identity, last_sequence]).fetchone()
+            if current and database.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
                 unless_kept.pop_all()
                 return database
     return None

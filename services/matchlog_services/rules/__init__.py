@@ -14,7 +14,8 @@ from matchlog_services.rules.pulse import Pulse
 async def set_up(host: Host, game: AnyGame, signer: Signer) -> None:
     pulse = Pulse(host.bus)
     await pulse.listen()
-    matches = Matches(host.bus, host.store, pulse)
+    await host.follow_veil()
+    matches = Matches(host.bus, host.store, pulse, host.veils)
     host.serve(RULES, Play(game, matches, signer))
     host.serve(LEDGER, Ledger(game, matches, signer))
     host.keep_running(matches.keep_beating())

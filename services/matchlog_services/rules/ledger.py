@@ -42,10 +42,17 @@ class Ledger:
                 entry.opened.CopyFrom(
                     opening(self._signer, request.match_id, table, seed, plans, request.arbiters)
                 )
+                entry.opened.broadcast_delay_ms = request.broadcast_delay_ms
                 await live.append(entry)
             return pb.OpenResponse(match=live.stored.info())
 
         return await self._matches.run(request.match_id, open_once)
+
+    async def describe(self, request: pb.DescribeRequest, _: Grant) -> pb.DescribeResponse:
+        async def look(live: LiveMatch) -> pb.DescribeResponse:
+            return pb.DescribeResponse(live=live.stored.info(live=True), delayed=live.stored.info())
+
+        return await self._matches.run(request.match_id, look)
 
     async def seat(self, request: pb.SeatRequest, _: Grant) -> pb.SeatResponse:
         randomness = request.randomness or bytes(RANDOMNESS_BYTES)
@@ -53,7 +60,7 @@ class Ledger:
             raise InputError(f"randomness is {RANDOMNESS_BYTES} bytes, not {len(randomness)}")
 
         async def sit(live: LiveMatch) -> pb.SeatResponse:
-            seat = choose_seat(live.stored.info(), request)
+            seat = choose_seat(self._matches.veils.current.cover(live.stored.info()), request)
             if not live.match.info.seats[seat].HasField("person"):
                 entry = live.stamp(request.person.person_id, request.request_id)
                 name = request.person.name
@@ -87,7 +94,7 @@ class Ledger:
             history = live.stored.require()
             if live.stored.marker and live.stored.imported:
                 return live.stored.marker.trailer
-            if history.head.info.sealed:
+            if live.stored.sealed:
                 await _record_inspection(live, request)
             return self._signer.sign(trailer_for(history))
 
@@ -126,7 +133,8 @@ class Ledger:
 async def _record_inspection(live: LiveMatch, request: pb.AttestRequest) -> None:
     if not is_arbiter(live.match.info, request.actor):
         raise denied(
-            f"{request.match_id} is sealed: until it is over, only its arbiters may have its log"
+            f"{request.match_id} is sealed: only its arbiters may have its log until it is over"
+            + (" and its broadcast delay has passed" if live.match.info.broadcast_delay_ms else "")
         )
     if not request.request_id:
         raise ServiceError(StatusCode.INVALID_ARGUMENT, "opening a sealed log needs a request id")
@@ -144,9 +152,9 @@ def _check_same_copy(stored: StoredMatch, request: pb.CopyRequest, marker: CopyM
     held = [record.data for record in stored.history.records]
     shared = min(len(held), len(request.entries))
     same = held[:shared] == request.entries[:shared]
-    if stored.exists:
+    if stored.exists and request.HasField("trailer"):
         same = same and len(held) >= len(request.entries)
-    elif stored.marker:
+    elif stored.sequence:
         same = same and stored.marker == marker
     if not same:
         raise _id_taken(request.match_id)

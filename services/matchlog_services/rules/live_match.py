@@ -11,6 +11,7 @@ from matchlog.runtime import subjects
 from matchlog.runtime.bus import Bus
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.stored_match import StoredMatch
+from matchlog.runtime.veils import Veils
 from matchlog.v1.internal_pb2 import Beat
 from matchlog.v1.log_pb2 import Claimed, Entry, Paused
 from matchlog.v1.match_pb2 import STAGE_PLAYING
@@ -21,11 +22,12 @@ log = structlog.get_logger()
 
 
 class LiveMatch:
-    def __init__(self, stored: StoredMatch, bus: Bus, pulse: Pulse) -> None:
+    def __init__(self, stored: StoredMatch, bus: Bus, pulse: Pulse, veils: Veils) -> None:
         self.stored = stored
         self.allowances: defaultdict[int, Allowance] = defaultdict(Allowance)
         self._bus = bus
         self._pulse = pulse
+        self._veils = veils
         self._writer = ""
         self._settled_ms = 0
 
@@ -69,7 +71,8 @@ class LiveMatch:
         for seat in match.newest_update:
             if is_visible(record.entry, seat):
                 subject = subjects.live(self.stored.match_id, subjects.audience(seat))
-                await self._bus.announce(subject, update_for(match, seat).SerializeToString())
+                update = update_for(match, seat, self._veils.current)
+                await self._bus.announce(subject, update.SerializeToString())
         return record
 
     async def beat(self) -> None:

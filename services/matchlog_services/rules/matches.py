@@ -15,6 +15,7 @@ from matchlog.runtime.bus import Bus
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.store import Fenced, LogStore
 from matchlog.runtime.stored_match import StoredMatch
+from matchlog.runtime.veils import Veils
 from matchlog.v1.match_pb2 import STAGE_OVER
 from matchlog_services.rules.live_match import LiveMatch
 from matchlog_services.rules.pulse import Pulse
@@ -38,8 +39,9 @@ class _Slot:
 
 
 class Matches:
-    def __init__(self, bus: Bus, store: LogStore, pulse: Pulse) -> None:
+    def __init__(self, bus: Bus, store: LogStore, pulse: Pulse, veils: Veils) -> None:
         self.pulse = pulse
+        self.veils = veils
         self._bus = bus
         self._store = store
         self._slots: dict[str, _Slot] = {}
@@ -86,7 +88,9 @@ class Matches:
         self, match_id: str, slot: _Slot, work: Callable[[LiveMatch], Awaitable[AnswerT]]
     ) -> AnswerT:
         sound = False
-        live = slot.live or LiveMatch(StoredMatch(self._store, match_id), self._bus, self.pulse)
+        live = slot.live or LiveMatch(
+            StoredMatch(self._store, match_id), self._bus, self.pulse, self.veils
+        )
         try:
             if slot.live is None:
                 await live.stored.catch_up()

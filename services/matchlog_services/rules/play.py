@@ -81,8 +81,8 @@ class Play:
         seat, refused = entry.action.seat, entry.HasField("refusal")
         return ActResponse(
             accepted=not refused,
-            reason=reason_for(match, entry) if refused else "",
-            events=events_for(match, entry, seat),
+            reason=reason_for(match, self._matches.veils.current) if refused else "",
+            events=events_for(match, seat, self._matches.veils.current),
             update_number=match.newest_update[seat],
             receipt=self._signer.sign(receipt_for(match.info.match_id, seat, match.last)),
         )

@@ -48,6 +48,9 @@ class Volt(Game[Options, View, Action]):
     def is_chatter(self, action: Action) -> bool:
         return isinstance(action, Draft)
 
+    def reveals(self, effect: Effect) -> bool:
+        return effect.code == "revealed"
+
     def explain(self, view: View, action: Action) -> str:
         if action == Program(EMPTY_PANELS):
             return "stand still; or put a die, such as `move N 3` or `fire NE 2`, for each -"

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from matchlog.core.catalog import find_game
 from matchlog.log.audit import audit
 from matchlog_services.cli.commands.new import tell_how_to_join
 from matchlog_services.cli.inputs import connect, load_export, match_id_of, read_bots
@@ -15,7 +16,7 @@ async def run(arguments: Namespace) -> None:
         audit(export).history.at(arguments.at)  # Nothing is imported for a fork that cannot be.
     async with connect(arguments) as client:
         parent = await (client.get_match(match_id) if match_id else client.import_match(export))
-        bots = read_bots(arguments.bot, len(parent.seats))
+        bots = read_bots(find_game(parent.game), arguments.bot, len(parent.seats))
         info = await client.fork(
             parent.match_id, arguments.at, bots=bots, bot_pace_ms=arguments.pace
         )

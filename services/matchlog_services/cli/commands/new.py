@@ -12,7 +12,7 @@ async def run(arguments: Namespace) -> None:
     game = find_game(arguments.game)
     options = read_options(game, arguments.option)
     players = open_table(game, arguments.players, options).players
-    bots = read_bots(arguments.bot, players)
+    bots = read_bots(game, arguments.bot, players)
     async with connect(arguments) as client:
         arbiters = [await client.invite_arbiter(name) for name in arguments.arbiter]
         info = await client.create_match(
@@ -22,6 +22,7 @@ async def run(arguments: Namespace) -> None:
             bots=bots,
             bot_pace_ms=arguments.pace,
             arbiters=[arbiter.person_id for arbiter in arbiters],
+            broadcast_delay_ms=arguments.delay * 1000,
         )
     if arguments.json:
         invited = [{"name": arbiter.name, "token": arbiter.token} for arbiter in arbiters]

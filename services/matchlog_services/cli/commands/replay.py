@@ -40,7 +40,7 @@ def _replay_log(history: History, arguments: Namespace) -> None:
     else:
         match = history.at(arguments.at)
         entry = match.last.entry
-        story = [Passage(entry.index, entry.match_time_ms, events_for(match, entry, seat))]
+        story = [Passage(entry.index, entry.match_time_ms, events_for(match, seat))]
     if arguments.json:
         report = _report(match_id, story, None, None) | {"entries": len(history), "state": None}
         if position := match.position:

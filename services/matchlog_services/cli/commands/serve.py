@@ -40,6 +40,8 @@ def _service(arguments: Namespace) -> Coroutine[Any, Any, None]:
         settings["signer"] = Signer.load(_needed(arguments, "key"))
     if name == "replay":
         settings["index_file"] = arguments.index
+    if name == "gateway":
+        settings["public_url"] = arguments.public_url
     usual_port = DEFAULT_PORT if name == "gateway" else 0
     port = usual_port if arguments.port is None else arguments.port
     set_up = partial(service.set_up, **settings)

@@ -3,14 +3,16 @@
 import asyncio
 from argparse import Namespace
 
+import segno
 from platformdirs import user_data_path
 
 from matchlog.core.catalog import game_names
 from matchlog.runtime.host import until_signalled
 from matchlog_services.cli.local import advertising
 from matchlog_services.cli.terminal import say, suggest
+from matchlog_services.launcher.addresses import checked_public_url, lan_addresses
 from matchlog_services.launcher.data_folder import DataFolder
-from matchlog_services.launcher.platform import LOOPBACK, running_platform
+from matchlog_services.launcher.platform import LOOPBACK, Door, Platform, running_platform
 
 
 async def run(arguments: Namespace) -> None:
@@ -19,19 +21,40 @@ async def run(arguments: Namespace) -> None:
 
 async def _keep_up(arguments: Namespace) -> None:
     folder = DataFolder((arguments.data or user_data_path("matchlog")).absolute())
-    host = "0.0.0.0" if arguments.lan else LOOPBACK
-    async with running_platform(folder, game_names(), say, host, arguments.port) as platform:
+    addresses = lan_addresses() if arguments.lan else []
+    door = Door("0.0.0.0" if arguments.lan else LOOPBACK, arguments.port)
+    if arguments.public_url:
+        door.public_url = checked_public_url(arguments.public_url)
+    elif addresses:
+        door.public_url = f"http://{addresses[0]}:{{port}}"
+    async with running_platform(folder, game_names(), say, door) as platform:
         with advertising(platform.address, platform.organizer_token):
-            reach = ", and on this machine's other addresses" if arguments.lan else ""
-            say(f"matchlog is up at {platform.address}{reach}", "bold green")
-            say(f"  gRPC                   {platform.address}")
-            say(f"  data and service logs  {folder.path}")
-            say(f"  public signing key     {platform.signer.public_key.hex()}")
-            say("In another terminal:")
-            suggest(
-                ("matchlog play volt", "play against a bot"),
-                ("matchlog new volt --players 3", "open a match for friends"),
-                ("matchlog list", "see what has been played"),
-            )
+            _greet(platform)
+            if arguments.lan and not arguments.public_url:
+                _tell_other_addresses(addresses)
             say("Ctrl-C stops it. Matches are kept, and their clocks stand still meanwhile.", "dim")
             await asyncio.Event().wait()
+
+
+def _greet(platform: Platform) -> None:
+    site = platform.public_url or f"http://{platform.address}"
+    say(f"matchlog is up at {site}", "bold green")
+    if platform.public_url:
+        segno.make_qr(site).terminal(compact=True, border=2)
+    say(f"  organizer's link (secret)  {site}/login#{platform.organizer_token}")
+    say(f"  data and service logs      {platform.folder.path}")
+    say(f"  public signing key         {platform.signer.public_key.hex()}")
+    say(f"  gRPC                       {platform.address}")
+    say("Open it in a browser, or in another terminal:")
+    suggest(
+        ("matchlog play volt", "play against a bot"),
+        ("matchlog new volt --players 3", "open a match for friends"),
+        ("matchlog list", "see what has been played"),
+    )
+
+
+def _tell_other_addresses(addresses: list[str]) -> None:
+    if not addresses:
+        say("This machine is on no network, so no other device can reach it yet.", "yellow")
+    elif others := ", ".join(addresses[1:]):
+        say(f"If phones cannot reach it, pass --public-url with another of its addresses: {others}")

@@ -1,0 +1,35 @@
+"""The broadcast delay: how much of a match those outside it may know by now."""
+
+import bisect
+
+from matchlog.log.history import History
+from matchlog.log.match import Match
+from matchlog.log.record import Record, load_effect
+
+MAX_DELAY_MS = 3_600_000
+
+
+def is_sealed(match: Match, wall_ms: int) -> bool:
+    """A released log stays sealed until the spectators, too, have seen its release."""
+    delay_ms = match.info.broadcast_delay_ms
+    return match.info.sealed or (delay_ms > 0 and wall_ms < match.released_ms + delay_ms)
+
+
+def delayed(history: History, wall_ms: int) -> Match:
+    """The match as spectators may know it. Seating is not delayed, or nobody could join."""
+    delay_ms = history.head.info.broadcast_delay_ms
+
+    def is_withheld(record: Record) -> bool:
+        return bool(record.entry.position_hash) and record.entry.wall_time_ms + delay_ms > wall_ms
+
+    return history.at(bisect.bisect_left(history.records, True, key=is_withheld) - 1)
+
+
+def is_revealed(history: History, index: int) -> bool:
+    """Whether all that the seats saw after an entry has since become public in the live match."""
+    game = history.head.table.game
+    later = (record.entry for record in history.records[index + 1 :])
+    return any(
+        entry.HasField("result") or any(game.reveals(load_effect(one)) for one in entry.effects)
+        for entry in later
+    )

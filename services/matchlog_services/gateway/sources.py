@@ -1,0 +1,146 @@
+"""Where one match's updates come from: live from rules, or behind the delay from replay."""
+
+import asyncio
+import contextlib
+import time
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import nats.errors
+from nats.aio.msg import Msg
+
+from matchlog.runtime import subjects
+from matchlog.runtime.bus import Bus
+from matchlog.runtime.errors import ServiceError, unavailable
+from matchlog.runtime.veils import Veils
+from matchlog.v1.gateway_pb2 import PlayResponse, Tick
+from matchlog.v1.internal_pb2 import Beat, WakeRequest, WakeResponse
+from matchlog.v1.match_pb2 import STAGE_OVER, Update
+from matchlog.v1.replay_pb2 import ListUpdatesRequest, ListUpdatesResponse
+from matchlog_services.gateway.news import News
+
+_SILENCE_SECONDS = 1.5
+_POLL_SECONDS = 0.1
+_TICK_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    news: News
+    number: int
+    """The update's own or, with a tick, the audience's newest."""
+
+
+Inbox: TypeAlias = asyncio.Queue[Heard | ServiceError]
+
+
+class Source(ABC):
+    """Offers what it hears to each listener's inbox, and drops it where that is full."""
+
+    def __init__(self, bus: Bus, veils: Veils, match_id: str) -> None:
+        self.inboxes: dict[Inbox, int | None] = {}
+        self.ready = asyncio.Event()
+        self._bus = bus
+        self._veils = veils
+        self._match_id = match_id
+        self._over = False
+        self._time_ms = 0
+        self._newest: dict[str, int] = {}
+        self._task = asyncio.create_task(self._run())
+
+    def note(self, page: ListUpdatesResponse) -> None:
+        """Learns from a listener's catching up what it may not have heard itself."""
+        self._over = self._over or page.stage == STAGE_OVER
+        self._time_ms = page.match_time_ms
+
+    def end(self, error: ServiceError) -> None:
+        self.ready.set()
+        for inbox in self.inboxes:
+            if inbox.full():
+                inbox.get_nowait()
+            inbox.put_nowait(error)
+
+    def close(self) -> None:
+        self._task.cancel()
+
+    @abstractmethod
+    async def _run(self) -> None: ...
+
+    def _offer_update(self, update: Update, channel: str) -> None:
+        self._over = self._over or update.stage == STAGE_OVER
+        self._newest[channel] = update.number
+        heard = Heard(News(PlayResponse(update=update)), update.number)
+        for inbox, seat in self.inboxes.items():
+            if subjects.audience(seat) == channel and not inbox.full():
+                inbox.put_nowait(heard)
+
+    def _offer_tick(self, match_time_ms: int, newest: dict[int | None, int]) -> None:
+        self._time_ms = match_time_ms
+        self._newest.update((subjects.audience(seat), number) for seat, number in newest.items())
+        news = tick(match_time_ms, self._veils)
+        for inbox, seat in self.inboxes.items():
+            if not inbox.full():
+                inbox.put_nowait(Heard(news, self._newest.get(subjects.audience(seat), 0)))
+
+
+def tick(match_time_ms: int, veils: Veils) -> News:
+    revision = veils.current.revision
+    return News(PlayResponse(tick=Tick(match_time_ms=match_time_ms, veil_revision=revision)))
+
+
+class LiveSource(Source):
+    async def _run(self) -> None:
+        self._heard_at = time.monotonic()
+        try:
+            subject = subjects.live(self._match_id, "*")
+            subscription = await self._bus.connection.subscribe(subject, cb=self._hear)
+        except nats.errors.Error:
+            self.end(unavailable("the gateway has lost NATS"))
+            return
+        self.ready.set()
+        try:
+            while True:
+                await asyncio.sleep(_SILENCE_SECONDS / 3)
+                if time.monotonic() - self._heard_at > _SILENCE_SECONDS:
+                    await self._break_silence()
+        finally:
+            with contextlib.suppress(nats.errors.Error):
+                await subscription.unsubscribe()
+
+    async def _break_silence(self) -> None:
+        if self._over:  # It has left memory, but a slow listener may not have reached its end.
+            self._offer_tick(self._time_ms, {})
+            self._heard_at = time.monotonic()
+            return
+        # Some rules process must have it in memory, to tell the time.
+        with contextlib.suppress(ServiceError):
+            await self._bus.call(WakeRequest(match_id=self._match_id), WakeResponse)
+
+    async def _hear(self, message: Msg) -> None:
+        self._heard_at = time.monotonic()
+        channel = message.subject.rpartition(".")[2]
+        if channel == subjects.BEAT:
+            beat = Beat.FromString(message.data)
+            audiences = [*range(len(beat.newest) - 1), None]
+            self._offer_tick(beat.match_time_ms, dict(zip(audiences, beat.newest, strict=True)))
+        elif channel in map(subjects.audience, self.inboxes.values()):
+            self._offer_update(Update.FromString(message.data), channel)
+
+
+class DelayedSource(Source):
+    """Asks with no token, so it can only ever be told what any spectator may know."""
+
+    async def _run(self) -> None:
+        self.ready.set()
+        query, ticked_at = ListUpdatesRequest(match_id=self._match_id), 0.0
+        while True:
+            with contextlib.suppress(ServiceError):
+                page = await self._bus.call(query, ListUpdatesResponse)
+                for update in page.updates:
+                    query.after = update.number
+                    self._offer_update(update, subjects.SPECTATORS)
+                if time.monotonic() - ticked_at >= _TICK_SECONDS:
+                    ticked_at = time.monotonic()
+                    self._offer_tick(page.match_time_ms, {None: query.after})
+            await asyncio.sleep(_POLL_SECONDS)
