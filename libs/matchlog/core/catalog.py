@@ -87,7 +87,10 @@ def parse_options(text: str) -> dict[str, Any]:
 
 
 def _names_a_file(game: AnyGame, key: str, value: Any) -> bool:
-    return key.lower() in game.file_options and isinstance(value, str) and "\n" not in tidy(value)
+    """Text of one line does, unless it is a number, as a built-in scenario's may be."""
+    if key.lower() not in game.file_options or not isinstance(value, str):
+        return False
+    return "\n" not in tidy(value) and not value.strip().isdecimal()
 
 
 def _tidy_option(game: AnyGame, key: str, value: Any) -> Any:

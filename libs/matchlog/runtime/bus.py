@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Iterable
 from typing import Self, TypeVar
 
-import nats
 import nats.errors
 import structlog
 from google.protobuf.message import Message
@@ -16,6 +15,7 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
 from matchlog.runtime import subjects
+from matchlog.runtime.cancelling import CancellableClient
 from matchlog.runtime.endpoints import Endpoint, service_errors
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.methods import BY_REQUEST_TYPE
@@ -44,7 +44,8 @@ class Bus:
         async def on_error(error: Exception) -> None:
             log.warning("trouble with NATS", error=repr(error))
 
-        connection = await nats.connect(
+        connection = CancellableClient()
+        await connection.connect(
             url.split(","),
             name=name,
             error_cb=on_error,

@@ -19,6 +19,7 @@ from nats.js.api import ConsumerConfig, DeliverPolicy, Header, RawStreamMsg
 from nats.js.errors import APIError, ServiceUnavailableError
 
 from matchlog.runtime import subjects
+from matchlog.runtime.cancelling import cancellable
 from matchlog.runtime.errors import unavailable
 from matchlog.runtime.streams import get_message
 
@@ -151,7 +152,7 @@ class LogStore:
         seen = after or 0
         try:
             while True:
-                message = await consumer.next_msg(patience_seconds)
+                message = await cancellable(consumer.next_msg(patience_seconds))
                 sequence = message.metadata.sequence.stream
                 if sequence > seen:  # One that is reset before its first message starts from 1.
                     seen = sequence

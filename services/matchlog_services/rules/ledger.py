@@ -31,6 +31,8 @@ class Ledger:
     async def open(self, request: pb.OpenRequest, _: Grant) -> pb.OpenResponse:
         options = parse_options(request.options_json)
         table = open_table(self._game, len(request.seats) or None, options)
+        # Some options fail only at the set-up, which must not happen with the players seated.
+        self._game.start(table, bytes(SEED_BYTES), {})
         plans = settle_plans(self._game, request.seats, table.players)
 
         async def open_once(live: LiveMatch) -> pb.OpenResponse:

@@ -1,0 +1,32 @@
+"""Keeps a cancellation from being lost inside nats-py.
+
+It waits with `asyncio.wait_for`, which before Python 3.12 swallows a cancellation that arrives
+together with the result. The task would then run on for ever, and whoever waits for it would hang.
+"""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import Any, TypeVar
+
+from nats.aio.client import Client
+from nats.aio.msg import Msg
+
+ResultT = TypeVar("ResultT")
+
+
+async def cancellable(waiting: Awaitable[ResultT]) -> ResultT:
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
+    try:
+        return await waiting
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError
+
+
+class CancellableClient(Client):
+    """Every JetStream call goes through `request` too."""
+
+    async def request(self, *arguments: Any, **keywords: Any) -> Msg:
+        return await cancellable(super().request(*arguments, **keywords))
