@@ -37,15 +37,16 @@ export function isKeyMoment({ code }) {
 }
 
 /** @type {BoardModule["seatBadge"]} */
-export function seatBadge({ view }, seat, language) {
+export function seatBadge({ view, events }, seat, language) {
   const say = speaker(language);
   const hand = view?.hands[seat] ?? [];
-  const awaited = view?.pawn === seat && !view.sheet;
+  // There are no turns. The pawn stays put long after it was needed, so only its arrival counts.
+  const nudged = events.some(({ code, values }) => code === "nudged" && values.other_seat === seat);
   const emptyHanded = view ? say(view.pile ? "none-turned" : "leader") : "";
   return {
     icon: picture(24, square(24, { rx: 5, fill: "#2d3150" }), drawPowers(hand)),
     status: hand.length ? say("hand", { hand: hand.join(", ") }) : emptyHanded,
-    awaited,
+    awaited: nudged || view?.phase === "waiting",
   };
 }
 

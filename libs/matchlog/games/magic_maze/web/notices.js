@@ -10,6 +10,7 @@ const ICONS = {
   stared: "stare",
   nudged: "pawn",
   pointed: "point",
+  said: "talk",
   stole: "loot",
   "hands-passed": "pass",
   "talk-opened": "talk",
@@ -37,7 +38,8 @@ export class Notices {
     for (const event of events) {
       const { code, values } = event;
       const name = code === "gestured" ? values.gesture : ICONS[code];
-      if (!name) continue;
+      // Only the players need chat in front of their eyes; a stream must not flash it up.
+      if (!name || (code === "said" && this.#host.mode !== "play")) continue;
       const atMe = values.other_seat === this.#host.seat;
       const words = atMe
         ? this.#say(`${code}-me`, values, names)

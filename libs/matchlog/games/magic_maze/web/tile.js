@@ -36,7 +36,8 @@ export function drawTile(tile, state = {}) {
   return svg(
     "g",
     {},
-    svg("rect", { width: SIDE, height: SIDE, fill: floors[0] }),
+    // A hair too large, or a seam shows in the doorway between two tiles.
+    moved(SIDE / 2, SIDE / 2, square(SIDE + 1, { fill: floors[0], class: "magic-maze-floor" })),
     cells.map((cell) => inCell(cell, floor(cell))),
     drawWalls(tile, codeAt),
     tile.escalators.map((ends) => drawEscalator(tile, ends)),
