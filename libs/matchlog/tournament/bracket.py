@@ -1,0 +1,128 @@
+"""The shape of a knockout, which depends only on the size of its field and of its tables.
+
+Logs name these nodes, so a change to any shape needs a new format version.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+WINNERS, LOSERS, FINAL, RESET = "W", "L", "F", "R"
+
+
+class Source(NamedTuple):
+    """Whoever finishes in a position at a node, from 0; with no node, that seed."""
+
+    node: str
+    position: int
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A table of the bracket; with one source, a bye."""
+
+    id: str
+    side: str
+    level: int
+    sources: tuple[Source, ...]
+
+
+def table_sizes(entrants: int, full: int) -> list[int]:
+    """Full tables and tables that are one short, leaving over as few entrants as can be."""
+    if entrants <= full:
+        return [entrants] if entrants > 1 else []
+    tables = -(-entrants // full)
+    short = tables * full - entrants
+    if full == 2 or short > tables:
+        return [full] * (entrants // full)
+    return [full] * (tables - short) + [full - 1] * short
+
+
+@lru_cache(maxsize=64)
+def build(entrants: int, table_size: int, double: bool) -> tuple[Node, ...]:
+    """Every node, each after its sources. A double elimination ends with a final and its reset."""
+    builder = _Builder()
+    seeds = [Source("", seed) for seed in range(entrants)]
+    if table_size == 2:
+        finalists = builder.two_seats(seeds, double)
+    else:
+        finalists = builder.larger_tables(seeds, table_size, double)
+    builder.nodes.append(Node(FINAL, FINAL, 1, tuple(finalists)))
+    if double:
+        builder.nodes.append(Node(RESET, RESET, 1, ()))
+    return tuple(builder.nodes)
+
+
+_Slots = list[Source | None]
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.nodes: list[Node] = []
+        self._levels = {WINNERS: 0, LOSERS: 0}
+
+    def two_seats(self, seeds: list[Source], double: bool) -> list[Source]:
+        lines = [0]
+        while len(lines) < len(seeds):
+            lines = [seed for top in lines for seed in (top, 2 * len(lines) - 1 - top)]
+        winners: _Slots = [seeds[seed] if seed < len(seeds) else None for seed in lines]
+        losers: _Slots = []
+        while len(winners) > (1 if double else 2):
+            winners, dropped = self._halve(WINNERS, winners)
+            if double and losers:
+                if len(losers) > len(dropped):
+                    losers, _ = self._halve(LOSERS, losers)
+                # Every other wave drops in upside down, which puts off rematches.
+                wave = dropped[::-1] if self._levels[WINNERS] % 2 == 0 else dropped
+                mixed = [slot for pair in zip(wave, losers, strict=True) for slot in pair]
+                losers, _ = self._halve(LOSERS, mixed)
+            elif double:
+                losers = dropped
+        return [slot for slot in winners + losers if slot]
+
+    def _halve(self, side: str, slots: _Slots) -> tuple[_Slots, _Slots]:
+        pairs = [[slot for slot in slots[i : i + 2] if slot] for i in range(0, len(slots), 2)]
+        finishes = [[*finish, None, None] for finish in self._play(side, pairs)]
+        return [finish[0] for finish in finishes], [finish[1] for finish in finishes]
+
+    def larger_tables(self, winners: list[Source], size: int, double: bool) -> list[Source]:
+        losers: list[Source] = []
+        while len(winners) > (size // 2 if double else size):
+            if len(losers) >= size:
+                losers, _ = self._thin(LOSERS, losers, size)
+            winners, dropped = self._thin(WINNERS, winners, size)
+            losers = dropped + losers if double else []
+        while len(winners) + len(losers) > size:
+            losers, _ = self._thin(LOSERS, losers, size)
+        return winners + losers
+
+    def _thin(self, side: str, slots: list[Source], size: int) -> tuple[list[Source], list[Source]]:
+        """The better half of each table goes on. The top seeds get byes and short tables."""
+        sizes = table_sizes(len(slots), size)
+        byes = len(slots) - sum(sizes)
+        tables: list[list[Source]] = [[] for _ in sizes]
+        waiting = iter(slots[byes:])
+        for row in range(max(sizes)):
+            snake = list(zip(tables, sorted(sizes), strict=True))[:: -1 if row % 2 else 1]
+            for table, seats in snake:
+                if row < seats:
+                    table.append(next(waiting))
+        finishes = self._play(side, [[slot] for slot in slots[:byes]] + tables)
+        ranked = sorted((s for finish in finishes for s in finish), key=lambda s: s.position)
+        going_on = [source for source in ranked if source.position < size // 2]
+        if size == 4 and len(tables) > 1:
+            # Runners-up move along by one table, or the snake would seat them with their winner.
+            first = len(finishes)
+            going_on[first:] = going_on[first + 1 :] + going_on[first : first + 1]
+        return going_on, ranked[len(going_on) :]
+
+    def _play(self, side: str, tables: Sequence[Sequence[Source]]) -> list[list[Source]]:
+        self._levels[side] += 1
+        level, finishes = self._levels[side], []
+        for number, sources in enumerate(tables, 1):
+            id_ = f"{side}{level}.{number}"
+            if sources:
+                self.nodes.append(Node(id_, side, level, tuple(sources)))
+            finishes.append([Source(id_, position) for position in range(len(sources))])
+        return finishes

@@ -1,0 +1,109 @@
+"""What the host must do for a tournament now, and the commands that say it is done."""
+
+from dataclasses import dataclass, field
+
+from matchlog.tournament.state import Player, Round, Tournament
+from matchlog.tournament.tables import Match, Table
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """A match to create, with the tournament's game, options, rules version and delay."""
+
+    key: str
+    seats: tuple[Player, ...]
+    starts_at_ms: int
+    """It is not dealt before this wall time."""
+    deal_seed: bytes = field(repr=False)
+    """Duplicate: the match's secret seed, to which its seats add nothing. Else empty."""
+
+
+@dataclass(slots=True)
+class Duties:
+    """Each can be done twice without harm."""
+
+    to_open: list[Opening] = field(default_factory=list)
+    """Then `opened`."""
+    to_watch: list[Match] = field(default_factory=list)
+    """Then `begun`, and at its end `results.report_result`. Keep them paused while `paused`."""
+    to_resign: list[tuple[Match, int]] = field(default_factory=list)
+    """Seats whose player has forfeited, while the others play on."""
+    to_call_time: list[Match] = field(default_factory=list)
+    """Have the position ranked as it stands, which ends the match."""
+    to_stop: list[Match] = field(default_factory=list)
+    """Called off or ruled on: end the match if it is not over. It stays sealed until `to_close`."""
+    to_close: list[Match] = field(default_factory=list)
+    """End the match if need be, release it, then `closed`. A duplicate match waits for its deal."""
+    paused: bool = False
+    wake_at_ms: int | None = None
+    """When to ask `call_time`."""
+
+
+def pending(tournament: Tournament) -> Duties:
+    duties = Duties(paused=tournament.paused_at_ms is not None)
+    for round_, table, match in tournament.matches():
+        if match.live and not match.match_id:
+            seats = seated(tournament, table, match)
+            duties.to_open.append(Opening(match.key, seats, round_.starts_at_ms, round_.deal_seed))
+        elif match.live:
+            duties.to_watch.append(match)
+            duties.to_resign += [
+                (match, s) for s, e in enumerate(match.entrants) if e in table.absent
+            ]
+            if match.begun and round_.time_called:
+                duties.to_call_time.append(match)
+        elif match.match_id and not match.closed:
+            if round_.deal_closed or not tournament.duplicate:
+                duties.to_close.append(match)
+            elif match.cancelled or match.corrected:
+                duties.to_stop.append(match)
+    duties.wake_at_ms = min((end_ms for end_ms, _ in _clocks(tournament)), default=None)
+    return duties
+
+
+def seated(tournament: Tournament, table: Table, match: Match) -> tuple[Player, ...]:
+    return tuple(tournament.players[id_] for id_ in table.members or match.entrants)
+
+
+def _clocks(tournament: Tournament) -> list[tuple[int, Round]]:
+    return [
+        (round_.ends_at_ms, round_)
+        for round_ in tournament.rounds
+        if round_.ends_at_ms is not None
+        and tournament.paused_at_ms is None
+        and not (round_.time_called or round_.done)
+    ]
+
+
+def call_time(tournament: Tournament, now_ms: int) -> Entry | None:
+    for end_ms, round_ in _clocks(tournament):
+        if end_ms <= now_ms:
+            return Entry(time_called=Entry.TimeCalled(round=round_.index))
+    return None
+
+
+def opened(tournament: Tournament, key: str, match_id: str) -> Entry | None:
+    if tournament.match(key)[2].match_id:
+        return None
+    return Entry(progressed=Entry.Progressed(match=key, step=Entry.STEP_OPENED, match_id=match_id))
+
+
+def begun(tournament: Tournament, key: str) -> Entry | None:
+    if tournament.match(key)[2].begun:
+        return None
+    return Entry(progressed=Entry.Progressed(match=key, step=Entry.STEP_BEGUN))
+
+
+def closed(tournament: Tournament, key: str) -> Entry | None:
+    if tournament.match(key)[2].closed:
+        return None
+    return Entry(progressed=Entry.Progressed(match=key, step=Entry.STEP_CLOSED))
+
+
+def boards_public(tournament: Tournament, round_: Round) -> bool:
+    """Whether spectators may see this round's boards, and not only each table's progress."""
+    if not tournament.duplicate or round_.deal_closed:
+        return True
+    live = (match for table in round_.tables if (match := table.live_match))
+    return tournament.settings.show_boards and all(match.begun for match in live)

@@ -1,0 +1,191 @@
+"""Commands that set a tournament up, and say who is in it."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
+
+from matchlog.core.bots import house_level
+from matchlog.core.catalog import find_game
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote
+from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES
+from matchlog.log.identifiers import MAX_NAME_CHARS, clean_name
+from matchlog.tournament.machine import FORMAT_VERSION
+from matchlog.tournament.settings import MAX_PLAYERS, Settings, clean_text, settle
+from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN, Tournament
+from matchlog.v1.log_pb2 import Signed
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+
+Registration = Entry.Registration
+
+_ALWAYS_FREE = {"name", "round_limit_ms", "broadcast_delay_ms", "staggered", "show_boards"}
+_FREE_UNTIL_THE_CUT = {"rounds", "top_cut", "cut_table_size", "cut_best_of", "cut_double"}
+
+
+def create(
+    tournament_id: str, settings: Settings, seed: bytes, commitment: Signed | None = None
+) -> Entry:
+    """`commitment` is `matchlog.log.deal.commit(signer, tournament_id, seed)`."""
+    if len(seed) != SEED_BYTES:
+        raise ValueError(f"a seed has {SEED_BYTES} bytes")
+    created = Entry.Created(
+        format_version=FORMAT_VERSION,
+        tournament_id=tournament_id,
+        settings=settle(settings),
+        seed=seed,
+        commitment=commitment,
+    )
+    return Entry(created=created)
+
+
+def configure(tournament: Tournament, settings: Settings) -> Entry | None:
+    """Replaces all settings. What played rounds rest on is fixed once they have started."""
+    old, new = tournament.settings, settle(settings)
+    changed = [
+        f.name for f in new.DESCRIPTOR.fields if _setting(old, f.name) != _setting(new, f.name)
+    ]
+    free = _ALWAYS_FREE | (set() if tournament.seeds else _FREE_UNTIL_THE_CUT | {"rank_by_size"})
+    if tournament.rounds and (fixed := [name for name in changed if name not in free]):
+        raise InputError(f"play has begun, so {', '.join(fixed)} can no longer change")
+    if "rounds" in changed and 0 < new.rounds < len(tournament.rounds):
+        raise InputError(f"{len(tournament.rounds)} rounds have already started")
+    if "game" in changed and any(player.house_bot for player in tournament.players.values()):
+        raise InputError("house bots have entered, so the game can no longer change")
+    return Entry(configured=new) if changed else None
+
+
+def _setting(settings: Settings, name: str) -> object:
+    return next((value for field, value in settings.ListFields() if field.name == name), None)
+
+
+def register(tournament: Tournament, registrations: Sequence[Registration]) -> Entry:
+    """Enters players, before the start or late. Their ids follow on from the last player's."""
+    if not registrations:
+        raise InputError("there is nobody to enter")
+    if len(tournament.players) + len(registrations) > MAX_PLAYERS:
+        raise InputError(f"a tournament holds at most {MAX_PLAYERS} players")
+    if tournament.seeds:
+        raise InputError("the knockout has begun, so nobody can enter")
+    players = [_clean(tournament, registration) for registration in registrations]
+    known = list(tournament.players.values())
+    people = {player.person_id: player.name for player in known}
+    ids = {player.external_id: player.name for player in known}
+    for player in players:
+        if player.person_id and player.person_id in people:
+            raise InputError(f"{quote(people[player.person_id])} has already entered")
+        if player.external_id and player.external_id in ids:
+            holder = quote(ids[player.external_id])
+            raise InputError(f"{holder} has already entered with id {quote(player.external_id)}")
+        people[player.person_id] = ids[player.external_id] = player.name
+    _check_team_sizes(tournament, [player.team for player in players])
+    return Entry(registered=Entry.Registered(players=players))
+
+
+def _clean(tournament: Tournament, given: Registration) -> Registration:
+    player = Registration(
+        name=clean_name(given.name),
+        person_id=given.person_id,
+        external_id=clean_text(given.external_id, "an id", MAX_NAME_CHARS),
+        team=_team_name(given.team) if tournament.duplicate else "",
+        bot=given.bot or bool(given.house_bot),
+    )
+    if given.house_bot:
+        player.house_bot = house_level(find_game(tournament.settings.game), given.house_bot)
+    if given.HasField("rating"):
+        if not math.isfinite(given.rating):
+            raise InputError(f"the rating of {quote(player.name)} is not a number")
+        player.rating = given.rating
+    return player
+
+
+def _team_name(name: str) -> str:
+    return clean_text(name, "a team's name", MAX_NAME_CHARS)
+
+
+def _check_team_sizes(tournament: Tournament, joining: Sequence[str]) -> None:
+    game = find_game(tournament.settings.game)
+    sizes = Counter(
+        tournament.teams[player.team].name.casefold()
+        for player in tournament.players.values()
+        if player.team and player.status == ACTIVE
+    )
+    sizes.update(name.casefold() for name in joining)
+    for name in filter(None, joining):
+        if (size := sizes[name.casefold()]) > (most := game.players[-1]):
+            raise InputError(
+                f"team {quote(name)} would have {size} players; {game.title} seats at most {most}"
+            )
+
+
+def link(tournament: Tournament, player: str, person_id: str) -> Entry | None:
+    """Says which person plays as a player, as when a card is scanned or a substitute steps in."""
+    if tournament.player(player).person_id == person_id:
+        return None
+    for other in tournament.players.values():
+        if person_id and other.person_id == person_id:
+            raise InputError(f"that person already plays here, as {quote(other.name)}")
+    return Entry(linked=Entry.Linked(player=player, person_id=person_id))
+
+
+def check_in(
+    tournament: Tournament, players: Sequence[str], present: bool = True, randomness: bytes = b""
+) -> Entry | None:
+    check_randomness(randomness)
+    changed = [id_ for id_ in players if tournament.player(id_).checked_in != present]
+    checked_in = Entry.CheckedIn(players=changed, present=present, randomness=randomness)
+    return Entry(checked_in=checked_in) if changed else None
+
+
+def check_randomness(randomness: bytes) -> None:
+    if len(randomness) > RANDOMNESS_BYTES:
+        raise InputError(f"randomness is at most {RANDOMNESS_BYTES} bytes")
+
+
+def join_team(tournament: Tournament, player: str, team_name: str) -> Entry | None:
+    """Moves a player to a team, new or not; with no name, out of their team."""
+    _require_teams(tournament)
+    name, team = _team_name(team_name), tournament.teams.get(tournament.player(player).team)
+    if name.casefold() == (team.name.casefold() if team else ""):
+        return None
+    _check_team_sizes(tournament, [name])
+    return Entry(teamed=Entry.Teamed(members=[Entry.Membership(player=player, team=name)]))
+
+
+def draw_teams(tournament: Tournament) -> Entry | None:
+    """Draws the ready players who have no team into new ones, as even as they can be."""
+    _require_teams(tournament)
+    players = [player.id for player in tournament.ready_players() if not player.team]
+    if not players:
+        return None
+    tournament.chance(f"teams {len(tournament.teams)}").shuffle(players)
+    needed = max(-(-len(players) // tournament.settings.table_size), 2 - len(tournament.line_ups()))
+    taken = {team.name.casefold() for team in tournament.teams.values()}
+    free_names = (f"Team {number}" for number in count(1) if f"team {number}" not in taken)
+    names = [next(free_names) for _ in range(needed)]
+    members = [Entry.Membership(player=p, team=names[i % needed]) for i, p in enumerate(players)]
+    return Entry(teamed=Entry.Teamed(members=members))
+
+
+def _require_teams(tournament: Tournament) -> None:
+    if not tournament.duplicate:
+        raise InputError("only a duplicate event has teams")
+
+
+def set_status(
+    tournament: Tournament, id_: str, status: Entry.Status.ValueType, reason: str = ""
+) -> Entry | None:
+    """Withdraws or disqualifies a player or a team, or lets them return.
+
+    A return lifts a disqualification too, which a host lets only the organizer do.
+    """
+    entrant, reason = tournament.entrant(id_), clean_text(reason, "the reason")
+    if status not in (ACTIVE, WITHDRAWN, DISQUALIFIED):
+        raise InputError("a status is active, withdrawn or disqualified")
+    if entrant.status == status or (entrant.status, status) == (DISQUALIFIED, WITHDRAWN):
+        return None
+    if status == DISQUALIFIED and not reason:
+        raise InputError("a disqualification needs a reason")
+    if status == ACTIVE and id_ in tournament.players and (team := tournament.players[id_].team):
+        _check_team_sizes(tournament, [tournament.teams[team].name])
+    return Entry(reason=reason, status_changed=Entry.StatusChanged(id=id_, status=status))

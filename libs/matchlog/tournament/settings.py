@@ -1,0 +1,187 @@
+"""Checks a tournament's settings, fills in their defaults, and says what each place pays."""
+
+import unicodedata
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import pairwise
+
+from matchlog.core.catalog import find_game, open_table, parse_options
+from matchlog.core.errors import InputError
+from matchlog.core.game import AnyGame
+from matchlog.core.text import is_printable, quote, unknown
+from matchlog.v1.tournament_log_pb2 import TournamentSettings
+
+Settings = TournamentSettings
+
+ROUND_ROBIN, SWISS, DUPLICATE = "round-robin", "swiss", "duplicate"
+SINGLE_ELIMINATION, DOUBLE_ELIMINATION = ELIMINATIONS = "single-elimination", "double-elimination"
+FORMATS = (ROUND_ROBIN, SWISS, *ELIMINATIONS, DUPLICATE)
+TIE_BREAKS = ("buchholz", "buchholz-cut", "sonneborn-berger", "head-to-head", "wins", "score")
+NO_TIE_BREAKS = "none"
+
+MAX_PLAYERS = 4096
+MAX_ROUNDS = 200
+MAX_TABLE_SIZE = 4
+MAX_BEST_OF = 15
+MAX_TOP_CUT = 128
+MAX_POINTS = 1000
+HOUR_MS = 3_600_000
+
+_DEFAULT_TIE_BREAKS = {
+    SWISS: ("buchholz-cut", "buchholz", "sonneborn-berger", "head-to-head"),
+    ROUND_ROBIN: ("head-to-head", "sonneborn-berger", "wins"),
+}
+
+
+def settle(given: Settings) -> Settings:
+    """The settings as they are stored. Settling them again changes nothing."""
+    settings = Settings()
+    settings.CopyFrom(given)
+    game = find_game(given.game)
+    settings.game = game.name
+    settings.name = clean_text(given.name, "the name", 80) or f"{game.title} tournament"
+    settings.format = _keyword(given.format) or (DUPLICATE if game.cooperative else SWISS)
+    settings.rules_version = given.rules_version or game.rules_version
+    settings.table_size = given.table_size or (game.default_players if game.cooperative else 2)
+    settings.best_of = given.best_of or 1
+    settings.groups = given.groups or 1
+    if given.top_cut:
+        settings.cut_table_size = given.cut_table_size or settings.table_size
+        settings.cut_best_of = given.cut_best_of or settings.best_of
+    else:
+        settings.cut_table_size, settings.cut_best_of, settings.cut_double = 0, 0, False
+    _check_format(settings, game)
+    _check_numbers(settings)
+    for size in filter(None, (settings.table_size, settings.cut_table_size)):
+        open_table(game, size, parse_options(settings.options_json), settings.rules_version)
+    if settings.format in _DEFAULT_TIE_BREAKS:
+        _settle_scoring(settings)
+    return settings
+
+
+def clean_text(text: str, what: str, limit: int = 500) -> str:
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if len(text) > limit:
+        raise InputError(f"{what} has {len(text)} characters; the most is {limit}")
+    if not is_printable(text):
+        raise InputError(f"{what} {quote(text)} holds a control character")
+    return text
+
+
+def _keyword(text: str) -> str:
+    return "-".join(text.lower().replace("_", " ").split())
+
+
+def _check_format(settings: Settings, game: AnyGame) -> None:
+    if settings.format not in FORMATS:
+        raise InputError(unknown("format", settings.format, FORMATS))
+    if game.cooperative and settings.format != DUPLICATE:
+        raise InputError(f"{game.title} is co-operative, so its format is duplicate")
+    if not game.cooperative and settings.format == DUPLICATE:
+        raise InputError(f"duplicate is for co-operative games, and {game.title} is not one")
+    if settings.format == ROUND_ROBIN and settings.table_size != 2:
+        raise InputError("a round robin is for tables of two; for larger tables choose swiss")
+    if settings.groups > 1 and settings.format != ROUND_ROBIN:
+        raise InputError("only a round robin is played in groups")
+    if settings.top_cut and settings.format not in (SWISS, ROUND_ROBIN):
+        raise InputError("a top cut follows only a Swiss or a round robin")
+    if settings.format == DUPLICATE and settings.best_of > 1:
+        raise InputError("a duplicate deal is played once; for more deals set the rounds")
+
+
+def _check_numbers(settings: Settings) -> None:
+    limits = [
+        ("the number of rounds", settings.rounds or 1, 1, MAX_ROUNDS),
+        ("best of", settings.best_of, 1, MAX_BEST_OF),
+        ("the cut's best of", settings.cut_best_of or 1, 1, MAX_BEST_OF),
+        ("the number of groups", settings.groups, 1, MAX_TOP_CUT),
+        ("the top cut", settings.top_cut or 2, 2, MAX_TOP_CUT),
+        ("the cut's table size", settings.cut_table_size or 2, 2, MAX_TABLE_SIZE),
+        ("a round's time limit in ms", settings.round_limit_ms, 0, 24 * HOUR_MS),
+        ("the broadcast delay in ms", settings.broadcast_delay_ms, 0, HOUR_MS),
+    ]
+    if settings.format != DUPLICATE:
+        limits.append(("the table size", settings.table_size, 2, MAX_TABLE_SIZE))
+    for what, value, low, high in limits:
+        if not low <= value <= high:
+            raise InputError(f"{what} must be from {low} to {high}, not {value}")
+
+
+def _settle_scoring(settings: Settings) -> None:
+    size = settings.table_size
+    if not settings.points_by_place:
+        settings.points_by_place.extend(reversed(range(size)))
+    if (count := len(settings.points_by_place)) != size:
+        raise InputError(f"a table of {size} needs points for {size} places, not for {count}")
+    for points in (*settings.points_by_place, settings.draw_points, settings.bye_points):
+        if not 0 <= points <= MAX_POINTS:
+            raise InputError(f"points must be from 0 to {MAX_POINTS}, not {points:g}")
+    if settings.HasField("draw_points") and size > 2:
+        raise InputError("points for a draw are for tables of two; larger ones share the places'")
+    names = [_keyword(name) for name in settings.tie_breaks]
+    for name in names:
+        if name not in TIE_BREAKS and names != [NO_TIE_BREAKS]:
+            raise InputError(unknown("tie-break", name, TIE_BREAKS))
+        if names.count(name) > 1:
+            raise InputError(f"the tie-break {name} is given twice")
+    settings.tie_breaks[:] = names or _DEFAULT_TIE_BREAKS[settings.format]
+
+
+def warnings(settings: Settings) -> list[str]:
+    """What is allowed, but unlikely to be meant."""
+    found = []
+    if settings.format in ELIMINATIONS and settings.rounds:
+        found.append("The number of rounds is ignored: a knockout lasts until one is left.")
+    if 0 < settings.top_cut < settings.groups:
+        found.append("The cut is smaller than the number of groups: a group's winner will be out.")
+    if settings.format not in _DEFAULT_TIE_BREAKS:
+        return found
+    paid = settings.points_by_place
+    for place, (better, worse) in enumerate(pairwise(paid), 1):
+        if worse > better:
+            found.append(f"Place {place + 1} pays {worse:g}, more than place {place} ({better:g}).")
+    if len(set(paid)) == 1:
+        found.append("Every place pays the same.")
+    if settings.HasField("draw_points"):
+        draw = settings.draw_points
+        if draw >= paid[0]:
+            how = "more than" if draw > paid[0] else "as much as"
+            found.append(f"A draw pays {draw:g}, {how} a win ({paid[0]:g}).")
+        elif draw < paid[-1]:
+            found.append(f"A draw pays {draw:g}, less than a loss ({paid[-1]:g}).")
+    if settings.bye_points > paid[0]:
+        found.append(f"A bye pays {settings.bye_points:g}, more than a win ({paid[0]:g}).")
+    return found
+
+
+def points_for(settings: Settings, place: int, places: Sequence[int]) -> Fraction:
+    """What a place pays at a table with these places. A tie shares the places that it covers."""
+    tied = places.count(place)
+    if tied == len(places) == 2 and settings.HasField("draw_points"):
+        return _exact(settings.draw_points)
+    return _share(tuple(settings.points_by_place), len(places), place, tied)
+
+
+def bye_points(settings: Settings) -> Fraction:
+    if settings.format != SWISS:
+        return Fraction(0)
+    if settings.HasField("bye_points"):
+        return _exact(settings.bye_points)
+    size = settings.table_size
+    return _share(tuple(settings.points_by_place), size, 1, 1 if size == 2 else size)
+
+
+@lru_cache(maxsize=1024)
+def _share(full_table: tuple[float, ...], seats: int, place: int, tied: int) -> Fraction:
+    """A short table spreads its places evenly over a full one's: first and last pay the same."""
+    total = Fraction(0)
+    for index in range(place - 1, place - 1 + tied):
+        whole, rest = divmod(index * (len(full_table) - 1), seats - 1)
+        above, below = _exact(full_table[whole]), _exact(full_table[whole + bool(rest)])
+        total += above + (below - above) * rest / (seats - 1)
+    return total / tied
+
+
+def _exact(points: float) -> Fraction:
+    return Fraction(str(points))

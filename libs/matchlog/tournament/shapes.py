@@ -1,0 +1,132 @@
+"""The shapes of a tournament's report: plain data for `msgspec.to_builtins`.
+
+They hold no seed and no person's id. Players and teams are given by id, and names are users' text.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+NextStep = Literal["enter", "pair", "start", "wait", "done"]
+
+
+class Entrant(Struct):
+    """A player or a team."""
+
+    id: str
+    name: str
+    label: str
+    """The name, told apart from any namesake's."""
+    status: str
+    """Active, withdrawn or disqualified, in lower case."""
+    checked_in: bool = False
+    bot: bool = False
+    team: str = ""
+    members: list[str] = []
+
+
+class MatchReport(Struct):
+    key: str
+    match_id: str
+    state: Literal["waiting", "playing", "over", "cancelled"]
+    seats: list[str]
+    corrected: bool
+    places: list[int] = []
+    scores: list[int] = []
+    rank: list[int] = []
+
+
+class TableReport(Struct):
+    number: int
+    key: str
+    title: str
+    node: str
+    entrants: list[str]
+    members: list[str]
+    absent: list[str]
+    done: bool
+    places: list[int]
+    """Of the entrants, once done. A knockout's ties are broken; a team's place is on its deal."""
+    series: list[float]
+    """Each entrant's games won so far; at larger tables, rivals beaten. A tie is a half."""
+    matches: list[MatchReport]
+
+
+class RoundReport(Struct):
+    number: int
+    knockout: bool
+    tables: list[TableReport]
+    byes: list[str]
+    warnings: list[str]
+    done: bool
+    starts_at_ms: int
+    ends_at_ms: int | None
+    """While paused, the time left is this less the report's `paused_at_ms`."""
+    time_called: bool
+    sealed: bool
+    """A duplicate deal that is still open. Its results are left out."""
+    boards_public: bool
+
+
+class FigureReport(Struct):
+    name: str
+    value: float
+    working: str
+
+
+class Standing(Struct):
+    rank: int
+    id: str
+    name: str
+    label: str
+    group: str
+    status: str
+    played: int
+    points: float
+    figures: list[FigureReport]
+
+
+class BracketNode(Struct):
+    id: str
+    side: str
+    """W for winners, L for losers, F for the final and R for its reset."""
+    level: int
+    title: str
+    sources: list[tuple[str, int]]
+    """A node and a finishing position there, from 0; with no node, a seed."""
+    entrants: list[str | None]
+    finish: list[str]
+    table: str
+
+
+class Notice(Struct):
+    kind: str
+    """Announced, corrected, forfeited or status_changed, in lower case."""
+    time_ms: int
+    by: str
+    text: str
+    reason: str
+
+
+class Report(Struct):
+    id: str
+    name: str
+    game: str
+    format: str
+    seed_hash: str
+    next_step: NextStep
+    """What the organizer is asked for."""
+    obstacle: str
+    """Why no round can be paired now; empty if one can."""
+    warnings: list[str]
+    planned_rounds: int
+    estimate_ms: int
+    """How long the rounds that are not done should take."""
+    paused_at_ms: int | None
+    players: list[Entrant]
+    teams: list[Entrant]
+    rounds: list[RoundReport]
+    proposal: RoundReport | None
+    standings: list[Standing]
+    bracket: list[BracketNode]
+    notices: list[Notice]
