@@ -61,6 +61,7 @@ def build_parser() -> ArgumentParser:
     command("import", "audit an exported match and store it on the server", _import, _server, _json)
     command("run", "play matches that are written as text, with no server", _run, _json)
     command("simulate", "let bots play many matches, and report", simulate_flags, _options, _json)
+    command("tournament", "run or rehearse an event", _tournament)
     command("serve", "run one service", _serve, _server)
     return parser
 
@@ -203,6 +204,13 @@ def _import(parser: ArgumentParser) -> None:
 
 def _run(parser: ArgumentParser) -> None:
     parser.add_argument("scripts", nargs="+", type=Path, metavar="SCRIPT")
+
+
+def _tournament(parser: ArgumentParser) -> None:
+    # Imported here because it builds on this module.
+    from matchlog_services.cli.tournament_flags import add_tournament_commands
+
+    add_tournament_commands(parser)
 
 
 def _serve(parser: ArgumentParser) -> None:
