@@ -15,9 +15,9 @@ const PASSING_FAILURES = [4, 14]; // DEADLINE_EXCEEDED and UNAVAILABLE.
 
 /**
  * @typedef {object} Listener
- * @property {(update: import("./updates.js").Update, fresh: boolean) => void} onUpdate
- * @property {() => void} onVeil A name or a chat line was hidden or shown again.
- * @property {(error: ApiError) => void} onFailure The stream has ended for good.
+ * @property {(update: import("./updates.js").Update, fresh: boolean) => void} [onUpdate]
+ * @property {() => void} [onVeil] A name or a chat line was hidden or shown again.
+ * @property {(error: ApiError) => void} [onFailure] The stream has ended for good.
  * @property {(receipt: object) => void} [onReceipt]
  *
  * @typedef {{accepted: boolean, reason: string, events?: any[]}} Verdict
@@ -136,7 +136,7 @@ export class MatchStream {
     const overtaken = this.newest && update.matchTimeMs > this.now();
     if (standing || overtaken) this.#setClock(update.matchTimeMs);
     this.newest = update;
-    this.#listener.onUpdate(update, fresh);
+    this.#listener.onUpdate?.(update, fresh);
   }
 
   /** @param {{matchTimeMs: string, veilRevision: string}} tick */
@@ -144,7 +144,7 @@ export class MatchStream {
     this.#setClock(Number(matchTimeMs));
     const changed = this.#veilRevision !== null && this.#veilRevision !== veilRevision;
     this.#veilRevision = veilRevision;
-    if (changed) this.#listener.onVeil();
+    if (changed) this.#listener.onVeil?.();
   }
 
   /** @param {number} matchTimeMs */
@@ -172,6 +172,6 @@ export class MatchStream {
     for (const { settle } of this.#unanswered.values()) {
       settle?.({ accepted: false, reason: error.message });
     }
-    this.#listener.onFailure(error);
+    this.#listener.onFailure?.(error);
   }
 }

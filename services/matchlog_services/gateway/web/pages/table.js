@@ -67,7 +67,9 @@ class Table {
     const act = (action) => this.#act(action);
 
     this.board = boardBox(game, match, { mode: seated ? "play" : "watch", seat, now, act });
-    this.room = waitingRoom(game, match, seated ? null : () => this.#sitDown());
+    this.room = waitingRoom(game, match, seated ? null : () => this.#sitDown(), () =>
+      this.#explain(),
+    );
     this.status = turnStatus(game, seat, now);
     this.seats = seatList(game, match, { own: seat, extra: moderator?.nameButton });
     this.story = liveStory(game, moderator?.lineButton);
@@ -93,7 +95,6 @@ class Table {
     const watching = audience.seat === null;
     const delayed = watching && match.broadcastDelayMs > 0;
     const share = async () => showDialog(text.share, await shareCard(`/m/${match.matchId}`));
-    const explain = () => showDialog(text.how, game.howToPlay(language)).classList.add("wide");
     const head = html(
       "div",
       { class: "match-head" },
@@ -101,7 +102,7 @@ class Table {
       watching && !delayed && html("span", { class: "tag" }, text.watching),
       delayed &&
         html("span", { class: "tag delay" }, text.delayed(durationWords(match.broadcastDelayMs))),
-      iconButton("help", text.how, explain),
+      iconButton("help", text.how, () => this.#explain()),
       iconButton("link", text.share, share),
     );
     this.resign.hidden = true;
@@ -136,10 +137,7 @@ class Table {
     Object.assign(this.element.dataset, { stage: update.stage, update: update.number });
     for (const part of [this.room, this.status, this.seats, this.chat]) part?.show(update);
     this.resign.hidden = this.audience.seat === null || update.stage !== "playing";
-    // The release follows the end at once, and must not cut the last move short.
-    const onlyReleases = update.events.every(({ code }) => code === "match/released");
-    if (!(speed && onlyReleases && this.atRest)) this.atRest = this.board.show(update, speed);
-    await this.atRest;
+    await this.board.show(update, speed);
     if (update.result) this.ending.show(update);
   }
 
@@ -173,6 +171,11 @@ class Table {
     const audience = await takeSeat(this.match);
     this.#close();
     new Table(this.main, this.game, this.match, audience, this.moderator);
+  }
+
+  #explain() {
+    const guide = html("div", { tabindex: 0 }, this.game.howToPlay(language));
+    showDialog(text.how, guide).classList.add("wide");
   }
 
   #offerResigning() {

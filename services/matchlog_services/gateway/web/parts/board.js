@@ -15,14 +15,18 @@ export function boardBox(game, match, host) {
   const act = async () => ({ accepted: false, reason: "" });
   /** @type {import("../lib/board-contract.js").Board | null} */
   let board = null;
+  let atRest = Promise.resolve();
   return {
     element,
     /** @param {import("../lib/updates.js").Update} update @param {number} speed */
     async show(update, speed) {
       if (!update.view) return;
       const animated = board !== null && !document.hidden;
+      // The release follows the end at once, and must not cut the last move short.
+      if (animated && speed && update.events[0]?.code === "match/released") return atRest;
       board ??= game.mount(element, { seat: null, act, language, options, ...host });
-      await board.show(update, animated ? speed : 0);
+      atRest = board.show(update, animated ? speed : 0);
+      await atRest;
     },
     /** @param {{updateNumber: number, seatViewsJson: string[]} | undefined} insight */
     showInsight(insight) {

@@ -14,7 +14,7 @@ const text = translate({
 });
 
 /** @param {any} hidden A Hidden message. */
-export const keyOf = (hidden) => hidden.person?.personId ?? hidden.entryHash;
+const keyOf = (hidden) => hidden.person?.personId ?? hidden.entryHash;
 
 /** @param {any} match @returns Null for anyone but the organizer. */
 export async function moderation(match) {

@@ -17,7 +17,7 @@ const text = translate({ story: ["Story of the match", "게임 기록"] });
  * @param {(update: Update) => import("../lib/dom.js").Child} [chatExtra] Follows a chat line.
  * @returns {HTMLElement[]}
  */
-export function storyLines(game, update, chatExtra) {
+function storyLines(game, update, chatExtra) {
   return update.events.flatMap((event) => {
     const said = game.chat?.line(event);
     if (said) {
@@ -71,6 +71,40 @@ export function liveStory(game, chatExtra) {
         inOrder.map(([, lines]) => lines),
       );
       follow();
+    },
+  };
+}
+
+/**
+ * A whole match's story, in which a click goes to that entry.
+ * @param {import("../lib/games.js").Game} game
+ * @param {(entry: number) => void} seek
+ * @param {(update: Update) => import("../lib/dom.js").Child} [chatExtra]
+ */
+export function seekableStory(game, seek, chatExtra) {
+  const attributes = { class: "story", role: "region", "aria-label": text.story, tabindex: 0 };
+  const element = html("div", attributes);
+
+  /** @param {Update} update */
+  function entry(update) {
+    const lines = storyLines(game, update, chatExtra);
+    const number = html("span", { class: "entry-number" }, update.index);
+    const own = { class: "entry", "data-entry": update.index, onclick: () => seek(update.index) };
+    return lines.length > 0 && html("div", own, number, html("div", {}, lines));
+  }
+
+  return {
+    element,
+    /** @param {Update[]} updates */
+    tell: (updates) => fill(element, updates.map(entry)),
+    /** @param {number} at */
+    point(at) {
+      element.querySelector("[aria-current]")?.removeAttribute("aria-current");
+      const current = [...element.children].findLast(({ dataset }) => dataset.entry <= at);
+      if (!current) return;
+      current.setAttribute("aria-current", "true");
+      const margin = Math.max(0, element.clientHeight - current.offsetHeight) / 2;
+      element.scrollTo(0, current.offsetTop - margin);
     },
   };
 }

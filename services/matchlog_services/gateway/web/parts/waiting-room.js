@@ -1,7 +1,7 @@
 import { html } from "../lib/dom.js";
 import { isMe } from "../lib/identity.js";
 import { translate } from "../lib/language.js";
-import { button, linkButton } from "./controls.js";
+import { button } from "./controls.js";
 import { icon } from "./icons.js";
 import { shareCard } from "./share.js";
 
@@ -24,8 +24,9 @@ const text = translate({
  * @param {import("../lib/games.js").Game} game
  * @param {any} match
  * @param {(() => Promise<void>) | null} sitDown Null for one who has a seat.
+ * @param {() => void} explain Shows how to play.
  */
-export function waitingRoom(game, match, sitDown) {
+export function waitingRoom(game, match, sitDown, explain) {
   const progress = html("p", { class: "soft", role: "status" });
   const ready = button(text.ready, sitDown, "primary large");
   const invitation = html("div", { class: "stack" }, html("h3", {}, text.invite));
@@ -42,7 +43,7 @@ export function waitingRoom(game, match, sitDown) {
         "div",
         { class: "row" },
         sitDown ? ready : html("strong", { class: "seated" }, icon("check"), text.seated),
-        linkButton(text.how, `/how/${match.game}`, "quiet"),
+        button(text.how, explain, "quiet"),
       ),
     ),
     invitation,

@@ -1,0 +1,261 @@
+// A released match, entry by entry, as the spectators or any one seat saw it.
+
+import { call } from "../lib/api.js";
+import { fill, html } from "../lib/dom.js";
+import { loadGame } from "../lib/games.js";
+import { isMe } from "../lib/identity.js";
+import { language, translate } from "../lib/language.js";
+import { isKeyMoment, pauseBetween } from "../lib/playback.js";
+import { MatchStream } from "../lib/stream.js";
+import { poll } from "../lib/time.js";
+import { decodeUpdate, getMatch, listUpdates } from "../lib/updates.js";
+import { boardBox } from "../parts/board.js";
+import { button, field, iconButton, input, linkButton, menu } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { auditVerdict, exportButton, offerFork } from "../parts/log-tools.js";
+import { notice, setTitle, showDialog } from "../parts/messages.js";
+import { moderation } from "../parts/moderation.js";
+import { seatList } from "../parts/seats.js";
+import { shareCard } from "../parts/share.js";
+import { seekableStory } from "../parts/story.js";
+import { timeline } from "../parts/timeline.js";
+
+/** @typedef {import("../lib/updates.js").Update} Update */
+
+const RELEASE_POLL_MS = 1000;
+
+const text = translate({
+  replay: ["Replay", "다시 보기"],
+  sealed: ["This match is still sealed", "아직 공개되지 않은 게임입니다"],
+  sealedHint: [
+    "Its replay opens here once it is over and any broadcast delay has passed.",
+    "게임이 끝나고 중계 지연 시간이 지나면 여기에서 다시 볼 수 있습니다.",
+  ],
+  toTable: ["Go to its table", "테이블로 가기"],
+  share: ["Link to this entry", "이 기록의 링크"],
+  view: ["Whose view", "시점"],
+  spectators: ["The spectators’ view", "관전자 시점"],
+  viewOf: [(name) => `${name}’s view`, (name) => `${name} 님 시점`],
+  refused: ["Show refused actions", "거부된 행동 표시"],
+  fork: ["Play on from here", "여기서 이어 하기"],
+  undealt: [
+    "The match has not started at this entry.",
+    "이 기록에서는 아직 게임이 시작되지 않았습니다.",
+  ],
+  parent: ["Forked from another match", "다른 게임에서 갈라져 나옴"],
+});
+
+/** @param {HTMLElement} main @param {string} matchId */
+export async function render(main, matchId) {
+  const match = await released(main, matchId);
+  const [game, moderator, updates] = await Promise.all([
+    loadGame(match.game),
+    moderation(match),
+    listUpdates({ matchId }),
+  ]);
+  setTitle(`${text.replay} · ${game.title}`);
+  await new Replay(main, game, match, updates, moderator).followAddress();
+}
+
+/** Waits for the seal to be lifted. @param {HTMLElement} main @param {string} matchId */
+async function released(main, matchId) {
+  let match;
+  await poll(RELEASE_POLL_MS, async () => {
+    match = await getMatch(matchId);
+    if (match.sealed && !main.hasChildNodes()) {
+      const table = linkButton(text.toTable, `/m/${matchId}`, "primary");
+      const actions = [table, match.arbiters.some(isMe) && exportButton(matchId)];
+      fill(main, notice(text.sealed, text.sealedHint, actions));
+    }
+    return !match.sealed;
+  });
+  return match;
+}
+
+class Replay {
+  /** The entry on show. An audience that was told nothing of it sees the update before. */
+  at = 0;
+  /** @type {number | null} */
+  seat = null;
+  /** @type {Update[]} Those that were asked for. */
+  refusals = [];
+  /** @type {object | null} Stands for one run of playing; replacing it stops that run. */
+  run = null;
+  addressTimer = 0;
+
+  /**
+   * @param {HTMLElement} main
+   * @param {import("../lib/games.js").Game} game
+   * @param {any} match
+   * @param {Update[]} updates The spectators'.
+   * @param {Awaited<ReturnType<typeof moderation>>} moderator
+   */
+  constructor(main, game, match, updates, moderator) {
+    Object.assign(this, { game, match, updates, lastEntry: updates.at(-1).index });
+    const seek = (entry) => this.seek(entry);
+    this.timeline = timeline(this.lastEntry, {
+      seek,
+      step: (direction) => this.move(direction, this.stops, direction > 0),
+      leap: (direction) =>
+        this.move(direction, [this.start, ...this.keyMoments, this.lastEntry], false),
+      togglePlay: () => (this.run ? this.stop() : this.play()),
+    });
+    this.seats = seatList(game, match, { extra: moderator?.nameButton });
+    this.story = seekableStory(game, seek, moderator?.lineButton);
+    this.result = html("strong", { class: "replay-result" });
+    this.stage = html("div", { class: "match-main" });
+    this.undealt = html("p", { class: "panel undealt soft" }, text.undealt);
+    this.views = menu([], "", { "aria-label": text.view });
+    this.views.addEventListener("change", () =>
+      this.load(seatOf(this.views.value, match), this.at),
+    );
+    this.refused = input({ type: "checkbox", onchange: () => this.load(this.seat, this.at) });
+    this.fork = button([icon("fork"), text.fork], () => this.offerFork(), "primary");
+    fill(main, this.layOut());
+
+    addEventListener("hashchange", () => this.followAddress());
+    const onVeil = () => this.load(this.seat, this.at);
+    new MatchStream({ matchId: match.matchId }, { onVeil });
+  }
+
+  layOut() {
+    const { matchId, parentId, forkedAt } = this.match;
+    const share = async () => showDialog(text.share, await shareCard(this.address));
+    const title = [html("h1", {}, this.game.title), html("span", { class: "tag" }, text.replay)];
+    const side = html(
+      "div",
+      { class: "match-side" },
+      html("div", { class: "match-head" }, title, iconButton("link", text.share, share)),
+      this.result,
+      this.seats.element,
+      this.views,
+      html("div", { class: "talk panel" }, this.story.element),
+      field(text.refused, this.refused),
+      parentId && html("a", { href: `/replay/${parentId}#at=${forkedAt}` }, text.parent),
+      auditVerdict(matchId),
+      html("div", { class: "replay-tools" }, this.fork, exportButton(matchId)),
+    );
+    return html("div", { class: "match replay" }, this.stage, side, this.timeline.element);
+  }
+
+  get address() {
+    const seat = this.seat === null ? "" : `&seat=${this.seat}`;
+    return `/replay/${this.match.matchId}#at=${this.at}${seat}`;
+  }
+
+  /** The entry at which there is first something to see. */
+  get start() {
+    return this.updates.find(({ view }) => view)?.index ?? 0;
+  }
+
+  get shown() {
+    return this.updates.findLast(({ index }) => index <= this.at);
+  }
+
+  followAddress() {
+    const wanted = new URLSearchParams(location.hash.slice(1));
+    const at = /^\d+$/.test(wanted.get("at")) ? Number(wanted.get("at")) : this.start;
+    const seat = seatOf(wanted.get("seat"), this.match);
+    return this.board && seat === this.seat ? this.seek(at) : this.load(seat, at);
+  }
+
+  /** Fetches one audience's side of the match. @param {number | null} seat @param {number} at */
+  async load(seat, at) {
+    const { matchId } = this.match;
+    const loading = {};
+    this.loading = loading;
+    this.stop();
+    const [updates, { refusals }] = await Promise.all([
+      this.board || seat !== null ? listUpdates({ matchId, seat }) : this.updates,
+      this.refused.checked ? call("ReplayService/ListRefusals", { matchId }) : { refusals: [] },
+    ]);
+    if (this.loading !== loading) return;
+
+    const { names } = updates.at(-1);
+    const isRefusal = ({ events }) => events.some(({ code }) => code === "match/refused");
+    const refused = refusals.map((sent) => ({ ...decodeUpdate(sent), names }));
+    this.told = [...updates.filter((one) => !isRefusal(one)), ...refused];
+    this.told.sort((one, other) => one.index - other.index);
+    this.stops = this.told.map(({ index }) => index);
+    this.keyMoments = updates
+      .filter((one) => isKeyMoment(this.game, one))
+      .map(({ index }) => index);
+    Object.assign(this, { seat, updates, drawn: null });
+
+    this.board?.destroy();
+    this.board = boardBox(this.game, this.match, {
+      mode: "replay",
+      seat,
+      now: () => this.shown.matchTimeMs,
+    });
+    fill(this.stage, this.undealt, this.board.element);
+    const viewOption = (label, value) => html("option", { value }, label);
+    fill(this.views, viewOption(text.spectators, ""), names.map(text.viewOf).map(viewOption));
+    this.views.value = seat ?? "";
+    this.story.tell(this.told);
+    this.timeline.mark(this.keyMoments);
+    await this.seek(at);
+  }
+
+  /** @param {number} entry */
+  seek(entry) {
+    this.stop();
+    return this.show(Math.min(entry, this.lastEntry), 0);
+  }
+
+  /** @param {1 | -1} direction @param {number[]} stops In order. @param {boolean} animated */
+  move(direction, stops, animated) {
+    const entry =
+      direction > 0 ? stops.find((one) => one > this.at) : stops.findLast((one) => one < this.at);
+    this.stop();
+    if (entry !== undefined) this.show(entry, animated ? this.timeline.speed() : 0);
+  }
+
+  async play() {
+    const run = {};
+    this.run = run;
+    this.timeline.showPlaying(true);
+    if (this.at === this.lastEntry) await this.show(this.start, 0);
+    for (const next of this.told.filter(({ index }) => index > this.at)) {
+      await pauseBetween(this.shown, next, this.timeline.speed());
+      if (this.run !== run) return;
+      await this.show(next.index, this.timeline.speed());
+    }
+    if (this.run === run) this.stop();
+  }
+
+  stop() {
+    this.run = null;
+    this.timeline.showPlaying(false);
+  }
+
+  /** @param {number} entry @param {number} speed */
+  async show(entry, speed) {
+    this.at = entry;
+    const update = this.shown;
+    this.timeline.show(entry, this.told.findLast(({ index }) => index <= entry).matchTimeMs);
+    this.story.point(entry);
+    this.seats.show(update);
+    this.result.textContent = update.result ? this.game.resultWords(update, language) : "";
+    this.fork.disabled = !update.view || Boolean(update.result);
+    this.undealt.hidden = Boolean(update.view);
+    this.board.element.hidden = !update.view;
+    // Browsers limit how often an address may change, and dragging the slider would pass that.
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => history.replaceState(null, "", this.address), 200);
+    if (update === this.drawn) return;
+    this.drawn = update;
+    await this.board.show(update, speed);
+  }
+
+  offerFork() {
+    this.stop();
+    const { at, seat, match, shown } = this;
+    return offerFork(this.game, { matchId: match.matchId, at, seat, names: shown.names });
+  }
+}
+
+/** @param {string | null} written @param {any} match @returns {number | null} */
+function seatOf(written, match) {
+  return /^\d+$/.test(written) && Number(written) < match.seats.length ? Number(written) : null;
+}

@@ -1,0 +1,84 @@
+// Lists of matches that keep themselves up to date.
+
+import { call } from "../lib/api.js";
+import { fill, html } from "../lib/dom.js";
+import { language, translate } from "../lib/language.js";
+import { durationWords, poll } from "../lib/time.js";
+
+const REFRESH_MS = 2000;
+
+const text = translate({
+  free: [
+    (count) => `${count} ${count === 1 ? "seat" : "seats"} free`,
+    (count) => `${count}자리 남음`,
+  ],
+  nobody: ["Nobody yet", "아직 아무도 없음"],
+  delay: [(delay) => `${delay} behind`, (delay) => `${delay} 지연`],
+  won: ["Won", "승리"],
+  lost: ["Lost", "패배"],
+  winner: [(names) => `${names} won`, (names) => `${names} 승리`],
+  draw: ["Drawn", "무승부"],
+});
+
+export const LIVE = ["STAGE_WAITING", "STAGE_PLAYING"];
+export const FINISHED = ["STAGE_OVER"];
+
+/**
+ * @param {object} list
+ * @param {Map<string, import("../lib/games.js").Game>} list.games
+ * @param {object} list.search A ListMatchesRequest.
+ * @param {string} list.empty What to say if there is none.
+ * @param {(match: any) => import("../lib/dom.js").Child} list.actions
+ */
+export function matchList({ games, search, empty, actions }) {
+  const element = html("ul", { class: "list" });
+  let drawn = "";
+  poll(REFRESH_MS, async () => {
+    if (document.hidden && drawn) return;
+    const { matches } = await call("ReplayService/ListMatches", search);
+    if (JSON.stringify(matches) === drawn) return; // Drawing again would take the focus away.
+    drawn = JSON.stringify(matches);
+    const known = matches.filter((match) => games.has(match.game));
+    const rows = known.map((match) => row(games.get(match.game), match, actions(match)));
+    fill(element, rows.length ? rows : html("li", { class: "soft" }, empty));
+  });
+  return element;
+}
+
+/** @param {any} match */
+export function playersOf(match) {
+  return match.seats.flatMap(({ person }) => person?.name ?? []).join(", ") || text.nobody;
+}
+
+/** @param {import("../lib/games.js").Game} game @param {any} match @param {any} actions */
+function row(game, match, actions) {
+  const facts = [game.title, ...standing(match), started(match)];
+  const words = [html("strong", {}, playersOf(match)), html("small", {}, facts.join(" · "))];
+  return html(
+    "li",
+    { "data-match": match.matchId },
+    html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+    html("div", { class: "list-words" }, words),
+    actions,
+  );
+}
+
+/** @param {any} match @returns {string[]} */
+function standing({ result, seats, broadcastDelayMs }) {
+  if (result?.won !== undefined) return [result.won ? text.won : text.lost];
+  if (result) {
+    const first = seats.filter((_, seat) => result.places[seat] === 1);
+    const names = first.map(({ person }) => person?.name).join(", ");
+    return [first.length === seats.length ? text.draw : text.winner(names)];
+  }
+  const free = seats.filter(({ person, plan }) => !person && !plan?.bot).length;
+  const delay = broadcastDelayMs && text.delay(durationWords(broadcastDelayMs));
+  return [free && text.free(free), delay].filter(Boolean);
+}
+
+/** @param {any} match */
+function started({ createdMs }) {
+  const date = new Date(Number(createdMs));
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(language, today ? { timeStyle: "short" } : { dateStyle: "medium" });
+}

@@ -1,0 +1,109 @@
+// Starting a match: at once with bots, or set up seat by seat.
+
+import { call } from "../lib/api.js";
+import { newRequestId } from "../lib/bytes.js";
+import { html } from "../lib/dom.js";
+import { isOrganizer } from "../lib/identity.js";
+import { translate } from "../lib/language.js";
+import { goToTable } from "../lib/seating.js";
+import { button, field, input, menu } from "./controls.js";
+import { ask } from "./messages.js";
+import { ensureName } from "./name.js";
+import { optionsForm } from "./options-form.js";
+import { FRIEND, ME, seatPlans } from "./seat-plans.js";
+
+const MAX_DELAY_SECONDS = 3600;
+
+const text = translate({
+  against: ["Play against a bot", "봇과 대결하기"],
+  with: ["Play with bots", "봇과 함께 하기"],
+  setUp: ["Set up a table", "테이블 만들기"],
+  players: ["Players", "인원"],
+  more: ["More options", "추가 설정"],
+  open: ["Open the table", "테이블 열기"],
+  delay: ["Broadcast delay, in seconds", "중계 지연(초)"],
+  delayHint: [
+    "Spectators see everything this much later.",
+    "관전자는 모든 것을 이만큼 늦게 봅니다.",
+  ],
+  arbiters: ["Arbiters", "심판"],
+});
+
+/** @param {import("../lib/games.js").Game} game */
+export function startButtons(game) {
+  return [
+    button(game.info.cooperative ? text.with : text.against, () => playWithBots(game), "primary"),
+    button(text.setUp, () => setUpTable(game)),
+  ];
+}
+
+/** @param {import("../lib/games.js").Game} game */
+async function playWithBots({ info }) {
+  // A newcomer is better off with the best of partners, but not with the best of opponents.
+  const bot = info.botLevels.at(info.cooperative ? -1 : -2) ?? "default";
+  const seats = Array.from({ length: Math.max(2, info.defaultPlayers) }, () => ({ bot }));
+  await create({ game: info.name, seats: [{}, ...seats.slice(1, info.maxPlayers)] }, 0);
+}
+
+/** @param {import("../lib/games.js").Game} game */
+async function setUpTable(game) {
+  const { name, minPlayers, maxPlayers, defaultPlayers } = game.info;
+  const takers = Array.from({ length: defaultPlayers }, () => FRIEND);
+  if (!isOrganizer()) takers[0] = ME;
+  const plans = seatPlans(game.info, takers);
+  const counts = Array.from(
+    { length: maxPlayers - minPlayers + 1 },
+    (_, more) => minPlayers + more,
+  );
+  const count = menu(
+    counts.map((value) => ({ value, label: `${value}` })),
+    defaultPlayers,
+  );
+  count.addEventListener("change", () => plans.resize(Number(count.value)));
+  const options = optionsForm(game);
+  const official = isOrganizer() ? await officialForm() : null;
+  const more = html("details", { class: "more" }, html("summary", {}, text.more), options.more);
+  // A field that is wrong can only say so while it can be seen.
+  more.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
+
+  await ask({
+    title: game.title,
+    content: [field(text.players, count), plans.element, options.main, official?.element, more],
+    confirm: text.open,
+    async work() {
+      const { seats, own } = plans.read();
+      const optionsJson = JSON.stringify(await options.read());
+      await create({ game: name, seats, optionsJson, ...official?.read() }, own);
+    },
+  });
+}
+
+/** What only the organizer may set. */
+async function officialForm() {
+  const { invited } = await call("MatchmakingService/ListInvited");
+  const arbiters = invited
+    .filter(({ role }) => role === "ROLE_ARBITER")
+    .map(({ person }) => person);
+  const boxes = arbiters.map(({ personId }) => input({ type: "checkbox", value: personId }));
+  const delay = input({ type: "number", min: 0, max: MAX_DELAY_SECONDS, value: 0 });
+  const named = html(
+    "fieldset",
+    { class: "group", hidden: !arbiters.length },
+    html("legend", {}, text.arbiters),
+    arbiters.map(({ name }, place) => field(name, boxes[place])),
+  );
+  return {
+    element: [field(text.delay, delay, text.delayHint), named],
+    read: () => ({
+      broadcastDelayMs: Number(delay.value) * 1000,
+      arbiterIds: boxes.filter((box) => box.checked).map((box) => box.value),
+    }),
+  };
+}
+
+/** @param {object} request A CreateMatchRequest. @param {number | null} own The seat to take. */
+async function create(request, own) {
+  if (!(await ensureName())) return;
+  const identified = { requestId: newRequestId(), ...request };
+  await goToTable((await call("MatchmakingService/CreateMatch", identified)).match, own);
+}

@@ -1,0 +1,69 @@
+// Chooses who is to take each seat: oneself, a friend, or a bot of some level.
+
+import { fill, html } from "../lib/dom.js";
+import { translate } from "../lib/language.js";
+import { field, menu } from "./controls.js";
+
+export const [ME, FRIEND] = [":me", ":friend"];
+
+const text = translate({
+  me: ["Me", "나"],
+  friend: ["A friend", "친구"],
+  bot: [(level) => `Bot: ${level}`, (level) => `봇: ${level}`],
+  seat: [(seat) => `Player ${seat + 1}`, (seat) => `플레이어 ${seat + 1}`],
+});
+
+const LEVELS = translate({
+  random: ["random", "무작위"],
+  greedy: ["steady", "보통"],
+  search: ["strong", "강함"],
+  planner: ["strong", "강함"],
+});
+
+/**
+ * @param {any} info The game's GameInfo.
+ * @param {string[]} takers For each seat ME, FRIEND or a bot's level.
+ * @param {(seat: number) => string} [labelOf]
+ */
+export function seatPlans(info, takers, labelOf = text.seat) {
+  const element = html("div", { class: "seat-plans" });
+  const choices = [
+    { value: ME, label: text.me },
+    { value: FRIEND, label: text.friend },
+    ...info.botLevels.map((level) => ({ value: level, label: text.bot(LEVELS[level] ?? level) })),
+  ];
+  /** @type {HTMLSelectElement[]} */
+  let menus = [];
+
+  /** @param {Event} event */
+  function onchange({ target }) {
+    if (target.value !== ME) return;
+    for (const other of menus) if (other !== target && other.value === ME) other.value = FRIEND;
+  }
+
+  /** @param {string[]} chosen */
+  function draw(chosen) {
+    menus = chosen.map((taker) => menu(choices, taker, { onchange }));
+    fill(
+      element,
+      menus.map((one, seat) => field(labelOf(seat), one)),
+    );
+  }
+
+  draw(takers);
+  return {
+    element,
+    /** @param {number} count */
+    resize(count) {
+      const last = menus.at(-1).value;
+      const added = last === ME ? FRIEND : last;
+      draw(Array.from({ length: count }, (_, seat) => menus[seat]?.value ?? added));
+    },
+    /** @returns {{seats: {bot: string}[], own: number | null}} */
+    read() {
+      const own = menus.findIndex(({ value }) => value === ME);
+      const seats = menus.map(({ value }) => ({ bot: [ME, FRIEND].includes(value) ? "" : value }));
+      return { seats, own: own < 0 ? null : own };
+    },
+  };
+}
