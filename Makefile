@@ -6,7 +6,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 PROTOS := $(wildcard protos/matchlog/v1/*.proto)
-PUBLIC_SERVICES := $(filter-out %/internal.proto %/log.proto %/match.proto,$(PROTOS))
+PUBLIC_SERVICES := $(filter-out %/internal.proto %log.proto %/match.proto,$(PROTOS))
 CYTHON := $(shell find libs -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
 STUBS ?= libs
 

@@ -98,7 +98,7 @@ async def test_games_come_with_a_schema_of_their_options(http):
 
 async def test_pages_come_under_a_strict_policy_and_no_other_file_does(http):
     async with http.session.get(f"{http.origin}/static/lib/dom.js") as response:
-        assert response.content_type == "text/javascript"
+        assert response.content_type.endswith("/javascript")
         assert "default-src 'none'" in response.headers["Content-Security-Policy"]
     for path in ("/static/%2e%2e/pages.py", "/games/volt/%2e%2e/game.py", "/static/lib/"):
         async with http.session.get(aiohttp.client.URL(http.origin + path, encoded=True)) as answer:

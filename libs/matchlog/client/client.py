@@ -27,9 +27,11 @@ from matchlog.log.deal import RANDOMNESS_BYTES
 from matchlog.log.identifiers import game_of
 from matchlog.log.signing import BadSignature, verify
 from matchlog.v1 import matchmaking_pb2, replay_pb2
+from matchlog.v1.arbiter_pb2 import RuleRequest
+from matchlog.v1.arbiter_pb2_grpc import ArbiterServiceStub
 from matchlog.v1.gateway_pb2 import WatchRequest
 from matchlog.v1.gateway_pb2_grpc import GatewayServiceStub
-from matchlog.v1.log_pb2 import Commitment, SeatPlan
+from matchlog.v1.log_pb2 import Commitment, Ruling, SeatPlan
 from matchlog.v1.match_pb2 import MatchInfo, Stage
 from matchlog.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from matchlog.v1.replay_pb2_grpc import ReplayServiceStub
@@ -238,6 +240,25 @@ class Client:
             request_id=new_request_id(), match_id=match_id, at=at, seats=plans
         )
         return (await self._connection.call(self._replay.ForkMatch, request, token)).match
+
+    async def rule(
+        self,
+        match_id: str,
+        ruling: Ruling,
+        *,
+        to_update: int | None = None,
+        deal_afresh: bool = False,
+    ) -> MatchInfo:
+        """For the match's arbiters. The keywords are for a takeback; see RuleRequest."""
+        request = RuleRequest(
+            request_id=new_request_id(),
+            match_id=match_id,
+            ruling=ruling,
+            to_update=to_update,
+            deal_afresh=deal_afresh,
+        )
+        rpc = ArbiterServiceStub(self._connection.channel).Rule
+        return (await self._connection.call(rpc, request, self.token)).match
 
     async def _person_token(self) -> str:
         async with self._signing_up:

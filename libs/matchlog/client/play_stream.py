@@ -35,7 +35,7 @@ class PlayStream:
     def now_ms(self) -> int:
         """The match time, counted on from the server's last word."""
         match_time_ms, heard_at = self._clock
-        if not self.updates or self.updates[-1].stage == STAGE_WAITING:
+        if not self.updates or self.updates[-1].stage == STAGE_WAITING or self.updates[-1].held:
             return match_time_ms
         return match_time_ms + int((time.monotonic() - heard_at) * 1000)
 

@@ -16,6 +16,8 @@ from matchlog.core.facts import Result
 from matchlog.core.game import ActionT, Bot, Sight, Table, ViewT
 from matchlog.log.signing import BadSignature, verify
 from matchlog.script.model import RESIGN
+from matchlog.v1.arbiter_pb2 import CallArbiterRequest
+from matchlog.v1.arbiter_pb2_grpc import ArbiterServiceStub
 from matchlog.v1.gateway_pb2 import WatchRequest
 from matchlog.v1.log_pb2 import Receipt, Signed
 from matchlog.v1.match_pb2 import STAGE_OVER, Event, MatchInfo
@@ -59,7 +61,7 @@ class Seat(Generic[ViewT, ActionT]):
         self._connection = connection
         self._public_key = info.commitment.public_key
         seated = self._keep(joined.receipt)
-        returning = seated.request_id != asked.request_id
+        returning = info.seats[self.number].HasField("person")
         _require(returning or seated.action == f"join {asked.randomness.hex()}")
         watch = WatchRequest(match_id=self.match_id, seat=self.number)
         self._stream = PlayStream(connection, watch, self.token)
@@ -106,6 +108,13 @@ class Seat(Generic[ViewT, ActionT]):
 
     async def resign(self) -> Verdict:
         return await self.act(RESIGN)
+
+    async def call_arbiter(self) -> None:
+        request = CallArbiterRequest(
+            request_id=new_request_id(), match_id=self.match_id, seat=self.number
+        )
+        rpc = ArbiterServiceStub(self._connection.channel).CallArbiter
+        await self._connection.call(rpc, request, self.token)
 
     async def play(self, bot: Bot[ViewT, ActionT], pace_ms: int = 0) -> Result:
         """Lets a bot play to the end, waiting `pace_ms` before each of its actions."""

@@ -34,13 +34,9 @@ def audit_export(export: Export) -> Audited:
         trailer = verify(export.trailer, Trailer)
     except BadSignature:
         raise BrokenLog(None, f"the trailer after entry {count - 1} is wrongly signed") from None
-    if count < trailer.entry_count or count == 0:
-        raise BrokenLog(count, f"it is missing: the server signed {trailer.entry_count} entries")
-    if count > trailer.entry_count:
-        raise BrokenLog(trailer.entry_count, "it comes after the last that the server signed")
-
+    records = [Record.decode(data, index) for index, data in enumerate(export.entries)]
     # Before any rule is asked, or damage could pass for a game or a version that is not installed.
-    _check_chain(export.entries, trailer.last_hash)
+    _check_chain(records, trailer)
     history = History.read(export.entries)
     info = history.head.info
     if info.match_id != trailer.match_id:
@@ -50,13 +46,18 @@ def audit_export(export: Export) -> Audited:
     return Audited(export, history)
 
 
-def _check_chain(entries: Sequence[bytes], last_hash: bytes) -> None:
+def _check_chain(records: Sequence[Record], trailer: Trailer) -> None:
     """Walks back from the signed end, so that the entry that is named is one that was changed."""
-    records = [Record.decode(data, index) for index, data in enumerate(entries)]
     for index, record in enumerate(records):
         if record.entry.index != index:
             raise BrokenLog(index, f"entry {record.entry.index} is in its place")
-    signed_hash = last_hash
+    if len(records) < trailer.entry_count or not records:
+        raise BrokenLog(
+            len(records), f"it is missing: the server signed {trailer.entry_count} entries"
+        )
+    if len(records) > trailer.entry_count:
+        raise BrokenLog(trailer.entry_count, "it comes after the last that the server signed")
+    signed_hash = trailer.last_hash
     for record in reversed(records):
         if record.hash != signed_hash:
             raise BrokenLog(record.entry.index, "it is not the entry that the server signed")

@@ -30,7 +30,8 @@ class History:
     def __init__(self) -> None:
         self.records: list[Record] = []
         self._checkpoints: list[Match] = []
-        self._requests: dict[tuple[str, str, int | None], int] = {}
+        self._taken_back_to: dict[int, Match] = {}
+        self._requests: dict[tuple[object, ...], int] = {}
 
     @classmethod
     def read(cls, entries: Iterable[bytes]) -> Self:
@@ -78,7 +79,7 @@ class History:
             self._requests[_request_key(entry)] = entry.index
 
     def find(self, request: Entry) -> Record | None:
-        """The entry that the same actor made with the same request id, for the same seat."""
+        """The entry that the same actor made with the same request id, cause and seat."""
         index = self._requests.get(_request_key(request))
         return None if index is None else self.records[index]
 
@@ -97,13 +98,19 @@ class History:
             if match.length == len(self):
                 return
             record = self.records[match.length]
-            match.judge(_cause_of(record.entry))
+            match.judge(_cause_of(record.entry), self._past)
             match.commit(record)
 
     def index_before_update(self, seat: int | None, number: int) -> int:
         """An entry at or shortly before the one that gave an audience its update of that number."""
         later = bisect.bisect_left(self._checkpoints, number, key=lambda at: at.newest_update[seat])
         return max(0, later - 1) * CHECKPOINT_ENTRIES
+
+    def _past(self, index: int) -> Match:
+        # Kept, or seeking past takebacks to takebacks would take exponential time.
+        if index not in self._taken_back_to:
+            self._taken_back_to[index] = self.at(index)
+        return self._taken_back_to[index].copy()
 
     def _last_hash(self) -> bytes:
         return self.records[-1].hash if self.records else b""
@@ -118,11 +125,11 @@ class History:
                 raise
             except InputError as error:
                 raise BrokenLog(0, str(error)) from None
-        self.head.judge(entry)
+        self.head.judge(entry, self._past)
 
 
-def _request_key(entry: Entry) -> tuple[str, str, int | None]:
-    return entry.actor, entry.request_id, entry.action.seat if entry.HasField("action") else None
+def _request_key(entry: Entry) -> tuple[object, ...]:
+    return entry.actor, entry.request_id, entry.WhichOneof("cause"), entry.action.seat
 
 
 def _cause_of(entry: Entry) -> Entry:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from matchlog.log.identifiers import game_of
-from matchlog.v1.log_pb2 import Entry, Forked, Opened, Person, SeatPlan
+from matchlog.v1.log_pb2 import Entry, Forked, Opened, Person, Ruling, SeatPlan
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo, SeatInfo
 
 
@@ -15,28 +15,40 @@ def note_entry(info: MatchInfo, entry: Entry) -> None:
             info.options_json = entry.opened.options_json
             info.broadcast_delay_ms = entry.opened.broadcast_delay_ms
             _begin(info, entry, entry.opened)
+            info.tournament_id, info.held = entry.opened.tournament_id, entry.opened.held
+            info.shared_deal = info.deal_open = info.boards_hidden = entry.opened.shared_deal
         case "forked":
             info.parent_id = entry.forked.parent_id
             info.forked_at = entry.index - 1
             info.private = entry.forked.private
-            info.broadcast_delay_ms = 0
+            info.broadcast_delay_ms, info.tournament_id = 0, ""
+            info.held = info.shared_deal = info.deal_open = info.boards_hidden = False
             _begin(info, entry, entry.forked)
         case "joined":
             person = Person(person_id=entry.actor, name=entry.joined.name)
             info.seats[entry.joined.seat].person.CopyFrom(person)
-            if is_full(info) and entry.position_hash:  # A fork has been dealt already.
+            if is_full(info) and entry.position_hash:  # After a fork or a substitution.
                 info.stage = STAGE_PLAYING
         case "dealt":
             info.stage = STAGE_PLAYING
         case "released":
             info.sealed = False
+        case "called":
+            info.calling_seats.append(entry.called.seat)
+        case "ruling":
+            _note_ruling(info, entry.ruling)
     if entry.HasField("result"):
-        info.stage = STAGE_OVER
+        info.stage, info.held = STAGE_OVER, False
         info.result.CopyFrom(entry.result)
 
 
 def is_full(info: MatchInfo) -> bool:
     return all(seat.HasField("person") for seat in info.seats)
+
+
+def is_running(info: MatchInfo) -> bool:
+    """Whether match time passes. It does after the end, so that a late action has its stamp."""
+    return info.stage != STAGE_WAITING and not info.held
 
 
 def is_arbiter(info: MatchInfo, person_id: str) -> bool:
@@ -47,6 +59,20 @@ def seat_names(info: MatchInfo) -> list[str]:
     return [seat.person.name for seat in info.seats]
 
 
+def _note_ruling(info: MatchInfo, ruling: Ruling) -> None:
+    del info.calling_seats[:]
+    match ruling.WhichOneof("kind"):
+        case "hold" | "resume":
+            info.held = ruling.HasField("hold")
+        case "substitute":
+            info.seats[ruling.substitute.seat].CopyFrom(SeatInfo(plan=ruling.substitute.plan))
+            info.stage = STAGE_WAITING
+        case "show_boards":
+            info.boards_hidden = False
+        case "close_deal":
+            info.boards_hidden = info.deal_open = False
+
+
 def _begin(info: MatchInfo, entry: Entry, start: Opened | Forked) -> None:
     info.match_id = start.match_id
     info.game = game_of(start.match_id)
@@ -54,7 +80,7 @@ def _begin(info: MatchInfo, entry: Entry, start: Opened | Forked) -> None:
     info.sealed = True
     info.created_ms = entry.wall_time_ms
     info.commitment.CopyFrom(start.commitment)
-    del info.seats[:], info.arbiters[:]
+    del info.seats[:], info.arbiters[:], info.calling_seats[:]
     info.seats.extend(_empty_seats(start.seats))
     info.arbiters.extend(start.arbiters)
 

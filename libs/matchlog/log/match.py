@@ -4,7 +4,7 @@ A writer and an auditor both go through `judge`. It takes an entry's cause and s
 they may come next, and fills in all that follows from them. The writer then stores the entry; the
 auditor compares it with the one that was stored. What `judge` holds to:
 
-- Match time never goes back, and stands still while a seat is empty.
+- Match time never goes back, and stands still while a seat is empty or an arbiter has paused it.
 - No entry is stamped past the deadline of the one before, and no action at it: the time-out comes
   first, stamped with the deadline itself.
 - A refused action changes nothing, so a writer may still decide not to keep it.
@@ -21,7 +21,7 @@ from matchlog.core.facts import Effect, Refusal
 from matchlog.core.game import AnyGame, AnyPosition, Table
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commitment_to, mix_deal
 from matchlog.log.identifiers import clean_name, game_of
-from matchlog.log.info import is_arbiter, is_full, note_entry
+from matchlog.log.info import is_arbiter, is_full, is_running, note_entry
 from matchlog.log.record import (
     FORMAT_VERSION,
     BrokenLog,
@@ -30,23 +30,26 @@ from matchlog.log.record import (
     store_refusal,
     store_result,
 )
+from matchlog.log.rulings import Past, apply_ruling
 from matchlog.log.signing import BadSignature, sha256, verify
 from matchlog.script.model import RESIGN
 from matchlog.v1.log_pb2 import Action, Commitment, Dealt, Entry, Forked, Opened, Released, TimedOut
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo
 
 MAX_ACTION_CHARS = 500
+_LAST_TIME_MS = 1 << 52  # Exact in a JavaScript number, and far from overflowing in C.
 
 NOT_STARTED = Refusal("match/not-started")
 LATE = Refusal("match/late")
 OVER = Refusal("match/over")
+HELD = Refusal("match/held")
 
 
 @dataclass(slots=True)
 class SeatState:
     randomness: bytes = b""
     time_out_update: int = 0
-    """The number of the seat's update that told of the latest time-out."""
+    """The number of the seat's update that told of the latest time-out or takeback."""
     silent_since_time_out: bool = False
 
 
@@ -86,6 +89,8 @@ class Match:
         self.position: AnyPosition | None = None
         self.seats = [SeatState() for _ in range(players)]
         self.length = 0
+        self.ended_ms = 0
+        """The match time of the result."""
         self.released_ms = 0
         """The wall time of the release."""
         self.newest_update: dict[int | None, int] = dict.fromkeys([*range(players), None], 0)
@@ -112,9 +117,13 @@ class Match:
     def time_at(self, wall_ms: int) -> int:
         """The match time at a wall time. A clock that is behind the last writer's adds none."""
         entry = self.last.entry
-        if self.info.stage == STAGE_WAITING:
+        if not is_running(self.info):
             return entry.match_time_ms
-        return entry.match_time_ms + max(0, wall_ms - entry.wall_time_ms)
+        return min(entry.match_time_ms + max(0, wall_ms - entry.wall_time_ms), _LAST_TIME_MS)
+
+    def shown_time_at(self, wall_ms: int) -> int:
+        """What clients' clocks show, which stop at the end."""
+        return self.ended_ms if self.info.stage == STAGE_OVER else self.time_at(wall_ms)
 
     def stamp(self, wall_ms: int) -> Entry:
         """An entry with no cause yet, stamped at a wall time but never past the deadline."""
@@ -135,16 +144,18 @@ class Match:
             entry.timed_out.CopyFrom(TimedOut())
         return entry
 
-    def judge(self, entry: Entry) -> None:
+    def judge(self, entry: Entry, past: Past) -> None:
         """Applies the cause, and fills in what follows. After an error the match is unusable."""
         cause = entry.WhichOneof("cause")
         if cause is None:
             raise UnsupportedError(f"entry {self.length} has a cause that needs a newer matchlog")
+        if cause == "ruling" and entry.ruling.WhichOneof("kind") is None:
+            raise UnsupportedError(f"entry {self.length} has a ruling that needs a newer matchlog")
         self._require((cause == "opened") == (self.length == 0), "only entry 0 opens the match")
         if self.length:
             self._check_stamp(entry, cause)
         try:
-            outcome = self._apply(entry, cause)
+            outcome = self._apply(entry, cause, past)
         except (InputError, BadSignature) as error:
             raise BrokenLog(self.length, str(error)) from None
 
@@ -165,13 +176,15 @@ class Match:
         entry = record.entry
         self.last = record
         self.length += 1
+        if entry.HasField("result"):
+            self.ended_ms = entry.match_time_ms
         for audience in self.newest_update:
             self.newest_update[audience] += is_visible(entry, audience)
         if entry.HasField("action"):
             self.seats[entry.action.seat].silent_since_time_out = False
         elif entry.HasField("released"):
             self.released_ms = entry.wall_time_ms
-        elif entry.HasField("timed_out"):
+        elif entry.HasField("timed_out") or entry.ruling.HasField("take_back"):
             for number, seat in enumerate(self.seats):
                 seat.time_out_update = self.newest_update[number]
                 seat.silent_since_time_out = True
@@ -179,16 +192,16 @@ class Match:
     def _check_stamp(self, entry: Entry, cause: str) -> None:
         now_ms, before_ms = entry.match_time_ms, self.last.entry.match_time_ms
         self._require(now_ms >= before_ms, f"time runs back from {before_ms} to {now_ms} ms")
-        self._require(now_ms < 1 << 53, "its time is beyond any match's")
-        if self.info.stage == STAGE_WAITING:
-            self._require(now_ms == before_ms, "time passed while a seat was empty")
+        self._require(now_ms <= _LAST_TIME_MS, "its time is beyond any match's")
+        if not is_running(self.info):
+            self._require(now_ms == before_ms, "time passed while it should have stood still")
         if self.deadline_ms is not None:
             in_time = now_ms < self.deadline_ms if cause == "action" else now_ms <= self.deadline_ms
             self._require(
                 in_time, f"it is stamped {now_ms} ms; {self.deadline_ms} was the deadline"
             )
 
-    def _apply(self, entry: Entry, cause: str) -> Sequence[Effect] | Refusal:
+    def _apply(self, entry: Entry, cause: str, past: Past) -> Sequence[Effect] | Refusal:
         stage = self.info.stage
         match cause:
             case "opened":
@@ -202,7 +215,7 @@ class Match:
             case "joined":
                 self._join(entry)
             case "dealt":
-                self._require(is_full(self.info) and not self.position, "it is no time to deal")
+                self._require(self._awaits_deal(), "it is no time to deal")
                 self.position, effects = self.table.game.start(self.table, self.deal, {})
                 return effects
             case "action":
@@ -212,6 +225,10 @@ class Match:
                 self._require(due, "no clock ran out at that time")
                 assert self.position
                 return self.position.expire()
+            case "called":
+                self._check_holder(entry, entry.called.seat)
+            case "ruling":
+                return apply_ruling(self, entry, past)
             case "inspected":
                 self._require(is_arbiter(self.info, entry.actor), "its actor is no arbiter")
             case "released":
@@ -230,25 +247,30 @@ class Match:
     def _join(self, entry: Entry) -> None:
         joined, seats = entry.joined, self.info.seats
         free = joined.seat < len(seats) and not seats[joined.seat].HasField("person")
-        self._require(free, f"seat {joined.seat} is not free")
+        self._require(free and self.info.stage != STAGE_OVER, f"seat {joined.seat} is not free")
+        kept_for = seats[joined.seat].plan.person.person_id
+        self._require(kept_for in ("", entry.actor), f"seat {joined.seat} is kept for another")
         self._require(len(joined.randomness) == RANDOMNESS_BYTES, "its randomness is cut or padded")
         self._require(clean_name(joined.name) == joined.name, "its name is not in its stored form")
         self._require(
             self.info.private or not is_arbiter(self.info, entry.actor), "an arbiter took a seat"
         )
-        if not self.position:
+        if not self.position and not self.info.shared_deal:
             self.seats[joined.seat].randomness = joined.randomness
 
     def _act(self, sent: Action, entry: Entry) -> Sequence[Effect] | Refusal:
-        holder = self.info.seats[sent.seat].person if sent.seat < self.table.players else None
-        holds_seat = holder is not None and holder.person_id == entry.actor != ""
-        self._require(holds_seat, f"its actor does not hold seat {sent.seat}")
+        self._check_holder(entry, sent.seat)
         action = parse_action(self.table.game, sent.text)
+        over = self.info.stage == STAGE_OVER
+        # The game answers for its own end, after which it may still allow chat.
+        if over and (action is RESIGN or not self.position or not self.position.result):
+            return OVER
         if self.info.stage == STAGE_WAITING or not self.position:
             return NOT_STARTED
+        if self.info.held:
+            return HELD
         if action is RESIGN:
-            over = self.info.stage == STAGE_OVER
-            return OVER if over else self.position.resign(sent.seat, entry.match_time_ms)
+            return self.position.resign(sent.seat, entry.match_time_ms)
         # What was meant for the turn that timed out may be just as legal in the next one.
         if (
             sent.HasField("seen_update")
@@ -257,14 +279,22 @@ class Match:
             return LATE
         return self.position.act(sent.seat, action, entry.match_time_ms)
 
+    def _check_holder(self, entry: Entry, seat: int) -> None:
+        holder = self.info.seats[seat].person.person_id if seat < self.table.players else ""
+        self._require(holder == entry.actor != "", f"its actor does not hold seat {seat}")
+
     def _next_deadline(self, now_ms: int) -> int | None:
-        if self.position and self.info.stage == STAGE_PLAYING:
+        if self.position and self.info.stage == STAGE_PLAYING and not self.info.held:
             return self.position.deadline_ms
-        awaits_deal = is_full(self.info) and not self.position
-        return now_ms if awaits_deal or self._awaits_release() else None
+        return now_ms if self._awaits_deal() or self._awaits_release() else None
+
+    def _awaits_deal(self) -> bool:
+        ready = self.info.stage == STAGE_WAITING and is_full(self.info) and not self.info.held
+        return ready and not self.position
 
     def _awaits_release(self) -> bool:
-        return self.info.stage == STAGE_OVER and self.info.sealed and not self.info.private
+        info = self.info
+        return info.stage == STAGE_OVER and info.sealed and not (info.private or info.deal_open)
 
     def _require(self, holds: bool, problem: str) -> None:
         if not holds:

@@ -9,47 +9,81 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from matchlog.core.facts import Effect
-from matchlog.core.game import AnyGame
+from matchlog.core.game import AnyGame, AnyPosition
 from matchlog.core.phrases import seat_name
 from matchlog.log.history import History
-from matchlog.log.match import LATE, NOT_STARTED, OVER, Match, is_visible
+from matchlog.log.match import HELD, LATE, NOT_STARTED, OVER, Match, is_visible
 from matchlog.log.record import load_effect, load_refusal, store_result
 from matchlog.log.veil import HIDDEN_TEXT, NO_VEIL, Veil
-from matchlog.v1.match_pb2 import STAGE_PLAYING, STAGE_WAITING, Event, LegalAction, Update
+from matchlog.v1.match_pb2 import (
+    STAGE_OVER,
+    STAGE_PLAYING,
+    Event,
+    LegalAction,
+    Update,
+)
 
 _PLATFORM_REFUSALS = {
     NOT_STARTED.code: "the match has not started: a seat is still empty",
-    LATE.code: "too late: the clock ran out before this arrived",
+    LATE.code: "too late: the clock ran out, or the position was taken back, before this arrived",
+    HELD.code: "an arbiter has paused the match",
     OVER.code: "the match is over",
+}
+
+_RULINGS = {
+    "hold": "pauses the match",
+    "resume": "lets the match go on",
+    "add_time_ms": "adds {seconds} s to the clock",
+    "take_back": "takes the match back to an earlier position",
+    "substitute": "gives seat {seat} to a substitute",
+    "call_time": "calls time",
+    "result": "decides the result",
+    "note": "makes a note",
+    "show_boards": "lets the spectators see the board",
+    "close_deal": "closes the deal",
 }
 
 
 def update_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> Update:
     """What an audience knows after the match's last entry, with that entry's events."""
-    entry, game, position = match.last.entry, match.table.game, match.position
+    info, game, position = match.info, match.table.game, match.position
     update = Update(
         number=match.newest_update[seat],
-        match_time_ms=entry.match_time_ms,
-        stage=match.info.stage,
-        names=veil.names(match.info),
+        match_time_ms=match.last.entry.match_time_ms,
+        stage=info.stage,
+        held=info.held,
+        names=veil.names(info),
         events=events_for(match, seat, veil),
         entry_hash=match.last.hash,
     )
+    if info.stage == STAGE_OVER:
+        update.result.CopyFrom(info.result)
+        own = position.result if position else None
+        # The game's own sheet does not stand once an arbiter has ruled otherwise.
+        update.sheet_json = _json(own.sheet if own and store_result(own) == info.result else {})
     if not position:
+        return update
+    if seat is None and veil.boards_hidden:
+        update.progress = _score_so_far(match, position)
         return update
     view = position.view(seat)
     update.view_json = _json(view)
-    if seat is not None and update.stage != STAGE_WAITING:
+    if info.stage == STAGE_PLAYING and position.deadline_ms is not None:
+        update.deadline_ms = position.deadline_ms
+    if seat is not None and info.stage == STAGE_PLAYING and not info.held:
         update.legal.extend(
             LegalAction(action=str(action), words=game.explain(view, action))
             for action in position.legal(seat)
         )
-    if update.stage == STAGE_PLAYING and match.deadline_ms is not None:
-        update.deadline_ms = match.deadline_ms
-    if result := position.result:
-        update.result.CopyFrom(store_result(result))
-        update.sheet_json = _json(result.sheet)
     return update
+
+
+def _score_so_far(match: Match, position: AnyPosition) -> int:
+    ended = position.copy()
+    if ended.result is None:
+        ended.call_time(match.last.entry.match_time_ms)
+    assert ended.result
+    return ended.result.scores[0]
 
 
 def updates_after(
@@ -70,6 +104,8 @@ def events_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> list[Eve
     if not is_visible(entry, seat):
         return []
     effects = [effect for effect in map(load_effect, entry.effects) if effect.visible_to(seat)]
+    if seat is None and veil.boards_hidden:
+        effects = []
     if match.last.hash in veil.entry_hashes:
         effects = [msgspec.structs.replace(one, text=one.text and HIDDEN_TEXT) for one in effects]
     game, names = match.table.game, veil.names(match.info)
@@ -111,6 +147,17 @@ def _refused(match: Match, veil: Veil) -> Event:
     )
 
 
+def _ruled(match: Match, veil: Veil) -> Event:
+    ruling = match.last.entry.ruling
+    kind = ruling.WhichOneof("kind") or ""
+    name = HIDDEN_TEXT if match.last.entry.actor in veil.person_ids else ruling.name
+    reason = HIDDEN_TEXT if match.last.hash in veil.entry_hashes else ruling.reason
+    details = {"seconds": ruling.add_time_ms // 1000, "seat": ruling.substitute.seat}
+    words = f"{name} {_RULINGS[kind].format_map(details)}: {reason}"
+    used = {key: value for key, value in details.items() if f"{{{key}}}" in _RULINGS[kind]}
+    return _event("ruled", words, kind=kind, name=name, reason=reason, **used)
+
+
 def _platform_events(match: Match, veil: Veil) -> Iterator[Event]:
     entry = match.last.entry
     match entry.WhichOneof("cause"):
@@ -133,6 +180,11 @@ def _platform_events(match: Match, veil: Veil) -> Iterator[Event]:
             purpose = entry.inspected.purpose
             words = f"the arbiter {name} is shown the secrets ({purpose})"
             yield _event("inspected", words, name=name, purpose=purpose)
+        case "called":
+            seat = entry.called.seat
+            yield _event("called", f"{veil.names(match.info)[seat]} calls the arbiter", seat=seat)
+        case "ruling":
+            yield _ruled(match, veil)
         case "released":
             yield _event("released", "the log is released: anyone may now audit or fork it")
         case "forked":

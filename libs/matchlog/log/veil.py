@@ -1,6 +1,6 @@
-"""What an organizer has hidden. It changes what is shown, never what is stored or exported."""
+"""What is kept from view. It changes what is shown, never what is stored or exported."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from matchlog.v1.match_pb2 import MatchInfo
 
@@ -12,6 +12,11 @@ class Veil:
     person_ids: frozenset[str] = frozenset()
     entry_hashes: frozenset[bytes] = frozenset()
     revision: int = 0
+    boards_hidden: bool = False
+
+    def over(self, info: MatchInfo) -> "Veil":
+        """For one match as it is now, which decides for its past updates too."""
+        return replace(self, boards_hidden=True) if info.boards_hidden else self
 
     def names(self, info: MatchInfo) -> list[str]:
         """Each seat's name as it may be shown; empty for an empty seat."""
@@ -30,6 +35,8 @@ class Veil:
         for seat, name in zip(info.seats, self.names(info), strict=True):
             if seat.HasField("person"):
                 seat.person.name = name
+            if seat.plan.person.person_id in self.person_ids:
+                seat.plan.person.name = HIDDEN_TEXT
         for arbiter in info.arbiters:
             arbiter.name = self.arbiter_name(info, arbiter.person_id)
         return info

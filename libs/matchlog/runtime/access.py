@@ -4,11 +4,14 @@ Roles are the first check. What depends on one match (its seats, arbiters and se
 the service that has read its log.
 """
 
+from collections.abc import Sequence
+
 from grpc import StatusCode
 
 from matchlog.log.info import is_arbiter
 from matchlog.runtime.errors import ServiceError, denied
 from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.log_pb2 import SeatPlan
 from matchlog.v1.match_pb2 import MatchInfo
 from matchlog.v1.matchmaking_pb2 import (
     ROLE_ARBITER,
@@ -40,6 +43,8 @@ ACCESS: dict[str, frozenset[Role.ValueType]] = {
     "MatchmakingService.JoinMatch": _PEOPLE | {ROLE_HOUSE_BOT},
     "RulesService.Act": frozenset({ROLE_PLAYER}),
     "RulesService.GetReceipt": frozenset({ROLE_PLAYER}),
+    "ArbiterService.CallArbiter": frozenset({ROLE_PLAYER}),
+    "ArbiterService.Rule": _ORGANIZER | {ROLE_ARBITER},
     "ReplayService.GetMatch": _ANYONE,
     "ReplayService.ListMatches": _ANYONE,
     "ReplayService.ListUpdates": _ANYONE,
@@ -60,6 +65,7 @@ ACCESS: dict[str, frozenset[Role.ValueType]] = {
     "LedgerService.Describe": _SERVICES,
     "LedgerService.Open": _SERVICES,
     "LedgerService.Seat": _SERVICES,
+    "LedgerService.Order": _SERVICES,
     "LedgerService.Wake": _SERVICES,
     "LedgerService.Attest": _SERVICES,
     "LedgerService.Copy": _SERVICES,
@@ -91,6 +97,19 @@ def require_seat(caller: Grant, match_id: str, seat: int) -> None:
         raise denied(f"that needs the token of seat {seat} in this match")
     if caller.seat != seat:
         raise denied(f"the token is seat {caller.seat}'s, not seat {seat}'s")
+
+
+def require_holder(caller: Grant, info: MatchInfo, seat: int) -> None:
+    """As `require_seat`, and the seat has not been given to a substitute since."""
+    require_seat(caller, info.match_id, seat)
+    if info.seats[seat].person.person_id != caller.person.person_id:
+        raise denied(f"an arbiter has given seat {seat} to a substitute")
+
+
+def unreserved(plans: Sequence[SeatPlan]) -> Sequence[SeatPlan]:
+    if any(plan.HasField("person") for plan in plans):
+        raise denied("only a tournament, a queue or a ruling can keep a seat for someone")
+    return plans
 
 
 def require_sight(caller: Grant, info: MatchInfo) -> None:

@@ -50,7 +50,7 @@ class Bus:
             name=name,
             error_cb=on_error,
             max_reconnect_attempts=-1,
-            reconnect_time_wait=0.25,
+            reconnect_time_wait=0.25,  # type: ignore[arg-type]  # It sleeps a float all the same.
             ping_interval=2,
             # Otherwise what is published while disconnected times out, and then lands anyway.
             pending_size=0,

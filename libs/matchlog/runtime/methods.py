@@ -12,6 +12,7 @@ from matchlog.log.identifiers import game_of
 from matchlog.runtime import subjects
 from matchlog.runtime.errors import no_such_match
 from matchlog.v1 import (
+    arbiter_pb2,
     broadcast_pb2,
     gateway_pb2,
     internal_pb2,
@@ -22,12 +23,13 @@ from matchlog.v1 import (
 
 MATCHMAKING = matchmaking_pb2.DESCRIPTOR.services_by_name["MatchmakingService"]
 RULES = rules_pb2.DESCRIPTOR.services_by_name["RulesService"]
+ARBITER = arbiter_pb2.DESCRIPTOR.services_by_name["ArbiterService"]
 REPLAY = replay_pb2.DESCRIPTOR.services_by_name["ReplayService"]
 BROADCAST = broadcast_pb2.DESCRIPTOR.services_by_name["BroadcastService"]
 LEDGER = internal_pb2.DESCRIPTOR.services_by_name["LedgerService"]
 GATEWAY = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
 
-PUBLIC_SERVICES = (MATCHMAKING, RULES, REPLAY, BROADCAST)
+PUBLIC_SERVICES = (MATCHMAKING, RULES, ARBITER, REPLAY, BROADCAST)
 """What the gateway passes on."""
 
 MAX_REQUEST_BYTES = 256 << 10

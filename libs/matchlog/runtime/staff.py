@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from matchlog.log.rulings import ORGANIZER_ID
 from matchlog.log.signing import Signer
 from matchlog.v1.matchmaking_pb2 import ROLE_HOUSE_BOT, ROLE_ORGANIZER, Role
 
@@ -16,5 +17,5 @@ class Staff:
         return signer.derive_secret("staff", self.person_id)
 
 
-ORGANIZER = Staff("organizer", "Organizer", ROLE_ORGANIZER)
+ORGANIZER = Staff(ORGANIZER_ID, "Organizer", ROLE_ORGANIZER)
 HOUSE_BOTS = Staff("house-bots", "Bot", ROLE_HOUSE_BOT)

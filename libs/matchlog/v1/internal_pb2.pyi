@@ -38,11 +38,18 @@ class OpenRequest(_message.Message):
     OPTIONS_JSON_FIELD_NUMBER: _builtins.int
     ARBITERS_FIELD_NUMBER: _builtins.int
     BROADCAST_DELAY_MS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    SHARED_SEED_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     request_id: _builtins.str
     actor: _builtins.str
     options_json: _builtins.str
     broadcast_delay_ms: _builtins.int
+    tournament_id: _builtins.str
+    shared_seed: _builtins.bytes
+    """32 bytes that other tables get too. Empty: the match gets a seed of its own."""
+    held: _builtins.bool
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.SeatPlan]: ...
     @_builtins.property
@@ -57,10 +64,13 @@ class OpenRequest(_message.Message):
         options_json: _builtins.str = ...,
         arbiters: _abc.Iterable[_log_pb2.Person] | None = ...,
         broadcast_delay_ms: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
+        shared_seed: _builtins.bytes = ...,
+        held: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "match_id", b"match_id", "options_json", b"options_json", "request_id", b"request_id", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "held", b"held", "match_id", b"match_id", "options_json", b"options_json", "request_id", b"request_id", "seats", b"seats", "shared_seed", b"shared_seed", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -134,6 +144,56 @@ class DescribeResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DescribeResponse: _TypeAlias = DescribeResponse  # noqa: Y015
+
+@_typing.final
+class OrderRequest(_message.Message):
+    """A tournament's ruling."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_ID_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
+    match_id: _builtins.str
+    request_id: _builtins.str
+    @_builtins.property
+    def ruling(self) -> _log_pb2.Ruling: ...
+    def __init__(
+        self,
+        *,
+        match_id: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+        ruling: _log_pb2.Ruling | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match_id", b"match_id", "request_id", b"request_id", "ruling", b"ruling"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OrderRequest: _TypeAlias = OrderRequest  # noqa: Y015
+
+@_typing.final
+class OrderResponse(_message.Message):
+    """The match after it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def match(self) -> _match_pb2.MatchInfo: ...
+    def __init__(
+        self,
+        *,
+        match: _match_pb2.MatchInfo | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OrderResponse: _TypeAlias = OrderResponse  # noqa: Y015
 
 @_typing.final
 class SeatRequest(_message.Message):

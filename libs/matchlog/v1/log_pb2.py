@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15matchlog/v1/log.proto\x12\x0bmatchlog.v1\"\xec\x05\n\x05\x45ntry\x12\r\n\x05index\x18\x01 \x01(\r\x12\x15\n\rmatch_time_ms\x18\x02 \x01(\x03\x12\x14\n\x0cwall_time_ms\x18\x03 \x01(\x03\x12\x0e\n\x06writer\x18\x04 \x01(\t\x12\x15\n\rprevious_hash\x18\x05 \x01(\x0c\x12\x0c\n\x04salt\x18\x06 \x01(\x0c\x12\r\n\x05\x61\x63tor\x18\x07 \x01(\t\x12\x12\n\nrequest_id\x18\x08 \x01(\t\x12$\n\x07\x65\x66\x66\x65\x63ts\x18\t \x03(\x0b\x32\x13.matchlog.v1.Effect\x12%\n\x07refusal\x18\n \x01(\x0b\x32\x14.matchlog.v1.Refusal\x12\x18\n\x0b\x64\x65\x61\x64line_ms\x18\x0b \x01(\x03H\x01\x88\x01\x01\x12\x15\n\rposition_hash\x18\x0c \x01(\x0c\x12#\n\x06result\x18\r \x01(\x0b\x32\x13.matchlog.v1.Result\x12%\n\x06opened\x18\x14 \x01(\x0b\x32\x13.matchlog.v1.OpenedH\x00\x12%\n\x06joined\x18\x15 \x01(\x0b\x32\x13.matchlog.v1.JoinedH\x00\x12#\n\x05\x64\x65\x61lt\x18\x16 \x01(\x0b\x32\x12.matchlog.v1.DealtH\x00\x12%\n\x06\x61\x63tion\x18\x17 \x01(\x0b\x32\x13.matchlog.v1.ActionH\x00\x12*\n\ttimed_out\x18\x18 \x01(\x0b\x32\x15.matchlog.v1.TimedOutH\x00\x12%\n\x06paused\x18\x19 \x01(\x0b\x32\x13.matchlog.v1.PausedH\x00\x12\'\n\x07\x63laimed\x18\x1a \x01(\x0b\x32\x14.matchlog.v1.ClaimedH\x00\x12+\n\tinspected\x18\x1b \x01(\x0b\x32\x16.matchlog.v1.InspectedH\x00\x12)\n\x08released\x18\x1c \x01(\x0b\x32\x15.matchlog.v1.ReleasedH\x00\x12%\n\x06\x66orked\x18\x1d \x01(\x0b\x32\x13.matchlog.v1.ForkedH\x00\x42\x07\n\x05\x63\x61useB\x0e\n\x0c_deadline_ms\"\x8d\x02\n\x06Opened\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\x12\x14\n\x0coptions_json\x18\x05 \x01(\t\x12$\n\x05seats\x18\x06 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12%\n\x08\x61rbiters\x18\x07 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x0c\n\x04seed\x18\x08 \x01(\x0c\x12\'\n\ncommitment\x18\t \x01(\x0b\x32\x13.matchlog.v1.Signed\x12\x1a\n\x12\x62roadcast_delay_ms\x18\n \x01(\r\"A\n\x08SeatPlan\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x18\n\x0b\x62ot_pace_ms\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x0e\n\x0c_bot_pace_ms\")\n\x06Person\x12\x11\n\tperson_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"8\n\x06Joined\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\"\x07\n\x05\x44\x65\x61lt\"~\n\x06\x41\x63tion\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1b\n\x0esender_time_ms\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x18\n\x0bseen_update\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\x11\n\x0f_sender_time_msB\x0e\n\x0c_seen_update\"\n\n\x08TimedOut\"\x1d\n\x06Paused\x12\x13\n\x0b\x64uration_ms\x18\x01 \x01(\x03\"\t\n\x07\x43laimed\"\x1c\n\tInspected\x12\x0f\n\x07purpose\x18\x01 \x01(\t\"\n\n\x08Released\"\xb4\x01\n\x06\x46orked\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tparent_id\x18\x02 \x01(\t\x12$\n\x05seats\x18\x03 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12%\n\x08\x61rbiters\x18\x04 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\'\n\ncommitment\x18\x06 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\\\n\x06\x45\x66\x66\x65\x63t\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\x12\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x17\n\nprivate_to\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_private_to\"\'\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\x12\"P\n\x06Result\x12\x0e\n\x06places\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x12\x12\x10\n\x03won\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x04 \x03(\x12\x42\x06\n\x04_won\"=\n\x06Signed\x12\x0c\n\x04\x62ody\x18\x01 \x01(\x0c\x12\x12\n\npublic_key\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"1\n\nCommitment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\"\x9f\x01\n\x07Receipt\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x15\n\rmatch_time_ms\x18\x05 \x01(\x03\x12%\n\x07refusal\x18\x06 \x01(\x0b\x32\x14.matchlog.v1.Refusal\x12\x12\n\nentry_hash\x18\x07 \x01(\x0c\"C\n\x07Trailer\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x65ntry_count\x18\x02 \x01(\r\x12\x11\n\tlast_hash\x18\x03 \x01(\x0c\"B\n\nCopyMarker\x12\x0e\n\x06length\x18\x01 \x01(\r\x12$\n\x07trailer\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Signedb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15matchlog/v1/log.proto\x12\x0bmatchlog.v1\"\xba\x06\n\x05\x45ntry\x12\r\n\x05index\x18\x01 \x01(\r\x12\x15\n\rmatch_time_ms\x18\x02 \x01(\x03\x12\x14\n\x0cwall_time_ms\x18\x03 \x01(\x03\x12\x0e\n\x06writer\x18\x04 \x01(\t\x12\x15\n\rprevious_hash\x18\x05 \x01(\x0c\x12\x0c\n\x04salt\x18\x06 \x01(\x0c\x12\r\n\x05\x61\x63tor\x18\x07 \x01(\t\x12\x12\n\nrequest_id\x18\x08 \x01(\t\x12$\n\x07\x65\x66\x66\x65\x63ts\x18\t \x03(\x0b\x32\x13.matchlog.v1.Effect\x12%\n\x07refusal\x18\n \x01(\x0b\x32\x14.matchlog.v1.Refusal\x12\x18\n\x0b\x64\x65\x61\x64line_ms\x18\x0b \x01(\x03H\x01\x88\x01\x01\x12\x15\n\rposition_hash\x18\x0c \x01(\x0c\x12#\n\x06result\x18\r \x01(\x0b\x32\x13.matchlog.v1.Result\x12%\n\x06opened\x18\x14 \x01(\x0b\x32\x13.matchlog.v1.OpenedH\x00\x12%\n\x06joined\x18\x15 \x01(\x0b\x32\x13.matchlog.v1.JoinedH\x00\x12#\n\x05\x64\x65\x61lt\x18\x16 \x01(\x0b\x32\x12.matchlog.v1.DealtH\x00\x12%\n\x06\x61\x63tion\x18\x17 \x01(\x0b\x32\x13.matchlog.v1.ActionH\x00\x12*\n\ttimed_out\x18\x18 \x01(\x0b\x32\x15.matchlog.v1.TimedOutH\x00\x12%\n\x06paused\x18\x19 \x01(\x0b\x32\x13.matchlog.v1.PausedH\x00\x12\'\n\x07\x63laimed\x18\x1a \x01(\x0b\x32\x14.matchlog.v1.ClaimedH\x00\x12+\n\tinspected\x18\x1b \x01(\x0b\x32\x16.matchlog.v1.InspectedH\x00\x12)\n\x08released\x18\x1c \x01(\x0b\x32\x15.matchlog.v1.ReleasedH\x00\x12%\n\x06\x66orked\x18\x1d \x01(\x0b\x32\x13.matchlog.v1.ForkedH\x00\x12%\n\x06\x63\x61lled\x18\x1e \x01(\x0b\x32\x13.matchlog.v1.CalledH\x00\x12%\n\x06ruling\x18\x1f \x01(\x0b\x32\x13.matchlog.v1.RulingH\x00\x42\x07\n\x05\x63\x61useB\x0e\n\x0c_deadline_ms\"\xc7\x02\n\x06Opened\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0c\n\x04game\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\x12\x14\n\x0coptions_json\x18\x05 \x01(\t\x12$\n\x05seats\x18\x06 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12%\n\x08\x61rbiters\x18\x07 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x0c\n\x04seed\x18\x08 \x01(\x0c\x12\'\n\ncommitment\x18\t \x01(\x0b\x32\x13.matchlog.v1.Signed\x12\x1a\n\x12\x62roadcast_delay_ms\x18\n \x01(\r\x12\x15\n\rtournament_id\x18\x0b \x01(\t\x12\x13\n\x0bshared_deal\x18\x0c \x01(\x08\x12\x0c\n\x04held\x18\r \x01(\x08\"f\n\x08SeatPlan\x12\x0b\n\x03\x62ot\x18\x01 \x01(\t\x12\x18\n\x0b\x62ot_pace_ms\x18\x02 \x01(\rH\x00\x88\x01\x01\x12#\n\x06person\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.PersonB\x0e\n\x0c_bot_pace_ms\")\n\x06Person\x12\x11\n\tperson_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"8\n\x06Joined\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\"\x07\n\x05\x44\x65\x61lt\"~\n\x06\x41\x63tion\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x1b\n\x0esender_time_ms\x18\x03 \x01(\x03H\x00\x88\x01\x01\x12\x18\n\x0bseen_update\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\x11\n\x0f_sender_time_msB\x0e\n\x0c_seen_update\"\n\n\x08TimedOut\"\x1d\n\x06Paused\x12\x13\n\x0b\x64uration_ms\x18\x01 \x01(\x03\"\t\n\x07\x43laimed\"\x1c\n\tInspected\x12\x0f\n\x07purpose\x18\x01 \x01(\t\"\n\n\x08Released\"\xb4\x01\n\x06\x46orked\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tparent_id\x18\x02 \x01(\t\x12$\n\x05seats\x18\x03 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12%\n\x08\x61rbiters\x18\x04 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x0f\n\x07private\x18\x05 \x01(\x08\x12\'\n\ncommitment\x18\x06 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\x16\n\x06\x43\x61lled\x12\x0c\n\x04seat\x18\x01 \x01(\r\"\xc1\x03\n\x06Ruling\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12$\n\x04hold\x18\x03 \x01(\x0b\x32\x14.matchlog.v1.NothingH\x00\x12&\n\x06resume\x18\x04 \x01(\x0b\x32\x14.matchlog.v1.NothingH\x00\x12\x15\n\x0b\x61\x64\x64_time_ms\x18\x05 \x01(\rH\x00\x12*\n\ttake_back\x18\x06 \x01(\x0b\x32\x15.matchlog.v1.TakeBackH\x00\x12/\n\nsubstitute\x18\x07 \x01(\x0b\x32\x19.matchlog.v1.SubstitutionH\x00\x12)\n\tcall_time\x18\x08 \x01(\x0b\x32\x14.matchlog.v1.NothingH\x00\x12%\n\x06result\x18\t \x01(\x0b\x32\x13.matchlog.v1.ResultH\x00\x12$\n\x04note\x18\n \x01(\x0b\x32\x14.matchlog.v1.NothingH\x00\x12+\n\x0bshow_boards\x18\x0b \x01(\x0b\x32\x14.matchlog.v1.NothingH\x00\x12*\n\nclose_deal\x18\x0c \x01(\x0b\x32\x14.matchlog.v1.NothingH\x00\x42\x06\n\x04kind\"\t\n\x07Nothing\"0\n\x08TakeBack\x12\x10\n\x08to_entry\x18\x01 \x01(\r\x12\x12\n\nfresh_deal\x18\x02 \x01(\x0c\"A\n\x0cSubstitution\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12#\n\x04plan\x18\x02 \x01(\x0b\x32\x15.matchlog.v1.SeatPlan\"\\\n\x06\x45\x66\x66\x65\x63t\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\x12\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x17\n\nprivate_to\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\r\n\x0b_private_to\"\'\n\x07Refusal\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x03(\x12\"P\n\x06Result\x12\x0e\n\x06places\x18\x01 \x03(\r\x12\x0e\n\x06scores\x18\x02 \x03(\x12\x12\x10\n\x03won\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x0c\n\x04rank\x18\x04 \x03(\x12\x42\x06\n\x04_won\"=\n\x06Signed\x12\x0c\n\x04\x62ody\x18\x01 \x01(\x0c\x12\x12\n\npublic_key\x18\x02 \x01(\x0c\x12\x11\n\tsignature\x18\x03 \x01(\x0c\"1\n\nCommitment\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\tseed_hash\x18\x02 \x01(\x0c\"\x9f\x01\n\x07Receipt\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x0c\n\x04seat\x18\x02 \x01(\r\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x04 \x01(\t\x12\x15\n\rmatch_time_ms\x18\x05 \x01(\x03\x12%\n\x07refusal\x18\x06 \x01(\x0b\x32\x14.matchlog.v1.Refusal\x12\x12\n\nentry_hash\x18\x07 \x01(\x0c\"C\n\x07Trailer\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x13\n\x0b\x65ntry_count\x18\x02 \x01(\r\x12\x11\n\tlast_hash\x18\x03 \x01(\x0c\"B\n\nCopyMarker\x12\x0e\n\x06length\x18\x01 \x01(\r\x12$\n\x07trailer\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Signedb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -32,45 +32,55 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'matchlog.v1.log_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_ENTRY']._serialized_start=39
-  _globals['_ENTRY']._serialized_end=787
-  _globals['_OPENED']._serialized_start=790
-  _globals['_OPENED']._serialized_end=1059
-  _globals['_SEATPLAN']._serialized_start=1061
-  _globals['_SEATPLAN']._serialized_end=1126
-  _globals['_PERSON']._serialized_start=1128
-  _globals['_PERSON']._serialized_end=1169
-  _globals['_JOINED']._serialized_start=1171
-  _globals['_JOINED']._serialized_end=1227
-  _globals['_DEALT']._serialized_start=1229
-  _globals['_DEALT']._serialized_end=1236
-  _globals['_ACTION']._serialized_start=1238
-  _globals['_ACTION']._serialized_end=1364
-  _globals['_TIMEDOUT']._serialized_start=1366
-  _globals['_TIMEDOUT']._serialized_end=1376
-  _globals['_PAUSED']._serialized_start=1378
-  _globals['_PAUSED']._serialized_end=1407
-  _globals['_CLAIMED']._serialized_start=1409
-  _globals['_CLAIMED']._serialized_end=1418
-  _globals['_INSPECTED']._serialized_start=1420
-  _globals['_INSPECTED']._serialized_end=1448
-  _globals['_RELEASED']._serialized_start=1450
-  _globals['_RELEASED']._serialized_end=1460
-  _globals['_FORKED']._serialized_start=1463
-  _globals['_FORKED']._serialized_end=1643
-  _globals['_EFFECT']._serialized_start=1645
-  _globals['_EFFECT']._serialized_end=1737
-  _globals['_REFUSAL']._serialized_start=1739
-  _globals['_REFUSAL']._serialized_end=1778
-  _globals['_RESULT']._serialized_start=1780
-  _globals['_RESULT']._serialized_end=1860
-  _globals['_SIGNED']._serialized_start=1862
-  _globals['_SIGNED']._serialized_end=1923
-  _globals['_COMMITMENT']._serialized_start=1925
-  _globals['_COMMITMENT']._serialized_end=1974
-  _globals['_RECEIPT']._serialized_start=1977
-  _globals['_RECEIPT']._serialized_end=2136
-  _globals['_TRAILER']._serialized_start=2138
-  _globals['_TRAILER']._serialized_end=2205
-  _globals['_COPYMARKER']._serialized_start=2207
-  _globals['_COPYMARKER']._serialized_end=2273
+  _globals['_ENTRY']._serialized_end=865
+  _globals['_OPENED']._serialized_start=868
+  _globals['_OPENED']._serialized_end=1195
+  _globals['_SEATPLAN']._serialized_start=1197
+  _globals['_SEATPLAN']._serialized_end=1299
+  _globals['_PERSON']._serialized_start=1301
+  _globals['_PERSON']._serialized_end=1342
+  _globals['_JOINED']._serialized_start=1344
+  _globals['_JOINED']._serialized_end=1400
+  _globals['_DEALT']._serialized_start=1402
+  _globals['_DEALT']._serialized_end=1409
+  _globals['_ACTION']._serialized_start=1411
+  _globals['_ACTION']._serialized_end=1537
+  _globals['_TIMEDOUT']._serialized_start=1539
+  _globals['_TIMEDOUT']._serialized_end=1549
+  _globals['_PAUSED']._serialized_start=1551
+  _globals['_PAUSED']._serialized_end=1580
+  _globals['_CLAIMED']._serialized_start=1582
+  _globals['_CLAIMED']._serialized_end=1591
+  _globals['_INSPECTED']._serialized_start=1593
+  _globals['_INSPECTED']._serialized_end=1621
+  _globals['_RELEASED']._serialized_start=1623
+  _globals['_RELEASED']._serialized_end=1633
+  _globals['_FORKED']._serialized_start=1636
+  _globals['_FORKED']._serialized_end=1816
+  _globals['_CALLED']._serialized_start=1818
+  _globals['_CALLED']._serialized_end=1840
+  _globals['_RULING']._serialized_start=1843
+  _globals['_RULING']._serialized_end=2292
+  _globals['_NOTHING']._serialized_start=2294
+  _globals['_NOTHING']._serialized_end=2303
+  _globals['_TAKEBACK']._serialized_start=2305
+  _globals['_TAKEBACK']._serialized_end=2353
+  _globals['_SUBSTITUTION']._serialized_start=2355
+  _globals['_SUBSTITUTION']._serialized_end=2420
+  _globals['_EFFECT']._serialized_start=2422
+  _globals['_EFFECT']._serialized_end=2514
+  _globals['_REFUSAL']._serialized_start=2516
+  _globals['_REFUSAL']._serialized_end=2555
+  _globals['_RESULT']._serialized_start=2557
+  _globals['_RESULT']._serialized_end=2637
+  _globals['_SIGNED']._serialized_start=2639
+  _globals['_SIGNED']._serialized_end=2700
+  _globals['_COMMITMENT']._serialized_start=2702
+  _globals['_COMMITMENT']._serialized_end=2751
+  _globals['_RECEIPT']._serialized_start=2754
+  _globals['_RECEIPT']._serialized_end=2913
+  _globals['_TRAILER']._serialized_start=2915
+  _globals['_TRAILER']._serialized_end=2982
+  _globals['_COPYMARKER']._serialized_start=2984
+  _globals['_COPYMARKER']._serialized_end=3050
 # @@protoc_insertion_point(module_scope)

@@ -50,6 +50,8 @@ class Entry(_message.Message):
     INSPECTED_FIELD_NUMBER: _builtins.int
     RELEASED_FIELD_NUMBER: _builtins.int
     FORKED_FIELD_NUMBER: _builtins.int
+    CALLED_FIELD_NUMBER: _builtins.int
+    RULING_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """Counts from 0, with no gap."""
     match_time_ms: _builtins.int
@@ -85,7 +87,7 @@ class Entry(_message.Message):
 
     @_builtins.property
     def result(self) -> Global___Result:
-        """Set in the entry that ends the match."""
+        """Set in the entry that ends the match, and in a ruling that corrects its result."""
 
     @_builtins.property
     def opened(self) -> Global___Opened: ...
@@ -107,6 +109,10 @@ class Entry(_message.Message):
     def released(self) -> Global___Released: ...
     @_builtins.property
     def forked(self) -> Global___Forked: ...
+    @_builtins.property
+    def called(self) -> Global___Called: ...
+    @_builtins.property
+    def ruling(self) -> Global___Ruling: ...
     def __init__(
         self,
         *,
@@ -133,14 +139,16 @@ class Entry(_message.Message):
         inspected: Global___Inspected | None = ...,
         released: Global___Released | None = ...,
         forked: Global___Forked | None = ...,
+        called: Global___Called | None = ...,
+        ruling: Global___Ruling | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "forked", b"forked", "inspected", b"inspected", "joined", b"joined", "opened", b"opened", "paused", b"paused", "refusal", b"refusal", "released", b"released", "result", b"result", "timed_out", b"timed_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "called", b"called", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "forked", b"forked", "inspected", b"inspected", "joined", b"joined", "opened", b"opened", "paused", b"paused", "refusal", b"refusal", "released", b"released", "result", b"result", "ruling", b"ruling", "timed_out", b"timed_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "actor", b"actor", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "effects", b"effects", "forked", b"forked", "index", b"index", "inspected", b"inspected", "joined", b"joined", "match_time_ms", b"match_time_ms", "opened", b"opened", "paused", b"paused", "position_hash", b"position_hash", "previous_hash", b"previous_hash", "refusal", b"refusal", "released", b"released", "request_id", b"request_id", "result", b"result", "salt", b"salt", "timed_out", b"timed_out", "wall_time_ms", b"wall_time_ms", "writer", b"writer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "actor", b"actor", "called", b"called", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "effects", b"effects", "forked", b"forked", "index", b"index", "inspected", b"inspected", "joined", b"joined", "match_time_ms", b"match_time_ms", "opened", b"opened", "paused", b"paused", "position_hash", b"position_hash", "previous_hash", b"previous_hash", "refusal", b"refusal", "released", b"released", "request_id", b"request_id", "result", b"result", "ruling", b"ruling", "salt", b"salt", "timed_out", b"timed_out", "wall_time_ms", b"wall_time_ms", "writer", b"writer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deadline_ms: _TypeAlias = _typing.Literal["deadline_ms"]  # noqa: Y015
     _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015
-    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["opened", "joined", "dealt", "action", "timed_out", "paused", "claimed", "inspected", "released", "forked"]  # noqa: Y015
+    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["opened", "joined", "dealt", "action", "timed_out", "paused", "claimed", "inspected", "released", "forked", "called", "ruling"]  # noqa: Y015
     _WhichOneofArgType_cause: _TypeAlias = _typing.Literal["cause", b"cause"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline_ms) -> _WhichOneofReturnType__deadline_ms | None: ...
@@ -165,6 +173,9 @@ class Opened(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
     BROADCAST_DELAY_MS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    SHARED_DEAL_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
     format_version: _builtins.int
     """The version of this format: 1."""
     match_id: _builtins.str
@@ -178,6 +189,14 @@ class Opened(_message.Message):
     """How far behind spectators are kept, up to an hour. The log stays sealed this long after its
     Released entry. A fork does not inherit it.
     """
+    tournament_id: _builtins.str
+    """The tournament that it belongs to, whose organizer (the actor "organizer") may rule on it."""
+    shared_deal: _builtins.bool
+    """Other tables play the same seed. The players' randomness is left out of the deal, spectators see
+    no board until a ruling shows it, and the log is not released until a ruling closes the deal.
+    """
+    held: _builtins.bool
+    """It is paused from the start: the deal waits for a ruling to resume, as at a countdown's end."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatPlan]:
         """One for each seat."""
@@ -203,10 +222,13 @@ class Opened(_message.Message):
         seed: _builtins.bytes = ...,
         commitment: Global___Signed | None = ...,
         broadcast_delay_ms: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
+        shared_deal: _builtins.bool = ...,
+        held: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "commitment", b"commitment", "format_version", b"format_version", "game", b"game", "match_id", b"match_id", "options_json", b"options_json", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "commitment", b"commitment", "format_version", b"format_version", "game", b"game", "held", b"held", "match_id", b"match_id", "options_json", b"options_json", "rules_version", b"rules_version", "seats", b"seats", "seed", b"seed", "shared_deal", b"shared_deal", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -220,19 +242,25 @@ class SeatPlan(_message.Message):
 
     BOT_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
+    PERSON_FIELD_NUMBER: _builtins.int
     bot: _builtins.str
     """The level of the house bot that takes it, or "default" in a request."""
     bot_pace_ms: _builtins.int
     """How long that bot waits before each action, up to a minute. Absent: the game's own pace."""
+    @_builtins.property
+    def person(self) -> Global___Person:
+        """The one person who may take it. Only tournaments, queues and rulings keep seats so."""
+
     def __init__(
         self,
         *,
         bot: _builtins.str = ...,
         bot_pace_ms: _builtins.int | None = ...,
+        person: Global___Person | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "bot_pace_ms", b"bot_pace_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "bot_pace_ms", b"bot_pace_ms", "person", b"person"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "bot", b"bot", "bot_pace_ms", b"bot_pace_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "bot", b"bot", "bot_pace_ms", b"bot_pace_ms", "person", b"person"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot_pace_ms: _TypeAlias = _typing.Literal["bot_pace_ms"]  # noqa: Y015
     _WhichOneofArgType__bot_pace_ms: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms"]  # noqa: Y015
@@ -487,6 +515,174 @@ class Forked(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Forked: _TypeAlias = Forked  # noqa: Y015
+
+@_typing.final
+class Called(_message.Message):
+    """A seat asks for an arbiter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Called: _TypeAlias = Called  # noqa: Y015
+
+@_typing.final
+class Ruling(_message.Message):
+    """A decision of an arbiter, the actor. It answers every call before it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    HOLD_FIELD_NUMBER: _builtins.int
+    RESUME_FIELD_NUMBER: _builtins.int
+    ADD_TIME_MS_FIELD_NUMBER: _builtins.int
+    TAKE_BACK_FIELD_NUMBER: _builtins.int
+    SUBSTITUTE_FIELD_NUMBER: _builtins.int
+    CALL_TIME_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
+    SHOW_BOARDS_FIELD_NUMBER: _builtins.int
+    CLOSE_DEAL_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The arbiter's name."""
+    reason: _builtins.str
+    """1 to 300 printable characters."""
+    add_time_ms: _builtins.int
+    """Moves the running clock's end, by up to an hour."""
+    @_builtins.property
+    def hold(self) -> Global___Nothing:
+        """Match time stands still, and actions are refused."""
+
+    @_builtins.property
+    def resume(self) -> Global___Nothing: ...
+    @_builtins.property
+    def take_back(self) -> Global___TakeBack: ...
+    @_builtins.property
+    def substitute(self) -> Global___Substitution: ...
+    @_builtins.property
+    def call_time(self) -> Global___Nothing:
+        """Ends the match, and has the game rank the position as it stands."""
+
+    @_builtins.property
+    def result(self) -> Global___Result:
+        """Ends the match with this result, or corrects the one that it had."""
+
+    @_builtins.property
+    def note(self) -> Global___Nothing:
+        """Changes nothing."""
+
+    @_builtins.property
+    def show_boards(self) -> Global___Nothing:
+        """Lets spectators see the board of a shared deal."""
+
+    @_builtins.property
+    def close_deal(self) -> Global___Nothing:
+        """Every team is done with the shared deal, so the log can be released."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        hold: Global___Nothing | None = ...,
+        resume: Global___Nothing | None = ...,
+        add_time_ms: _builtins.int = ...,
+        take_back: Global___TakeBack | None = ...,
+        substitute: Global___Substitution | None = ...,
+        call_time: Global___Nothing | None = ...,
+        result: Global___Result | None = ...,
+        note: Global___Nothing | None = ...,
+        show_boards: Global___Nothing | None = ...,
+        close_deal: Global___Nothing | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "note", b"note", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "name", b"name", "note", b"note", "reason", b"reason", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hold", "resume", "add_time_ms", "take_back", "substitute", "call_time", "result", "note", "show_boards", "close_deal"]  # noqa: Y015
+    _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+Global___Ruling: _TypeAlias = Ruling  # noqa: Y015
+
+@_typing.final
+class Nothing(_message.Message):
+    """A ruling that needs no details."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Nothing: _TypeAlias = Nothing  # noqa: Y015
+
+@_typing.final
+class TakeBack(_message.Message):
+    """Restores the position after an earlier entry, with the time that was then left on its clock."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TO_ENTRY_FIELD_NUMBER: _builtins.int
+    FRESH_DEAL_FIELD_NUMBER: _builtins.int
+    to_entry: _builtins.int
+    fresh_deal: _builtins.bytes
+    """32 secret bytes that deal afresh all that no seat had seen by then. Empty keeps the deal."""
+    def __init__(
+        self,
+        *,
+        to_entry: _builtins.int = ...,
+        fresh_deal: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fresh_deal", b"fresh_deal", "to_entry", b"to_entry"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TakeBack: _TypeAlias = TakeBack  # noqa: Y015
+
+@_typing.final
+class Substitution(_message.Message):
+    """Empties a seat and keeps it for another. Match time stands still until it is taken."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEAT_FIELD_NUMBER: _builtins.int
+    PLAN_FIELD_NUMBER: _builtins.int
+    seat: _builtins.int
+    @_builtins.property
+    def plan(self) -> Global___SeatPlan: ...
+    def __init__(
+        self,
+        *,
+        seat: _builtins.int = ...,
+        plan: Global___SeatPlan | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["plan", b"plan", "seat", b"seat"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Substitution: _TypeAlias = Substitution  # noqa: Y015
 
 @_typing.final
 class Effect(_message.Message):

@@ -64,6 +64,12 @@ class MatchInfo(_message.Message):
     PRIVATE_FIELD_NUMBER: _builtins.int
     IMPORTED_FIELD_NUMBER: _builtins.int
     BROADCAST_DELAY_MS_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    CALLING_SEATS_FIELD_NUMBER: _builtins.int
+    SHARED_DEAL_FIELD_NUMBER: _builtins.int
+    DEAL_OPEN_FIELD_NUMBER: _builtins.int
+    BOARDS_HIDDEN_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The game's name, a hyphen and 12 letters or digits."""
     game: _builtins.str
@@ -84,6 +90,15 @@ class MatchInfo(_message.Message):
     """It was played on another server, and cannot change here."""
     broadcast_delay_ms: _builtins.int
     """Spectators are kept this far behind from the deal on, and so is what they are told here."""
+    tournament_id: _builtins.str
+    held: _builtins.bool
+    """Whether an arbiter has paused it."""
+    shared_deal: _builtins.bool
+    """Whether other tables play the same deal; whether some still do; and whether, because of that,
+    spectators get no board.
+    """
+    deal_open: _builtins.bool
+    boards_hidden: _builtins.bool
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatInfo]: ...
     @_builtins.property
@@ -95,6 +110,10 @@ class MatchInfo(_message.Message):
     @_builtins.property
     def result(self) -> _log_pb2.Result:
         """Set once it is over."""
+
+    @_builtins.property
+    def calling_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The seats whose call for an arbiter has not been answered."""
 
     def __init__(
         self,
@@ -115,10 +134,16 @@ class MatchInfo(_message.Message):
         private: _builtins.bool = ...,
         imported: _builtins.bool = ...,
         broadcast_delay_ms: _builtins.int = ...,
+        tournament_id: _builtins.str = ...,
+        held: _builtins.bool = ...,
+        calling_seats: _abc.Iterable[_builtins.int] | None = ...,
+        shared_deal: _builtins.bool = ...,
+        deal_open: _builtins.bool = ...,
+        boards_hidden: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "commitment", b"commitment", "created_ms", b"created_ms", "forked_at", b"forked_at", "game", b"game", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "stage", b"stage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "boards_hidden", b"boards_hidden", "broadcast_delay_ms", b"broadcast_delay_ms", "calling_seats", b"calling_seats", "commitment", b"commitment", "created_ms", b"created_ms", "deal_open", b"deal_open", "forked_at", b"forked_at", "game", b"game", "held", b"held", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "shared_deal", b"shared_deal", "stage", b"stage", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -170,6 +195,8 @@ class Update(_message.Message):
     SHEET_JSON_FIELD_NUMBER: _builtins.int
     ENTRY_HASH_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
+    HELD_FIELD_NUMBER: _builtins.int
+    PROGRESS_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1, for each audience on its own, so that no gap gives a secret away."""
     match_time_ms: _builtins.int
@@ -183,6 +210,12 @@ class Update(_message.Message):
     """The entry's salted hash, which pins the history up to it."""
     index: _builtins.int
     """The entry's index. Only the replay service gives it, and only once the match is released."""
+    held: _builtins.bool
+    """Whether an arbiter has paused the match, so that its time stands still."""
+    progress: _builtins.int
+    """For spectators of a hidden board, who get no view and none of the game's events: the score that
+    the team would have if time were called now.
+    """
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each seat's name; empty for an empty seat."""
@@ -212,19 +245,25 @@ class Update(_message.Message):
         sheet_json: _builtins.str = ...,
         entry_hash: _builtins.bytes = ...,
         index: _builtins.int | None = ...,
+        held: _builtins.bool = ...,
+        progress: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "deadline_ms", b"deadline_ms", "index", b"index", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "_progress", b"_progress", "deadline_ms", b"deadline_ms", "index", b"index", "progress", b"progress", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "deadline_ms", b"deadline_ms", "entry_hash", b"entry_hash", "events", b"events", "index", b"index", "legal", b"legal", "match_time_ms", b"match_time_ms", "names", b"names", "number", b"number", "result", b"result", "sheet_json", b"sheet_json", "stage", b"stage", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "_progress", b"_progress", "deadline_ms", b"deadline_ms", "entry_hash", b"entry_hash", "events", b"events", "held", b"held", "index", b"index", "legal", b"legal", "match_time_ms", b"match_time_ms", "names", b"names", "number", b"number", "progress", b"progress", "result", b"result", "sheet_json", b"sheet_json", "stage", b"stage", "view_json", b"view_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deadline_ms: _TypeAlias = _typing.Literal["deadline_ms"]  # noqa: Y015
     _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015
     _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
     _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    _WhichOneofReturnType__progress: _TypeAlias = _typing.Literal["progress"]  # noqa: Y015
+    _WhichOneofArgType__progress: _TypeAlias = _typing.Literal["_progress", b"_progress"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline_ms) -> _WhichOneofReturnType__deadline_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__progress) -> _WhichOneofReturnType__progress | None: ...
 
 Global___Update: _TypeAlias = Update  # noqa: Y015
 

@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
+from matchlog_services.cli.arbiter_flags import add_arbiter_flags
 from matchlog_services.cli.simulate_flags import simulate_flags
 
 DEFAULT_PORT = 7447
@@ -62,6 +63,9 @@ def build_parser() -> ArgumentParser:
     command("run", "play matches that are written as text, with no server", _run, _json)
     command("simulate", "let bots play many matches, and report", simulate_flags, _options, _json)
     command("tournament", "run or rehearse an event", _tournament)
+    command(
+        "arbiter", "rule on a match", lambda own: add_arbiter_flags(own, _index, [_server, _json])
+    )
     command("serve", "run one service", _serve, _server)
     return parser
 

@@ -6,7 +6,7 @@ import io
 import re
 import sys
 import threading
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Iterator
 from typing import Any
 
 from grpc import StatusCode
@@ -26,9 +26,14 @@ _COMMANDS = {
     "help": "show this",
     "look": "draw the position again",
     "quit": "leave, keeping your seat; the clock runs on",
+    "arbiter": "call the arbiter, if the match has one",
     RESIGN: "give the match up",
 }
-_MENDABLE = (StatusCode.INVALID_ARGUMENT, StatusCode.RESOURCE_EXHAUSTED)
+_MENDABLE = (
+    StatusCode.INVALID_ARGUMENT,
+    StatusCode.RESOURCE_EXHAUSTED,
+    StatusCode.FAILED_PRECONDITION,
+)
 
 
 class TableScreen:
@@ -77,20 +82,18 @@ class TableScreen:
                     self._help()
                 case "look":
                     self._look()
+                case "arbiter":
+                    with _said_if_mendable():
+                        await self._seat.call_arbiter()
                 case _:
-                    await self._send(line.strip())
+                    with _said_if_mendable():
+                        await self._send(line.strip())
 
     async def _send(self, text: str) -> None:
         seen = self._update
         if seen and re.fullmatch(r"[0-9]{1,6}", text) and 0 < int(text) <= len(seen.legal):
             text = str(seen.legal[int(text) - 1])
-        try:
-            verdict = await self._seat.act(text)
-        except ServerError as error:
-            if error.code not in _MENDABLE:
-                raise
-            say(str(error), "red")
-            return
+        verdict = await self._seat.act(text)
         async with self._shown:  # So that the next line is typed at the position that follows.
             await self._shown.wait_for(
                 lambda: self._update and self._update.number >= verdict.update_number
@@ -151,6 +154,16 @@ class TableScreen:
         entries = {**self._game.notation, **_COMMANDS}.items()
         console.print(_two_columns((Text(f"  {text}", "cyan"), words) for text, words in entries))
         say()
+
+
+@contextlib.contextmanager
+def _said_if_mendable() -> Iterator[None]:
+    try:
+        yield
+    except ServerError as error:
+        if error.code not in _MENDABLE:
+            raise
+        say(str(error), "red")
 
 
 def _is_news(update: Update[Any, Any], before: Update[Any, Any] | None) -> bool:

@@ -86,7 +86,11 @@ class Feeds:
                         message.update.stage == STAGE_OVER,
                     )
                     yield heard.news
-                behind = heard.number > cursor.query.after
+                # After a ruling the seat may be another's, which catching up finds out.
+                ruled = (
+                    bool(message.update.events) and message.update.events[0].code == "match/ruled"
+                )
+                behind = heard.number > cursor.query.after or (ruled and cursor.seat is not None)
 
     @contextlib.asynccontextmanager
     async def _listen(

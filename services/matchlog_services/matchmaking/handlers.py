@@ -15,7 +15,7 @@ from matchlog.core.text import quote, unknown
 from matchlog.log.delay import MAX_DELAY_MS
 from matchlog.log.identifiers import check_request_id, clean_name, derive_match_id
 from matchlog.log.signing import Signer
-from matchlog.runtime.access import require_seat
+from matchlog.runtime.access import require_seat, unreserved
 from matchlog.runtime.bus import Bus
 from matchlog.runtime.errors import ServiceError, denied
 from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
@@ -97,7 +97,7 @@ class Matchmaking:
             match_id=match_id,
             request_id=request.request_id,
             actor=caller.person.person_id,
-            seats=request.seats,
+            seats=unreserved(request.seats),
             options_json=request.options_json,
             arbiters=await self._arbiters(request, caller),
             broadcast_delay_ms=request.broadcast_delay_ms,
@@ -128,8 +128,8 @@ class Matchmaking:
     async def rematch(self, request: pb.RematchRequest, caller: Grant) -> pb.RematchResponse:
         require_seat(caller, request.match_id, caller.seat)
         old = (await self._describe(request.match_id)).live
-        if old.stage != STAGE_OVER or old.private:
-            message = "only a match that is over, and no private fork, can have a rematch"
+        if old.stage != STAGE_OVER or old.private or old.tournament_id:
+            message = "only a match that is over, outside a tournament, can have a rematch"
             raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
         # The same for every player, so that all who ask meet in one match.
         match_id = derive_match_id(old.game, "rematch", old.match_id)

@@ -92,7 +92,8 @@ class Broadcast:
             require_sight(_OUTSIDER, stored.history.head.info)
             match = delayed(stored.history, wall_ms())
             insight = Insight(update_number=match.newest_update[None])
-            if match.position and is_revealed(stored.history, match.length - 1):
+            on_show = not match.info.boards_hidden
+            if match.position and on_show and is_revealed(stored.history, match.length - 1):
                 views = map(match.position.view, range(match.table.players))
                 insight.seat_views_json.extend(msgspec.json.encode(view).decode() for view in views)
             return insight

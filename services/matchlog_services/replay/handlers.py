@@ -13,7 +13,7 @@ from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.match import check_seat
 from matchlog.log.record import BrokenLog
 from matchlog.log.updates import events_for, update_for, updates_after
-from matchlog.runtime.access import is_insider, require_seat, require_sight
+from matchlog.runtime.access import is_insider, require_holder, require_sight, unreserved
 from matchlog.runtime.bus import Bus
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError, denied
@@ -65,18 +65,19 @@ class Replay:
             require_sight(caller, history.head.info)
             check_seat(history.head, seat)
             if seat is not None and sealed:
-                require_seat(caller, request.match_id, seat)
+                require_holder(caller, history.head.info, seat)
             match, delay_ms = stored.shown(live=is_insider(caller, history.head.info))
             newest = match.newest_update[seat]
             after = request.after if request.HasField("after") else newest - 1
             if after > newest:
                 raise InputError(f"there is no update {after} yet: the newest is {newest}")
-            updates = updates_after(history, seat, after, self._veils.current, indexed=not sealed)
+            veil = self._veils.current.over(match.info)
+            updates = updates_after(history, seat, after, veil, indexed=not sealed)
             return pb.ListUpdatesResponse(
                 updates=islice(updates, min(newest - after, UPDATES_PER_PAGE)),
                 newest=newest,
                 stage=match.info.stage,
-                match_time_ms=match.time_at(wall_ms() - delay_ms),
+                match_time_ms=match.shown_time_at(wall_ms() - delay_ms),
                 delay_ms=delay_ms,
             )
 
@@ -148,7 +149,7 @@ class Replay:
         forked = Forked(
             match_id=match_id,
             parent_id=request.match_id,
-            seats=request.seats or [SeatPlan()] * len(parent.seats),
+            seats=unreserved(request.seats) or [SeatPlan()] * len(parent.seats),
             arbiters=parent.arbiters if sealed else (),
             private=sealed,
         )

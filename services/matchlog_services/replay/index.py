@@ -40,7 +40,7 @@ CREATE TABLE matches (
 CREATE INDEX by_end ON matches (over_from);
 CREATE INDEX wanting_bots ON matches (number) WHERE wants_bots;
 """
-_LISTED_CAUSES = frozenset({"opened", "forked", "joined", "dealt", "released"})
+_LISTED_CAUSES = frozenset({"opened", "forked", "joined", "dealt", "released", "called", "ruling"})
 _IN_STAGE = {
     STAGE_WAITING: "over_from > :now AND playing_from > :now",
     STAGE_PLAYING: "over_from > :now AND playing_from <= :now",
@@ -178,6 +178,9 @@ def _as_known_at(
 ) -> MatchInfo:
     info = MatchInfo.FromString(data)
     info.sealed = now_ms < released_from
+    if info.sealed and info.broadcast_delay_ms:  # Only the present is kept, and it is too soon.
+        info.held, info.deal_open, info.boards_hidden = False, info.shared_deal, info.shared_deal
+        del info.calling_seats[:]
     if now_ms < over_from:
         info.stage = STAGE_WAITING if now_ms < playing_from else STAGE_PLAYING
         info.ClearField("result")

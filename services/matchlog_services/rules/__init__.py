@@ -4,7 +4,8 @@ from matchlog.core.game import AnyGame
 from matchlog.log.signing import Signer
 from matchlog.runtime import subjects
 from matchlog.runtime.host import Host
-from matchlog.runtime.methods import LEDGER, RULES
+from matchlog.runtime.methods import ARBITER, LEDGER, RULES
+from matchlog_services.rules.desk import Desk
 from matchlog_services.rules.ledger import Ledger
 from matchlog_services.rules.matches import Matches
 from matchlog_services.rules.play import Play
@@ -17,6 +18,8 @@ async def set_up(host: Host, game: AnyGame, signer: Signer) -> None:
     await host.follow_veil()
     matches = Matches(host.bus, host.store, pulse, host.veils)
     host.serve(RULES, Play(game, matches, signer))
-    host.serve(LEDGER, Ledger(game, matches, signer))
+    desk = Desk(game, matches, host.tokens)
+    host.serve(ARBITER, desk)
+    host.serve(LEDGER, Ledger(game, matches, signer, desk))
     host.keep_running(matches.keep_beating())
     await host.bus.listen(subjects.game_calls(game.name))

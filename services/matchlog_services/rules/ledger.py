@@ -11,22 +11,27 @@ from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commit
 from matchlog.log.info import is_arbiter
 from matchlog.log.signing import Signer
 from matchlog.log.statements import opening, receipt_for, trailer_for
+from matchlog.log.veil import Veil
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError, denied, unavailable
+from matchlog.runtime.staff import ORGANIZER
 from matchlog.runtime.stored_match import StoredMatch
 from matchlog.v1 import internal_pb2 as pb
+from matchlog.v1.arbiter_pb2 import RuleRequest
 from matchlog.v1.internal_pb2 import Grant
-from matchlog.v1.log_pb2 import CopyMarker, Inspected, Joined, Signed
+from matchlog.v1.log_pb2 import CopyMarker, Entry, Inspected, Joined, Person, Signed
+from matchlog_services.rules.desk import Desk
 from matchlog_services.rules.live_match import LiveMatch
 from matchlog_services.rules.matches import Matches
 from matchlog_services.rules.seating import choose_seat, settle_plans
 
 
 class Ledger:
-    def __init__(self, game: AnyGame, matches: Matches, signer: Signer) -> None:
+    def __init__(self, game: AnyGame, matches: Matches, signer: Signer, desk: Desk) -> None:
         self._game = game
         self._matches = matches
         self._signer = signer
+        self._desk = desk
 
     async def open(self, request: pb.OpenRequest, _: Grant) -> pb.OpenResponse:
         options = parse_options(request.options_json)
@@ -39,12 +44,14 @@ class Ledger:
             if live.stored.marker:
                 raise _id_taken(request.match_id)
             if not live.stored.history:
-                seed = secrets.token_bytes(SEED_BYTES)
+                seed = request.shared_seed or secrets.token_bytes(SEED_BYTES)
                 entry = live.stamp(request.actor, request.request_id)
                 entry.opened.CopyFrom(
                     opening(self._signer, request.match_id, table, seed, plans, request.arbiters)
                 )
                 entry.opened.broadcast_delay_ms = request.broadcast_delay_ms
+                entry.opened.tournament_id, entry.opened.held = request.tournament_id, request.held
+                entry.opened.shared_deal = bool(request.shared_seed)
                 await live.append(entry)
             return pb.OpenResponse(match=live.stored.info())
 
@@ -62,7 +69,7 @@ class Ledger:
             raise InputError(f"randomness is {RANDOMNESS_BYTES} bytes, not {len(randomness)}")
 
         async def sit(live: LiveMatch) -> pb.SeatResponse:
-            seat = choose_seat(self._matches.veils.current.cover(live.stored.info()), request)
+            seat = _choose_seat(live, request, self._matches.veils.current)
             if not live.match.info.seats[seat].HasField("person"):
                 entry = live.stamp(request.person.person_id, request.request_id)
                 name = request.person.name
@@ -78,6 +85,13 @@ class Ledger:
             return pb.SeatResponse(seat=seat, receipt=receipt)
 
         return await self._matches.run(request.match_id, sit)
+
+    async def order(self, request: pb.OrderRequest, _: Grant) -> pb.OrderResponse:
+        ruling = RuleRequest(
+            request_id=request.request_id, match_id=request.match_id, ruling=request.ruling
+        )
+        organizer = Person(person_id=ORGANIZER.person_id, name=ORGANIZER.name)
+        return pb.OrderResponse(match=await self._desk.make_ruling(ruling, organizer))
 
     async def wake(self, request: pb.WakeRequest, _: Grant) -> pb.WakeResponse:
         if not self._matches.pulse.alive:
@@ -120,9 +134,12 @@ class Ledger:
                 await stored.append_copied(data)
             if not stored.exists:
                 # It takes the time of the entry before, however long ago that was.
-                entry = live.stamp(request.actor, request.request_id)
-                entry.match_time_ms = stored.history.head.last.entry.match_time_ms
-                entry.wall_time_ms = wall_ms()
+                entry = Entry(
+                    actor=request.actor,
+                    request_id=request.request_id,
+                    match_time_ms=stored.history.head.last.entry.match_time_ms,
+                    wall_time_ms=wall_ms(),
+                )
                 entry.forked.CopyFrom(request.forked)
                 seed = stored.history.head.seed
                 entry.forked.commitment.CopyFrom(commit(self._signer, request.match_id, seed))
@@ -132,10 +149,21 @@ class Ledger:
         return await self._matches.run(request.match_id, finish)
 
 
+def _choose_seat(live: LiveMatch, request: pb.SeatRequest, veil: Veil) -> int:
+    try:
+        return choose_seat(veil.cover(live.stored.info(live=True)), request)
+    except ServiceError as error:
+        if error.code != StatusCode.FAILED_PRECONDITION or not live.stored.shown(live=False)[1]:
+            raise
+        # The cause could tell a stranger how a delayed match stands.
+        raise ServiceError(error.code, "no seat is free for you") from None
+
+
 async def _record_inspection(live: LiveMatch, request: pb.AttestRequest) -> None:
     if not is_arbiter(live.match.info, request.actor):
         raise denied(
             f"{request.match_id} is sealed: only its arbiters may have its log until it is over"
+            + (" for every team" if live.match.info.shared_deal else "")
             + (" and its broadcast delay has passed" if live.match.info.broadcast_delay_ms else "")
         )
     if not request.request_id:

@@ -71,7 +71,7 @@ class LiveMatch:
         for seat in match.newest_update:
             if is_visible(record.entry, seat):
                 subject = subjects.live(self.stored.match_id, subjects.audience(seat))
-                update = update_for(match, seat, self._veils.current)
+                update = update_for(match, seat, self._veils.current.over(match.info))
                 await self._bus.announce(subject, update.SerializeToString())
         return record
 
@@ -79,12 +79,16 @@ class LiveMatch:
         # Silence makes a gateway wake the match, which is what one with a pause due needs.
         if self._pulse.alive and not self._needs_taking_over(self._pulse.writer):
             match = self.match
-            beat = Beat(newest=match.newest_update.values(), match_time_ms=match.time_at(wall_ms()))
+            beat = Beat(
+                newest=match.newest_update.values(), match_time_ms=match.shown_time_at(wall_ms())
+            )
             subject = subjects.live(self.stored.match_id, subjects.BEAT)
             await self._bus.announce(subject, beat.SerializeToString())
 
     def _needs_taking_over(self, writer: str) -> bool:
-        return self.match.info.stage == STAGE_PLAYING and self.match.last.entry.writer != writer
+        info = self.match.info
+        playing = info.stage == STAGE_PLAYING and not info.held
+        return playing and self.match.last.entry.writer != writer
 
     async def _take_over(self) -> Entry:
         last = self.match.last.entry

@@ -9,7 +9,7 @@ from matchlog.log.record import Record
 from matchlog.log.signing import Signer
 from matchlog.log.statements import receipt_for
 from matchlog.log.updates import events_for, reason_for
-from matchlog.runtime.access import require_seat
+from matchlog.runtime.access import require_holder, require_seat
 from matchlog.runtime.errors import ServiceError, no_such_match
 from matchlog.script.model import RESIGN
 from matchlog.v1.internal_pb2 import Grant
@@ -44,6 +44,7 @@ class Play:
                     raise ServiceError(StatusCode.ALREADY_EXISTS, message)
                 return self._verdict(history.at(first.entry.index))
 
+            require_holder(caller, live.match.info, request.seat)
             if len(history) >= MAX_ENTRIES and action is not RESIGN:
                 _slow_down(f"the log is full at {MAX_ENTRIES} entries; a seat can still resign")
             if chatter:
@@ -62,6 +63,7 @@ class Play:
         self._admit(caller, request.match_id, request.seat)
 
         async def last_seen(live: LiveMatch) -> Record:
+            require_holder(caller, live.match.info, request.seat)
             # The very last entry's hash would give away when another seat drafts.
             records = reversed(live.stored.require().records)
             return next(record for record in records if is_visible(record.entry, request.seat))

@@ -11,7 +11,7 @@ from matchlog.log.info import is_arbiter
 from matchlog.runtime.errors import ServiceError, denied
 from matchlog.v1.internal_pb2 import SeatRequest
 from matchlog.v1.log_pb2 import SeatPlan
-from matchlog.v1.match_pb2 import MatchInfo
+from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
 
 MAX_PACE_MS = 60_000
 
@@ -20,12 +20,12 @@ def settle_plans(game: AnyGame, plans: Sequence[SeatPlan], players: int) -> list
     """Checks the plans, and spells out their defaults. None at all leaves every seat open."""
     if plans and len(plans) != players:
         raise InputError(f"the match has {players} seats, not {len(plans)}")
-    return [_settle_plan(game, plan) for plan in plans or [SeatPlan()] * players]
+    return [settle_plan(game, plan) for plan in plans or [SeatPlan()] * players]
 
 
-def _settle_plan(game: AnyGame, plan: SeatPlan) -> SeatPlan:
+def settle_plan(game: AnyGame, plan: SeatPlan) -> SeatPlan:
     if not plan.bot:
-        return SeatPlan()
+        return SeatPlan(person=plan.person if plan.HasField("person") else None)
     if plan.bot_pace_ms > MAX_PACE_MS:
         raise InputError(f"a bot's pace is at most {MAX_PACE_MS} ms, not {plan.bot_pace_ms}")
     pace_ms = plan.bot_pace_ms if plan.HasField("bot_pace_ms") else game.bot_pace_ms
@@ -46,15 +46,20 @@ def choose_seat(info: MatchInfo, request: SeatRequest) -> int:
         if seat.person.person_id == request.person.person_id:
             return number
     for number, seat in seats.items():
-        if not seat.HasField("person") and bool(seat.plan.bot) == request.house_bot:
+        for_them = seat.plan.person.person_id in ("", request.person.person_id)
+        fits = for_them and bool(seat.plan.bot) == request.house_bot
+        if fits and not seat.HasField("person") and info.stage != STAGE_OVER:
             return number
 
-    if not request.HasField("seat"):
+    if info.stage == STAGE_OVER:
+        cause = "the match is over"
+    elif not request.HasField("seat"):
         cause = "no seat is free"
     elif (seat := seats[request.seat]).HasField("person"):
         cause = f"seat {request.seat} is taken by {seat.person.name}"
     else:
-        cause = f"seat {request.seat} is kept for a {'house bot' if seat.plan.bot else 'person'}"
+        kept_for = "a house bot" if seat.plan.bot else seat.plan.person.name or "a person"
+        cause = f"seat {request.seat} is kept for {kept_for}"
     raise ServiceError(StatusCode.FAILED_PRECONDITION, cause)
 
 

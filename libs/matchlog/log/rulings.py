@@ -1,0 +1,126 @@
+"""What each ruling does to a match, and when it may be made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from matchlog.core.errors import InputError
+from matchlog.core.facts import Effect
+from matchlog.core.game import DEAL_BYTES, AnyPosition
+from matchlog.core.text import is_printable
+from matchlog.log.identifiers import clean_name
+from matchlog.log.info import is_arbiter
+from matchlog.v1.log_pb2 import Entry, Result, Ruling, Substitution
+from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
+
+if TYPE_CHECKING:
+    from matchlog.log.match import Match
+
+ORGANIZER_ID = "organizer"
+MAX_REASON_CHARS = 300
+MAX_ADDED_MS = 3_600_000
+
+Past = Callable[[int], "Match"]
+"""Gives a copy of the match as it was after an earlier entry."""
+
+_AFTER_THE_END = frozenset({"result", "note", "show_boards", "close_deal"})
+
+
+def may_rule(info: MatchInfo, person_id: str) -> bool:
+    return is_arbiter(info, person_id) or (bool(info.tournament_id) and person_id == ORGANIZER_ID)
+
+
+def check_ruling(match: Match, ruling: Ruling, past: Past) -> None:
+    """Raises InputError, with the cause, unless the ruling can be made now. It changes nothing."""
+    kind, info = ruling.WhichOneof("kind"), match.info
+    _need(kind is not None, "the ruling does not say what to do")
+    _need(clean_name(ruling.name) == ruling.name, "the arbiter's name is not in its stored form")
+    reason = ruling.reason.strip()
+    _need(
+        0 < len(reason) <= MAX_REASON_CHARS, f"give a reason of up to {MAX_REASON_CHARS} characters"
+    )
+    _need(is_printable(ruling.reason), "the reason holds a control character")
+    _need(info.stage != STAGE_OVER or kind in _AFTER_THE_END, "the match is over")
+    match kind:
+        case "hold":
+            _need(not info.held, "the match is paused already")
+        case "resume":
+            _need(info.held, "the match is not paused")
+        case "add_time_ms":
+            _need(0 < ruling.add_time_ms <= MAX_ADDED_MS, "add from a millisecond to an hour")
+            _need(_dealt(match).deadline_ms is not None, "no clock is running")
+        case "call_time":
+            _dealt(match)
+        case "take_back":
+            back = ruling.take_back
+            _need(back.to_entry < match.length, f"there is no entry {back.to_entry}")
+            _need(len(back.fresh_deal) in (0, DEAL_BYTES), "the fresh deal is cut or padded")
+            _need(not (back.fresh_deal and info.shared_deal), "a shared deal is never dealt afresh")
+            _need(past(back.to_entry).position is not None, "that is before the deal")
+        case "substitute":
+            _check_substitution(info, ruling.substitute)
+        case "result":
+            _check_result(match, ruling.result)
+        case "show_boards":
+            _need(info.boards_hidden, "the board is on show already")
+        case "close_deal":
+            _need(info.deal_open, "the match has no open shared deal")
+
+
+def apply_ruling(match: Match, entry: Entry, past: Past) -> Sequence[Effect]:
+    """Changes the position. What a ruling does to the public facts is in `note_entry`."""
+    ruling, now_ms = entry.ruling, entry.match_time_ms
+    _need(may_rule(match.info, entry.actor), "its actor is no arbiter")
+    check_ruling(match, ruling, past)
+    match ruling.WhichOneof("kind"):
+        case "add_time_ms":
+            _dealt(match).shift_deadline(ruling.add_time_ms)
+        case "call_time":
+            return _dealt(match).call_time(now_ms)
+        case "take_back":
+            then = past(ruling.take_back.to_entry)
+            position = match.position = _dealt(then)
+            if position.deadline_ms is not None:
+                position.shift_deadline(now_ms - then.last.entry.match_time_ms)
+            if ruling.take_back.fresh_deal:
+                position.redeal(ruling.take_back.fresh_deal)
+        case "result":
+            entry.result.CopyFrom(ruling.result)
+    return ()
+
+
+def _check_substitution(info: MatchInfo, change: Substitution) -> None:
+    _need(change.seat < len(info.seats), f"there is no seat {change.seat}")
+    named = change.plan.HasField("person")
+    _need(named != bool(change.plan.bot), "a substitute is one person, or a bot")
+    if named:
+        person = change.plan.person
+        _need(clean_name(person.name) == person.name, "the name is not in its stored form")
+        _need(not is_arbiter(info, person.person_id), "a match's arbiter cannot play in it")
+
+
+def _check_result(match: Match, result: Result) -> None:
+    players, places = match.table.players, list(result.places)
+    _need(len(places) == len(result.scores) == players, "give a place and a score for each seat")
+    _need(
+        all(place == 1 + sum(other < place for other in places) for place in places),
+        "places start at 1, and a shared place skips the next, as in 1, 2, 2, 4",
+    )
+    cooperative = match.table.game.cooperative
+    _need(
+        result.HasField("won") == cooperative, "`won` is for co-operative games, and they need it"
+    )
+    _need(not cooperative or max(places) == 1, "a team shares the first place")
+    _need(len(result.rank) <= 16, "the rank has too many items")
+
+
+def _dealt(match: Match) -> AnyPosition:
+    if match.position is None:
+        raise InputError("the match has not been dealt")
+    return match.position
+
+
+def _need(holds: bool, problem: str) -> None:
+    if not holds:
+        raise InputError(problem)
