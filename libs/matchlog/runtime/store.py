@@ -18,15 +18,14 @@ from nats.js import JetStreamContext
 from nats.js.api import ConsumerConfig, DeliverPolicy, Header, RawStreamMsg
 from nats.js.errors import APIError, ServiceUnavailableError
 
-from matchlog.runtime import subjects
 from matchlog.runtime.cancelling import cancellable
 from matchlog.runtime.errors import unavailable
 from matchlog.runtime.streams import get_message
+from matchlog.runtime.subjects import MATCH_LOGS, Family
 
 MAX_ENTRY_BYTES = 256 << 10
 """Far below the 1 MiB at which NATS closes a connection for good."""
 
-_STREAM = subjects.MATCHES_STREAM
 _KIND_HEADER = "Matchlog-Kind"
 _STALE_FENCE, _WRITE_IN_FLIGHT = 10071, 10164
 _ACK_SECONDS = 2.0
@@ -51,7 +50,7 @@ class Fenced(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Stored:
-    match_id: str
+    log_id: str
     sequence: int
     kind: Kind
     data: bytes
@@ -67,17 +66,18 @@ class Stored:
 
 
 class LogStore:
-    def __init__(self, js: JetStreamContext) -> None:
+    def __init__(self, js: JetStreamContext, family: Family = MATCH_LOGS) -> None:
         self._js = js
+        self._family = family
 
-    async def append(self, match_id: str, data: bytes, fence: int, kind: Kind = Kind.ENTRY) -> int:
+    async def append(self, log_id: str, data: bytes, fence: int, kind: Kind = Kind.ENTRY) -> int:
         """Stores a message after the one at `fence` (0 for none), and returns its own sequence.
 
         Raises Fenced if it is not stored. After any other error it may or may not be.
         """
         if len(data) > MAX_ENTRY_BYTES:
             raise ValueError(f"an entry of {len(data)} bytes is too large to store")
-        subject = subjects.log(match_id)
+        subject = self._family.subject(log_id)
         headers = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(fence)}
         if kind:
             headers[_KIND_HEADER] = kind.value
@@ -99,23 +99,23 @@ class LogStore:
                 raise unavailable(f"the log's storage refuses: {error.description}") from error
         # What moved the fence may be an earlier try of our own. Entries are salted, so equal bytes
         # are ours; a copy's are the same whoever wrote them.
-        winner = await get_message(self._js, _STREAM, subject, after=fence)
+        winner = await get_message(self._js, self._family.stream, subject, after=fence)
         if winner is None or winner.data != data:
             raise Fenced
         return winner.seq or 0
 
-    async def last_sequence(self, match_id: str) -> int:
-        last = await get_message(self._js, _STREAM, subjects.log(match_id))
+    async def last_sequence(self, log_id: str) -> int:
+        last = await get_message(self._js, self._family.stream, self._family.subject(log_id))
         return (last and last.seq) or 0
 
-    async def read(self, match_id: str, after: int = 0) -> AsyncIterator[Stored]:
-        """A match's messages past a sequence, up to the one that is last now."""
-        subject = subjects.log(match_id)
+    async def read(self, log_id: str, after: int = 0) -> AsyncIterator[Stored]:
+        """A log's messages past a sequence, up to the one that is last now."""
+        subject = self._family.subject(log_id)
         # Asked first, because a consumer would wait for ever at the end.
-        last = await get_message(self._js, _STREAM, subject)
+        last = await get_message(self._js, self._family.stream, subject)
         if last is None or (last.seq or 0) <= after:
             return
-        following = await get_message(self._js, _STREAM, subject, after=after)
+        following = await get_message(self._js, self._family.stream, subject, after=after)
         if following and following.seq == last.seq:  # The usual tail: not worth a consumer.
             yield Stored.from_raw(last)
             return
@@ -126,12 +126,12 @@ class LogStore:
                     return
 
     def follow(self, after: int) -> AsyncGenerator[Stored]:
-        """Every match's messages past a sequence, and then each new one."""
-        return self._consume(subjects.ALL_LOGS, after, None)
+        """Every log's messages past a sequence, and then each new one."""
+        return self._consume(self._family.all, after, None)
 
     def follow_last(self) -> AsyncGenerator[Stored]:
-        """Each match's last message, and then each new one. Earlier ones may come too."""
-        return self._consume(subjects.ALL_LOGS, None, None)
+        """Each log's last message, and then each new one. Earlier ones may come too."""
+        return self._consume(self._family.all, None, None)
 
     async def _consume(
         self, subject: str, after: int | None, patience_seconds: float | None
@@ -141,7 +141,7 @@ class LogStore:
             start.deliver_policy, start.opt_start_seq = DeliverPolicy.BY_START_SEQUENCE, after + 1
         consumer = await self._js.subscribe(
             subject,
-            stream=_STREAM,
+            stream=self._family.stream,
             config=start,
             ordered_consumer=True,
             idle_heartbeat=_HEARTBEAT_SECONDS,

@@ -2,6 +2,7 @@
 
 from matchlog.log.delay import delayed, is_sealed
 from matchlog.log.history import History
+from matchlog.log.identifiers import game_of
 from matchlog.log.match import Match
 from matchlog.log.record import Record
 from matchlog.runtime.clock import wall_ms
@@ -15,6 +16,7 @@ class StoredMatch:
     """After any error from `catch_up` or an append, drop it and read the log again."""
 
     def __init__(self, store: LogStore, match_id: str) -> None:
+        game_of(match_id)
         self.match_id = match_id
         self.history = History()
         self.marker: CopyMarker | None = None

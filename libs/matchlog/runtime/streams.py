@@ -11,12 +11,15 @@ _PARCEL_SECONDS = 300
 _PULSE_SECONDS = 30 * 24 * 3600
 
 _STREAMS = (
-    StreamConfig(
-        name=subjects.MATCHES_STREAM,
-        subjects=[subjects.ALL_LOGS],
-        deny_delete=True,
-        deny_purge=True,
-        discard=DiscardPolicy.NEW,
+    *(
+        StreamConfig(
+            name=family.stream,
+            subjects=[family.all],
+            deny_delete=True,
+            deny_purge=True,
+            discard=DiscardPolicy.NEW,
+        )
+        for family in (subjects.MATCH_LOGS, subjects.TOURNAMENT_LOGS, subjects.PLAYER_LOGS)
     ),
     StreamConfig(
         name=subjects.TOKENS_STREAM,

@@ -1,5 +1,10 @@
 """Every NATS subject and stream. An id is checked before it becomes part of a subject."""
 
+import re
+from dataclasses import dataclass
+
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote
 from matchlog.log.identifiers import game_of
 
 MATCHES_STREAM = "MATCHES"
@@ -8,7 +13,6 @@ PULSES_STREAM = "PULSES"
 SETTINGS_STREAM = "SETTINGS"
 PARCELS_BUCKET = "PARCELS"
 
-ALL_LOGS = "log.*"
 ALL_TOKENS = "token.*"
 ALL_PEOPLE = "person.*"
 ALL_INVITED = "invited.*"
@@ -25,8 +29,26 @@ BEAT = "beat"
 SPECTATORS = "spectators"
 
 
-def log(match_id: str) -> str:
-    return f"log.{_checked(match_id)}"
+@dataclass(frozen=True, slots=True)
+class Family:
+    """One kind of append-only log: a stream, with a subject for each log."""
+
+    stream: str
+    prefix: str
+
+    @property
+    def all(self) -> str:
+        return f"{self.prefix}.*"
+
+    def subject(self, log_id: str) -> str:
+        if not re.fullmatch(r"[a-z0-9-]{1,80}", log_id):
+            raise InputError(f"{quote(log_id)} is not an id")
+        return f"{self.prefix}.{log_id}"
+
+
+MATCH_LOGS = Family(MATCHES_STREAM, "log")
+TOURNAMENT_LOGS = Family("TOURNAMENTS", "tournament")
+PLAYER_LOGS = Family("PLAYERS", "players")
 
 
 def match_calls(match_id: str) -> str:

@@ -131,20 +131,18 @@ class Index:
             return
         with self._db:
             self._db.execute("UPDATE progress SET sequence = ?", [stored.sequence])
-            self._db.execute(
-                "INSERT OR IGNORE INTO matches (match_id) VALUES (?)", [stored.match_id]
-            )
+            self._db.execute("INSERT OR IGNORE INTO matches (match_id) VALUES (?)", [stored.log_id])
             if entry:
                 self._note_entry(stored, entry)
             elif (marker := CopyMarker.FromString(stored.data)).HasField("trailer"):
                 update = "UPDATE matches SET import_length = ? WHERE match_id = ?"
-                self._db.execute(update, [marker.length, stored.match_id])
+                self._db.execute(update, [marker.length, stored.log_id])
 
     def _note_entry(self, stored: Stored, entry: Entry) -> None:
         data, import_length, *known_from = self._db.execute(
             "SELECT info, import_length, playing_from, over_from, released_from FROM matches"
             " WHERE match_id = ?",
-            [stored.match_id],
+            [stored.log_id],
         ).fetchone()
         info = MatchInfo.FromString(data)
         note_entry(info, entry)
@@ -168,7 +166,7 @@ class Index:
                     min(since, public_ms) if is_reached else _NEVER
                     for since, is_reached in zip(known_from, reached, strict=True)
                 ),
-                stored.match_id,
+                stored.log_id,
             ],
         )
 

@@ -27,7 +27,7 @@ class Alarms:
         try:
             async for stored in store.follow_last():
                 if stored.kind == Kind.ENTRY:  # A copied entry's deadline passed long ago.
-                    self._set(stored.match_id, _due_in_ms(Entry.FromString(stored.data)))
+                    self._set(stored.log_id, _due_in_ms(Entry.FromString(stored.data)))
         finally:
             for alarm in self._alarms.values():
                 alarm.cancel()
