@@ -42,10 +42,10 @@ class Duties:
 
 def pending(tournament: Tournament) -> Duties:
     duties = Duties(paused=tournament.paused_at_ms is not None)
+    unopened = []
     for round_, table, match in tournament.matches():
         if match.live and not match.match_id:
-            seats = seated(tournament, table, match)
-            duties.to_open.append(Opening(match.key, seats, round_.starts_at_ms, round_.deal_seed))
+            unopened.append((round_, table, match))
         elif match.live:
             duties.to_watch.append(match)
             duties.to_resign += [
@@ -58,6 +58,13 @@ def pending(tournament: Tournament) -> Duties:
                 duties.to_close.append(match)
             elif match.cancelled or match.corrected:
                 duties.to_stop.append(match)
+    # A match that a ruling brought back waits until its players are free.
+    busy = {entrant for match in duties.to_watch for entrant in match.entrants}
+    for round_, table, match in unopened:
+        if busy.isdisjoint(match.entrants):
+            busy.update(match.entrants)
+            seats = seated(tournament, table, match)
+            duties.to_open.append(Opening(match.key, seats, round_.starts_at_ms, round_.deal_seed))
     duties.wake_at_ms = min((end_ms for end_ms, _ in _clocks(tournament)), default=None)
     return duties
 

@@ -143,11 +143,14 @@ def _swiss_round(tournament: Tournament) -> Entry.Paired:
         for entrant in here:
             rests[entrant] -= 1
             met[entrant].update(rival for rival in here if rival != entrant)
-    field = swiss.Field([float(row.points) for row in rows], met, rests)
+    seats = _Seats(rounds)
+    leanings = [seats.leaning(row.id) for row in rows]
+    field = swiss.Field([float(row.points) for row in rows], met, rests, leanings)
     rounds_left = league_length(tournament) - len(rounds)
     tables = swiss.pair(field, tournament.settings.table_size, rounds_left, chance)
-    seats = _Seats(rounds)
-    seated = (seats.rotate([rows[index].id for index in table]) for table in tables)
+    # Where the seats are due to nobody, the leader is first at only every other table.
+    turned = (table[::-1] if number % 2 else table for number, table in enumerate(tables))
+    seated = (seats.rotate([rows[index].id for index in table]) for table in turned)
     paired = Entry.Paired(tables=[Entry.Pairing(entrants=entrants) for entrants in seated])
     if again := sum(b in met[a] for table in tables for a, b in combinations(table, 2)):
         paired.warnings.append(
@@ -176,6 +179,9 @@ class _Seats:
             for seat, entrant in enumerate(table.entrants):
                 self._times[entrant, seat] += 1
                 self._last[entrant] = seat
+
+    def leaning(self, entrant: str) -> int:
+        return self._times[entrant, 0] - self._times[entrant, 1]
 
     def rotate(self, entrants: Sequence[str]) -> tuple[str, ...]:
         return min(permutations(entrants), key=self._staleness)

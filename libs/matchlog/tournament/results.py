@@ -64,9 +64,6 @@ def _checked(table: Table, match: Match, result: Result) -> Result:
     if table.members:
         if not result.rank:
             raise InputError("a team's result needs its rank, by which teams are compared")
-        others = (m.result for m in table.matches if m.result)
-        if any(len(other.rank) != len(result.rank) for other in others):
-            raise InputError("the rank must have as many items as the game gave it")
         return result
     seats, places = len(match.entrants), list(result.places)
     if len(places) != seats or not all(1 <= place <= seats for place in places):

@@ -52,7 +52,7 @@ class Roster:
 
 def read_roster(data: bytes, teams: bool = False) -> Roster:
     """With `teams`, as for a duplicate event, it reads a team column; without, a rating or seed."""
-    sheets, source = read_sheets(data, _is_header)
+    sheets, source = read_sheets(data, _known_headers)
     filled = [rows for rows in sheets if any(map(any, rows))]
     rows = next((rows for rows in filled if _header_index(rows) >= 0), filled[0] if filled else [])
     roster, start = Roster(source), _header_index(rows)
@@ -94,14 +94,15 @@ def _columns(row: list[str]) -> dict[str, int]:
     return columns
 
 
-def _is_header(row: list[str]) -> bool:
+def _known_headers(row: list[str]) -> int:
+    """0 unless the row could be the header."""
     columns = _columns(row)
-    return "name" in columns or "given name" in columns
+    return len(columns) if "name" in columns or "given name" in columns else 0
 
 
 def _header_index(rows: Rows) -> int:
     """The row with the most known headers, since a title may be just "Players"; or -1."""
-    found = [i for i, row in enumerate(rows[:HEADER_ROWS]) if _is_header(row)]
+    found = [i for i, row in enumerate(rows[:HEADER_ROWS]) if _known_headers(row)]
     if not found:
         return -1
     best = max(found, key=lambda index: (len(_columns(rows[index])), sum(map(bool, rows[index]))))
@@ -176,10 +177,10 @@ def _plain_id(text: str) -> str:
 
 def _number(text: str, kind: str) -> float:
     plain = re.sub(r"[ '’]", "", unicodedata.normalize("NFKC", text)).replace("\u2212", "-")
-    if grouped := re.fullmatch(r"([+-]?[1-9]\d{0,2})([.,])(\d{3})(?:(?!\2)[.,](\d+))?", plain):
-        # A rating of 1,850 or 1.850 is in thousands; one of 25.125 is not.
-        if grouped[4] or grouped[2] == "," or len(grouped[1]) == 1:
-            plain = f"{grouped[1]}{grouped[3]}.{grouped[4] or 0}"
+    grouped = re.fullmatch(r"([+-]?[1-9]\d{0,2})([.,])(\d{3})(?:(?!\2)[.,](\d+))?", plain)
+    # A rating of 1,850 or 1.850 is in thousands; one of 25.125 or 25,125 is not.
+    if grouped and (grouped[4] or len(grouped[1]) == 1):
+        plain = f"{grouped[1]}{grouped[3]}.{grouped[4] or 0}"
     if not re.fullmatch(r"[+-]?\d{1,9}([.,]\d+)?(E[+-]?\d\d?)?", plain, re.IGNORECASE):
         raise InputError(f"the {kind} {quote(text)} is not a number")
     return float(plain.replace(",", "."))

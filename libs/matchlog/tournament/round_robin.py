@@ -40,13 +40,13 @@ def rounds_for(entrants: int) -> int:
 def next_tables(tournament: Tournament) -> list[list[str]]:
     """The next round's pairs and byes; nothing once all have met."""
     rounds, ready = tournament.league_rounds, set(tournament.ready())
-    met = {frozenset(table.entrants) for round_ in rounds for table in round_.tables}
+    met = {tuple(table.entrants) for round_ in rounds for table in round_.tables}
     now = groups(tournament)
     tables = []
     for group, at_start in zip(now, rounds[0].groups if rounds else now, strict=True):
         pairs = _scheduled(group, len(at_start), len(rounds))
         # Whoever has left still loses by forfeit, so that every rival gets the same from them.
-        pairs = [pair for pair in pairs if frozenset(pair) not in met]
+        pairs = [[a, b] for a, b in pairs if met.isdisjoint([(a, b), (b, a)])]
         busy = {entrant for pair in pairs for entrant in pair}
         free = [entrant for entrant in group if entrant in ready and entrant not in busy]
         tables += pairs + _catch_up(free, met)
@@ -62,10 +62,12 @@ def _scheduled(group: Sequence[str], size: int, round_: int) -> list[list[str]]:
     return [[group[a], group[b]] for a, b in pairs if max(a, b) < len(group)]
 
 
-def _catch_up(free: Sequence[str], met: set[frozenset[str]]) -> list[list[str]]:
+def _catch_up(free: Sequence[str], met: set[tuple[str, ...]]) -> list[list[str]]:
     graph: rustworkx.PyGraph[str, None] = rustworkx.PyGraph()
     graph.add_nodes_from(free)
     pairs = combinations(range(len(free)), 2)
-    graph.add_edges_from_no_data([(a, b) for a, b in pairs if {free[a], free[b]} not in met])
+    graph.add_edges_from_no_data(
+        [(a, b) for a, b in pairs if met.isdisjoint([(free[a], free[b]), (free[b], free[a])])]
+    )
     matched = sorted(map(sorted, rustworkx.max_weight_matching(graph, max_cardinality=True)))
     return [[free[a], free[b]] if (a + b) % 2 else [free[b], free[a]] for a, b in matched]

@@ -32,14 +32,14 @@ _KOREAN_WORD = re.compile(r"[가-힣]{2}|(?<![A-Za-z])[가-힣](?![A-Za-z])")
 _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 
 
-def read_sheets(data: bytes, is_header: Callable[[list[str]], bool]) -> tuple[list[Rows], str]:
+def read_sheets(data: bytes, known_headers: Callable[[list[str]], int]) -> tuple[list[Rows], str]:
     """Each visible sheet, its rows numbered as its program shows them; and what the file is."""
     if len(data) > MAX_BYTES:
         raise InputError(f"the roster is larger than {MAX_BYTES >> 20} MiB")
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _read_workbook(data), "a spreadsheet"
     text, encoding = _decode(data)
-    return [_split(text, is_header)], f"{encoding} text"
+    return [_split(text, known_headers)], f"{encoding} text"
 
 
 def _tidy(cell: object) -> str:
@@ -103,26 +103,26 @@ def _try_decode(data: bytes, encoding: str) -> str:
         return ""
 
 
-def _split(text: str, is_header: Callable[[list[str]], bool]) -> Rows:
+def _split(text: str, known_headers: Callable[[list[str]], int]) -> Rows:
     """By the separator that makes a header; without one, a comma is part of a name: "Kim, Ana"."""
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).rstrip("\x1a")
     if hint := re.match(r'"?sep=(.)"?[\t;,]*(?=\n)', text, re.IGNORECASE):
         return _parse(text[hint.end() :], hint[1])
     lines = text.split("\n")
-    for line in lines[:HEADER_ROWS]:
-        splits = [(_parse(line, mark, strict=False) or [[]], mark) for mark in _SEPARATORS + ":"]
-        headers = [(len(rows[0]), mark) for rows, mark in splits if is_header(rows[0])]
-        if headers and max(headers)[0] > 1:
-            return _parse(text, max(headers)[1])
-        if headers:
-            break
-    else:
-        filled = [line for line in lines if line.strip()]
-        for mark in _SEPARATORS:
-            # A list of "Kim, Ana" has a space after each comma, which no program writes.
-            pattern = ",(?! )" if mark == "," else re.escape(mark)
-            if 2 * sum(bool(re.search(pattern, _unquoted(line))) for line in filled) > len(filled):
-                return _parse(text, mark)
+    known, cells, mark = max(
+        (known_headers(row), len(row), mark)
+        for line in lines[:HEADER_ROWS]
+        for mark in _SEPARATORS + ":"
+        for row in _parse(line, mark, strict=False) or [[]]
+    )
+    if known > 1 or (known and cells > 1 and mark != ":"):
+        return _parse(text, mark)
+    filled = [_unquoted(line) for line in lines if line.strip()]
+    for mark in _SEPARATORS:
+        # A list of "Kim, Ana" has a space after each comma, which no program writes.
+        pattern = ",(?! )" if mark == "," else re.escape(mark)
+        if 2 * sum(bool(re.search(pattern, line)) for line in filled) > len(filled):
+            return _parse(text, mark)
     return [[_tidy(_whole_line(line.strip()))] for line in lines]
 
 

@@ -1,6 +1,7 @@
 """Swiss pairing. Entrants are numbers here: 0 leads the standings.
 
-In order of weight: byes go round; nobody meets a rival again; equal points sit together.
+In order of weight: byes go round; nobody meets a rival again; equal points sit together; both
+of a pair get the side that they are due.
 """
 
 import random
@@ -21,7 +22,7 @@ _SEARCH_STEPS = 30_000
 _SWAPS_A_PLAYER = 150
 _MAX_SEARCHED_FIELD = 64
 _MAX_PLANNED_FIELD = 20
-_REMATCH, _POINT_GAP = 10**18, 10**5
+_REMATCH, _POINT_GAP, _SAME_SIDE = 10**18, 10**7, 10**3
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,8 @@ class Field:
     """How often each has played each other."""
     rests: Sequence[int]
     """Rounds without a table: byes, and rounds missed, so that staying away earns no bye."""
+    leanings: Sequence[int]
+    """How much more often each has had the first seat than the second."""
 
 
 def pair(field: Field, table_size: int, rounds_left: int, chance: random.Random) -> Tables:
@@ -68,7 +71,8 @@ def _match(field: Field, window: int) -> Tables:
         for distance, b in enumerate(line[i + 1 : i + 1 + window]):
             gap = levels[points[a]] - levels[points[b]]
             cost = _REMATCH * field.met[a].get(b, 0) ** 2 + _POINT_GAP * gap * gap + distance
-            edges.append((a, b, cost))
+            clash = max(0, field.leanings[a] * field.leanings[b])
+            edges.append((a, b, cost + _SAME_SIDE * clash))
     if size % 2:
         for a in _due_a_bye(field):
             edges.append((a, size, _POINT_GAP * (levels[points[a]] + 1) ** 2 * 2 + 2 * (size - a)))

@@ -49,7 +49,8 @@ class Table:
 
     @property
     def live_match(self) -> Match | None:
-        return next((match for match in self.matches if match.live), None)
+        """Always the last, since a match is added only when none is live."""
+        return self.matches[-1] if self.matches and self.matches[-1].live else None
 
     @property
     def done(self) -> bool:

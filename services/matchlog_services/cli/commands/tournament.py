@@ -34,12 +34,13 @@ def run(arguments: Namespace) -> None:
 
 def _preview(arguments: Namespace) -> None:
     roster = _load_roster(arguments.roster, arguments.teams)
+    strength, sign = ("seed", -1) if "seed" in roster.columns else ("rating", 1)
     players = [
         {
             "name": player.name,
             "id": player.external_id or None,
             "team": player.team or None,
-            "rating": player.rating if player.HasField("rating") else None,
+            strength: sign * player.rating if player.HasField("rating") else None,
         }
         for player in roster.players
     ]
@@ -72,7 +73,7 @@ def _rehearse(arguments: Namespace) -> None:
     for round_ in event.rounds:
         _print_round(event, round_, labels)
     section("Standings")
-    _print_sheet(export.standings_sheet(event))
+    _print_sheet(export.standings_sheet(event), leave_out="Knockout")
 
 
 def _read_settings(arguments: Namespace) -> Settings:
@@ -163,8 +164,9 @@ def _print_round(event: Report, round_: RoundReport, labels: dict[str, str]) -> 
     _warn(round_.warnings)
 
 
-def _print_sheet(sheet: Sequence[Sequence[Any]]) -> None:
-    header, *rows = sheet
+def _print_sheet(sheet: Sequence[Sequence[Any]], leave_out: str = "") -> None:
+    shown = [index for index, title in enumerate(sheet[0]) if title != leave_out]
+    header, *rows = ([row[index] for index in shown] for row in sheet)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for index, title in enumerate(header):
         words = any(isinstance(row[index], str) for row in rows)
