@@ -1,0 +1,162 @@
+"""The fenced append, against a nats-server of its own and a link to it that can fail."""
+
+import asyncio
+import contextlib
+import json
+import secrets
+import subprocess
+
+import pytest
+from nats.js.errors import APIError
+
+from matchlog.core import InputError
+from matchlog.log.identifiers import derive_match_id
+from matchlog.runtime import subjects
+from matchlog.runtime.bus import Bus
+from matchlog.runtime.store import MAX_ENTRY_BYTES, Fenced, LogStore
+from matchlog.runtime.streams import create_streams
+from matchlog_services.launcher.nats_binary import find_nats_server
+from tests.harness import eventually, wait_for
+
+
+@pytest.fixture(scope="module")
+def nats_port(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("nats")
+    flags = ["-js", "-sd", folder, "-a", "127.0.0.1", "-p", "-1", "--ports_file_dir", folder]
+    with subprocess.Popen([find_nats_server(print), *flags], stderr=subprocess.DEVNULL) as server:
+        try:
+            ports = wait_for(lambda: "".join(f.read_text() for f in folder.glob("*.ports")), "NATS")
+            yield int(json.loads(ports)["nats"][0].rpartition(":")[2])
+        finally:
+            server.terminate()
+
+
+@contextlib.asynccontextmanager
+async def connected(port):
+    bus = await Bus.connect(f"nats://127.0.0.1:{port}", "test")
+    try:
+        await create_streams(bus.js)
+        yield bus
+    finally:
+        await bus.close(0)
+
+
+@pytest.fixture
+async def bus(nats_port):
+    async with connected(nats_port) as bus:
+        yield bus
+
+
+@pytest.fixture
+def store(bus):
+    return LogStore(bus.js)
+
+
+@pytest.fixture
+def match_id():
+    return derive_match_id("volt", "test", secrets.token_hex())
+
+
+class Link:
+    """Passes bytes to NATS and back, but for those of a direction that is `losing`."""
+
+    def __init__(self, nats_port):
+        self.losing = None
+        self.lost = asyncio.Event()
+        self._nats_port = nats_port
+        self._writers = []
+
+    async def accept(self, reader, writer):
+        answers, requests = await asyncio.open_connection("127.0.0.1", self._nats_port)
+        self._writers += [writer, requests]
+        await asyncio.gather(
+            self._carry("request", reader, requests), self._carry("answer", answers, writer)
+        )
+
+    def cut(self):
+        while self._writers:
+            self._writers.pop().close()
+
+    async def _carry(self, direction, reader, writer):
+        with contextlib.suppress(OSError), contextlib.closing(writer):
+            while data := await reader.read(1 << 16):
+                if self.losing == direction and b"MSG " in data.replace(b"PUB ", b"MSG "):
+                    self.lost.set()
+                else:
+                    writer.write(data)
+
+
+@pytest.fixture
+async def link(nats_port):
+    link = Link(nats_port)
+    async with await asyncio.start_server(link.accept, "127.0.0.1", 0) as server:
+        async with connected(server.sockets[0].getsockname()[1]) as bus:
+            link.store = LogStore(bus.js)
+            yield link
+        link.cut()
+
+
+async def contents(store, match_id, after=0):
+    return [stored.data async for stored in store.read(match_id, after)]
+
+
+async def test_a_log_is_read_in_order_from_any_point(store, match_id):
+    assert await contents(store, match_id) == []
+    fences, entries = [0], [b"%d" % number for number in range(5)]
+    for data in entries:
+        fences.append(await store.append(match_id, data, fences[-1]))
+    for count, fence in enumerate(fences):
+        assert await contents(store, match_id, fence) == entries[count:]
+
+
+async def test_of_many_writers_behind_one_fence_exactly_one_wins(store, match_id):
+    fence, winners = 0, []
+    for turn in range(10):
+        entries = [b"%d by %d" % (turn, writer) for writer in range(8)]
+        appends = (store.append(match_id, data, fence) for data in entries)
+        outcomes = await asyncio.gather(*appends, return_exceptions=True)
+        [fence] = [outcome for outcome in outcomes if not isinstance(outcome, Fenced)]
+        winners.append(entries[outcomes.index(fence)])
+    assert await contents(store, match_id) == winners
+
+
+@pytest.mark.parametrize("cut", [False, True], ids=["silently", "with the connection"])
+async def test_an_append_whose_acknowledgement_is_lost_is_stored_once(store, link, match_id, cut):
+    link.losing = "answer"
+    append = asyncio.create_task(link.store.append(match_id, b"ours", 0))
+    await link.lost.wait()
+    sequence = await eventually(lambda: store.last_sequence(match_id), "the entry to land")
+    await store.append(match_id, b"a later one", sequence)
+    link.losing = None
+    if cut:
+        link.cut()
+    assert await append == sequence
+    assert await contents(store, match_id) == [b"ours", b"a later one"]
+
+
+async def test_an_append_that_is_lost_and_then_overtaken_is_fenced(store, link, match_id):
+    link.losing = "request"
+    append = asyncio.create_task(link.store.append(match_id, b"ours", 0))
+    await link.lost.wait()
+    await store.append(match_id, b"theirs", 0)
+    link.losing = None
+    with pytest.raises(Fenced):
+        await append
+    assert await contents(store, match_id) == [b"theirs"]
+
+
+async def test_the_stream_refuses_to_delete_or_purge(bus, store, match_id):
+    sequence = await store.append(match_id, b"for ever", 0)
+    with pytest.raises(APIError, match="not permitted"):
+        await bus.js.delete_msg(subjects.MATCHES_STREAM, sequence)
+    with pytest.raises(APIError, match="not permitted"):
+        await bus.js.purge_stream(subjects.MATCHES_STREAM)
+    assert await contents(store, match_id) == [b"for ever"]
+
+
+async def test_a_huge_entry_or_a_wildcard_never_reaches_nats(store, match_id):
+    with pytest.raises(ValueError, match="too large"):
+        await store.append(match_id, bytes(MAX_ENTRY_BYTES + 1), 0)
+    with pytest.raises(InputError, match=r"is not an? .*id"):
+        await store.append("*", b"entry", 0)
+    assert await store.append(match_id, bytes(MAX_ENTRY_BYTES), 0)
