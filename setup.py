@@ -1,16 +1,19 @@
 """Compiles every Cython module under libs/. All other settings are in pyproject.toml."""
 
+import os
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 LIBS = Path("libs")
+# The test of the wheel builds with -O0, which takes a fraction of the time.
+OPTIMIZE = os.environ.get("MATCHLOG_OPTIMIZE", "-O3")
 
 
 def extension(source: Path) -> Extension:
     name = ".".join(source.relative_to(LIBS).with_suffix("").parts)
-    return Extension(name, [str(source)], extra_compile_args=["-O3", "-g0"])
+    return Extension(name, [str(source)], extra_compile_args=[OPTIMIZE, "-g0"])
 
 
 setup(
@@ -18,5 +21,6 @@ setup(
         [extension(source) for source in sorted(LIBS.rglob("*.pyx"))],
         include_path=[str(LIBS)],
         build_dir="build/cython",
-    )
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
 )
