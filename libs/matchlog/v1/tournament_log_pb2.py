@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from matchlog.v1 import log_pb2 as matchlog_dot_v1_dot_log__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n matchlog/v1/tournament_log.proto\x12\x0bmatchlog.v1\x1a\x15matchlog/v1/log.proto\"\x87\x04\n\x12TournamentSettings\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x14\n\x0coptions_json\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\x0e\n\x06rounds\x18\x06 \x01(\r\x12\x12\n\ntable_size\x18\x07 \x01(\r\x12\x0f\n\x07\x62\x65st_of\x18\x08 \x01(\r\x12\x0e\n\x06groups\x18\t \x01(\r\x12\x0f\n\x07top_cut\x18\n \x01(\r\x12\x16\n\x0e\x63ut_table_size\x18\x0b \x01(\r\x12\x13\n\x0b\x63ut_best_of\x18\x0c \x01(\r\x12\x12\n\ncut_double\x18\r \x01(\x08\x12\x17\n\x0fpoints_by_place\x18\x0e \x03(\x01\x12\x18\n\x0b\x64raw_points\x18\x0f \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nbye_points\x18\x10 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\ntie_breaks\x18\x11 \x03(\t\x12\x16\n\x0eround_limit_ms\x18\x12 \x01(\r\x12\x1a\n\x12\x62roadcast_delay_ms\x18\x13 \x01(\r\x12\x10\n\x08\x63heck_in\x18\x14 \x01(\x08\x12\x14\n\x0crank_by_size\x18\x15 \x01(\x08\x12\x11\n\tstaggered\x18\x16 \x01(\x08\x12\x13\n\x0bshow_boards\x18\x17 \x01(\x08\x42\x0e\n\x0c_draw_pointsB\r\n\x0b_bye_points\"\xdf\x15\n\x0fTournamentEntry\x12\r\n\x05index\x18\x01 \x01(\r\x12\x14\n\x0cwall_time_ms\x18\x02 \x01(\x03\x12\x15\n\rprevious_hash\x18\x03 \x01(\x0c\x12\r\n\x05\x61\x63tor\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x12\n\nactor_name\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x37\n\x07\x63reated\x18\x14 \x01(\x0b\x32$.matchlog.v1.TournamentEntry.CreatedH\x00\x12\x35\n\nconfigured\x18\x15 \x01(\x0b\x32\x1f.matchlog.v1.TournamentSettingsH\x00\x12=\n\nregistered\x18\x16 \x01(\x0b\x32\'.matchlog.v1.TournamentEntry.RegisteredH\x00\x12\x35\n\x06linked\x18\x17 \x01(\x0b\x32#.matchlog.v1.TournamentEntry.LinkedH\x00\x12<\n\nchecked_in\x18\x18 \x01(\x0b\x32&.matchlog.v1.TournamentEntry.CheckedInH\x00\x12\x35\n\x06teamed\x18\x19 \x01(\x0b\x32#.matchlog.v1.TournamentEntry.TeamedH\x00\x12\x44\n\x0estatus_changed\x18\x1a \x01(\x0b\x32*.matchlog.v1.TournamentEntry.StatusChangedH\x00\x12\x35\n\x06paired\x18\x1b \x01(\x0b\x32#.matchlog.v1.TournamentEntry.PairedH\x00\x12\x37\n\x07swapped\x18\x1c \x01(\x0b\x32$.matchlog.v1.TournamentEntry.SwappedH\x00\x12\x37\n\x07started\x18\x1d \x01(\x0b\x32$.matchlog.v1.TournamentEntry.StartedH\x00\x12=\n\nprogressed\x18\x1e \x01(\x0b\x32\'.matchlog.v1.TournamentEntry.ProgressedH\x00\x12\x39\n\x08reported\x18\x1f \x01(\x0b\x32%.matchlog.v1.TournamentEntry.ReportedH\x00\x12;\n\tforfeited\x18  \x01(\x0b\x32&.matchlog.v1.TournamentEntry.ForfeitedH\x00\x12;\n\tcorrected\x18! \x01(\x0b\x32&.matchlog.v1.TournamentEntry.CorrectedH\x00\x12\x42\n\rclock_changed\x18\" \x01(\x0b\x32).matchlog.v1.TournamentEntry.ClockChangedH\x00\x12>\n\x0btime_called\x18# \x01(\x0b\x32\'.matchlog.v1.TournamentEntry.TimeCalledH\x00\x12;\n\tannounced\x18$ \x01(\x0b\x32&.matchlog.v1.TournamentEntry.AnnouncedH\x00\x1a\xa2\x01\n\x07\x43reated\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x31\n\x08settings\x18\x03 \x01(\x0b\x32\x1f.matchlog.v1.TournamentSettings\x12\x0c\n\x04seed\x18\x04 \x01(\x0c\x12\'\n\ncommitment\x18\x05 \x01(\x0b\x32\x13.matchlog.v1.Signed\x1a\x92\x01\n\x0cRegistration\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tperson_id\x18\x02 \x01(\t\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\x12\x0c\n\x04team\x18\x04 \x01(\t\x12\x13\n\x06rating\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0b\n\x03\x62ot\x18\x06 \x01(\x08\x12\x11\n\thouse_bot\x18\x07 \x01(\tB\t\n\x07_rating\x1aH\n\nRegistered\x12:\n\x07players\x18\x01 \x03(\x0b\x32).matchlog.v1.TournamentEntry.Registration\x1a+\n\x06Linked\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x11\n\tperson_id\x18\x02 \x01(\t\x1a\x41\n\tCheckedIn\x12\x0f\n\x07players\x18\x01 \x03(\t\x12\x0f\n\x07present\x18\x02 \x01(\x08\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\x1a\x42\n\x06Teamed\x12\x38\n\x07members\x18\x01 \x03(\x0b\x32\'.matchlog.v1.TournamentEntry.Membership\x1a*\n\nMembership\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x1aP\n\rStatusChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x33\n\x06status\x18\x02 \x01(\x0e\x32#.matchlog.v1.TournamentEntry.Status\x1a\x93\x01\n\x06Paired\x12\x34\n\x06tables\x18\x01 \x03(\x0b\x32$.matchlog.v1.TournamentEntry.Pairing\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\r\n\x05seeds\x18\x03 \x03(\t\x12\x32\n\x06groups\x18\x04 \x03(\x0b\x32\".matchlog.v1.TournamentEntry.Group\x1a)\n\x07Pairing\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x1a\x19\n\x05Group\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\t\x1a(\n\x07Swapped\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x1a\x33\n\x07Started\x12\x12\n\nrandomness\x18\x01 \x01(\x0c\x12\x14\n\x0c\x63ountdown_ms\x18\x02 \x01(\r\x1a^\n\nProgressed\x12\r\n\x05match\x18\x01 \x01(\t\x12/\n\x04step\x18\x02 \x01(\x0e\x32!.matchlog.v1.TournamentEntry.Step\x12\x10\n\x08match_id\x18\x03 \x01(\t\x1a>\n\x08Reported\x12\r\n\x05match\x18\x01 \x01(\t\x12#\n\x06result\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Result\x1a+\n\tForfeited\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\t\x1a\x65\n\tCorrected\x12\r\n\x05match\x18\x01 \x01(\t\x12#\n\x06result\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Result\x12\x10\n\x08\x61nnulled\x18\x03 \x03(\t\x12\x12\n\nlater_kept\x18\x04 \x01(\x08\x1a\x30\n\x0c\x43lockChanged\x12\x0e\n\x06paused\x18\x01 \x01(\x08\x12\x10\n\x08\x61\x64\x64\x65\x64_ms\x18\x02 \x01(\r\x1a\x1b\n\nTimeCalled\x12\r\n\x05round\x18\x01 \x01(\r\x1a\x19\n\tAnnounced\x12\x0c\n\x04text\x18\x01 \x01(\t\"b\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x11\n\rSTATUS_ACTIVE\x10\x01\x12\x14\n\x10STATUS_WITHDRAWN\x10\x02\x12\x17\n\x13STATUS_DISQUALIFIED\x10\x03\"N\n\x04Step\x12\x14\n\x10STEP_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTEP_OPENED\x10\x01\x12\x0e\n\nSTEP_BEGUN\x10\x02\x12\x0f\n\x0bSTEP_CLOSED\x10\x03\x42\x07\n\x05\x63\x61useb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n matchlog/v1/tournament_log.proto\x12\x0bmatchlog.v1\x1a\x15matchlog/v1/log.proto\"\xf0\x04\n\x12TournamentSettings\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04game\x18\x02 \x01(\t\x12\x14\n\x0coptions_json\x18\x03 \x01(\t\x12\x15\n\rrules_version\x18\x04 \x01(\r\x12\x0e\n\x06\x66ormat\x18\x05 \x01(\t\x12\x0e\n\x06rounds\x18\x06 \x01(\r\x12\x12\n\ntable_size\x18\x07 \x01(\r\x12\x0f\n\x07\x62\x65st_of\x18\x08 \x01(\r\x12\x0e\n\x06groups\x18\t \x01(\r\x12\x0f\n\x07top_cut\x18\n \x01(\r\x12\x16\n\x0e\x63ut_table_size\x18\x0b \x01(\r\x12\x13\n\x0b\x63ut_best_of\x18\x0c \x01(\r\x12\x12\n\ncut_double\x18\r \x01(\x08\x12\x17\n\x0fpoints_by_place\x18\x0e \x03(\x01\x12\x18\n\x0b\x64raw_points\x18\x0f \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nbye_points\x18\x10 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\ntie_breaks\x18\x11 \x03(\t\x12\x16\n\x0eround_limit_ms\x18\x12 \x01(\r\x12\x1a\n\x12\x62roadcast_delay_ms\x18\x13 \x01(\r\x12\x10\n\x08\x63heck_in\x18\x14 \x01(\x08\x12\x14\n\x0crank_by_size\x18\x15 \x01(\x08\x12\x11\n\tstaggered\x18\x16 \x01(\x08\x12\x13\n\x0bshow_boards\x18\x17 \x01(\x08\x12%\n\x08\x61rbiters\x18\x18 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x16\n\x0esign_up_closed\x18\x19 \x01(\x08\x12\x18\n\x0b\x62ot_pace_ms\x18\x1a \x01(\rH\x02\x88\x01\x01\x42\x0e\n\x0c_draw_pointsB\r\n\x0b_bye_pointsB\x0e\n\x0c_bot_pace_ms\"\xdf\x15\n\x0fTournamentEntry\x12\r\n\x05index\x18\x01 \x01(\r\x12\x14\n\x0cwall_time_ms\x18\x02 \x01(\x03\x12\x15\n\rprevious_hash\x18\x03 \x01(\x0c\x12\r\n\x05\x61\x63tor\x18\x04 \x01(\t\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x12\n\nactor_name\x18\x06 \x01(\t\x12\x0e\n\x06reason\x18\x07 \x01(\t\x12\x37\n\x07\x63reated\x18\x14 \x01(\x0b\x32$.matchlog.v1.TournamentEntry.CreatedH\x00\x12\x35\n\nconfigured\x18\x15 \x01(\x0b\x32\x1f.matchlog.v1.TournamentSettingsH\x00\x12=\n\nregistered\x18\x16 \x01(\x0b\x32\'.matchlog.v1.TournamentEntry.RegisteredH\x00\x12\x35\n\x06linked\x18\x17 \x01(\x0b\x32#.matchlog.v1.TournamentEntry.LinkedH\x00\x12<\n\nchecked_in\x18\x18 \x01(\x0b\x32&.matchlog.v1.TournamentEntry.CheckedInH\x00\x12\x35\n\x06teamed\x18\x19 \x01(\x0b\x32#.matchlog.v1.TournamentEntry.TeamedH\x00\x12\x44\n\x0estatus_changed\x18\x1a \x01(\x0b\x32*.matchlog.v1.TournamentEntry.StatusChangedH\x00\x12\x35\n\x06paired\x18\x1b \x01(\x0b\x32#.matchlog.v1.TournamentEntry.PairedH\x00\x12\x37\n\x07swapped\x18\x1c \x01(\x0b\x32$.matchlog.v1.TournamentEntry.SwappedH\x00\x12\x37\n\x07started\x18\x1d \x01(\x0b\x32$.matchlog.v1.TournamentEntry.StartedH\x00\x12=\n\nprogressed\x18\x1e \x01(\x0b\x32\'.matchlog.v1.TournamentEntry.ProgressedH\x00\x12\x39\n\x08reported\x18\x1f \x01(\x0b\x32%.matchlog.v1.TournamentEntry.ReportedH\x00\x12;\n\tforfeited\x18  \x01(\x0b\x32&.matchlog.v1.TournamentEntry.ForfeitedH\x00\x12;\n\tcorrected\x18! \x01(\x0b\x32&.matchlog.v1.TournamentEntry.CorrectedH\x00\x12\x42\n\rclock_changed\x18\" \x01(\x0b\x32).matchlog.v1.TournamentEntry.ClockChangedH\x00\x12>\n\x0btime_called\x18# \x01(\x0b\x32\'.matchlog.v1.TournamentEntry.TimeCalledH\x00\x12;\n\tannounced\x18$ \x01(\x0b\x32&.matchlog.v1.TournamentEntry.AnnouncedH\x00\x1a\xa2\x01\n\x07\x43reated\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\x15\n\rtournament_id\x18\x02 \x01(\t\x12\x31\n\x08settings\x18\x03 \x01(\x0b\x32\x1f.matchlog.v1.TournamentSettings\x12\x0c\n\x04seed\x18\x04 \x01(\x0c\x12\'\n\ncommitment\x18\x05 \x01(\x0b\x32\x13.matchlog.v1.Signed\x1a\x92\x01\n\x0cRegistration\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x11\n\tperson_id\x18\x02 \x01(\t\x12\x13\n\x0b\x65xternal_id\x18\x03 \x01(\t\x12\x0c\n\x04team\x18\x04 \x01(\t\x12\x13\n\x06rating\x18\x05 \x01(\x01H\x00\x88\x01\x01\x12\x0b\n\x03\x62ot\x18\x06 \x01(\x08\x12\x11\n\thouse_bot\x18\x07 \x01(\tB\t\n\x07_rating\x1aH\n\nRegistered\x12:\n\x07players\x18\x01 \x03(\x0b\x32).matchlog.v1.TournamentEntry.Registration\x1a+\n\x06Linked\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x11\n\tperson_id\x18\x02 \x01(\t\x1a\x41\n\tCheckedIn\x12\x0f\n\x07players\x18\x01 \x03(\t\x12\x0f\n\x07present\x18\x02 \x01(\x08\x12\x12\n\nrandomness\x18\x03 \x01(\x0c\x1a\x42\n\x06Teamed\x12\x38\n\x07members\x18\x01 \x03(\x0b\x32\'.matchlog.v1.TournamentEntry.Membership\x1a*\n\nMembership\x12\x0e\n\x06player\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x1aP\n\rStatusChanged\x12\n\n\x02id\x18\x01 \x01(\t\x12\x33\n\x06status\x18\x02 \x01(\x0e\x32#.matchlog.v1.TournamentEntry.Status\x1a\x93\x01\n\x06Paired\x12\x34\n\x06tables\x18\x01 \x03(\x0b\x32$.matchlog.v1.TournamentEntry.Pairing\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\r\n\x05seeds\x18\x03 \x03(\t\x12\x32\n\x06groups\x18\x04 \x03(\x0b\x32\".matchlog.v1.TournamentEntry.Group\x1a)\n\x07Pairing\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\t\x12\x0c\n\x04node\x18\x02 \x01(\t\x1a\x19\n\x05Group\x12\x10\n\x08\x65ntrants\x18\x01 \x03(\t\x1a(\n\x07Swapped\x12\r\n\x05\x66irst\x18\x01 \x01(\t\x12\x0e\n\x06second\x18\x02 \x01(\t\x1a\x33\n\x07Started\x12\x12\n\nrandomness\x18\x01 \x01(\x0c\x12\x14\n\x0c\x63ountdown_ms\x18\x02 \x01(\r\x1a^\n\nProgressed\x12\r\n\x05match\x18\x01 \x01(\t\x12/\n\x04step\x18\x02 \x01(\x0e\x32!.matchlog.v1.TournamentEntry.Step\x12\x10\n\x08match_id\x18\x03 \x01(\t\x1a>\n\x08Reported\x12\r\n\x05match\x18\x01 \x01(\t\x12#\n\x06result\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Result\x1a+\n\tForfeited\x12\r\n\x05table\x18\x01 \x01(\t\x12\x0f\n\x07\x65ntrant\x18\x02 \x01(\t\x1a\x65\n\tCorrected\x12\r\n\x05match\x18\x01 \x01(\t\x12#\n\x06result\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Result\x12\x10\n\x08\x61nnulled\x18\x03 \x03(\t\x12\x12\n\nlater_kept\x18\x04 \x01(\x08\x1a\x30\n\x0c\x43lockChanged\x12\x0e\n\x06paused\x18\x01 \x01(\x08\x12\x10\n\x08\x61\x64\x64\x65\x64_ms\x18\x02 \x01(\r\x1a\x1b\n\nTimeCalled\x12\r\n\x05round\x18\x01 \x01(\r\x1a\x19\n\tAnnounced\x12\x0c\n\x04text\x18\x01 \x01(\t\"b\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x11\n\rSTATUS_ACTIVE\x10\x01\x12\x14\n\x10STATUS_WITHDRAWN\x10\x02\x12\x17\n\x13STATUS_DISQUALIFIED\x10\x03\"N\n\x04Step\x12\x14\n\x10STEP_UNSPECIFIED\x10\x00\x12\x0f\n\x0bSTEP_OPENED\x10\x01\x12\x0e\n\nSTEP_BEGUN\x10\x02\x12\x0f\n\x0bSTEP_CLOSED\x10\x03\x42\x07\n\x05\x63\x61useb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,51 +33,51 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'matchlog.v1.tournament_log_
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_TOURNAMENTSETTINGS']._serialized_start=73
-  _globals['_TOURNAMENTSETTINGS']._serialized_end=592
-  _globals['_TOURNAMENTENTRY']._serialized_start=595
-  _globals['_TOURNAMENTENTRY']._serialized_end=3378
-  _globals['_TOURNAMENTENTRY_CREATED']._serialized_start=1769
-  _globals['_TOURNAMENTENTRY_CREATED']._serialized_end=1931
-  _globals['_TOURNAMENTENTRY_REGISTRATION']._serialized_start=1934
-  _globals['_TOURNAMENTENTRY_REGISTRATION']._serialized_end=2080
-  _globals['_TOURNAMENTENTRY_REGISTERED']._serialized_start=2082
-  _globals['_TOURNAMENTENTRY_REGISTERED']._serialized_end=2154
-  _globals['_TOURNAMENTENTRY_LINKED']._serialized_start=2156
-  _globals['_TOURNAMENTENTRY_LINKED']._serialized_end=2199
-  _globals['_TOURNAMENTENTRY_CHECKEDIN']._serialized_start=2201
-  _globals['_TOURNAMENTENTRY_CHECKEDIN']._serialized_end=2266
-  _globals['_TOURNAMENTENTRY_TEAMED']._serialized_start=2268
-  _globals['_TOURNAMENTENTRY_TEAMED']._serialized_end=2334
-  _globals['_TOURNAMENTENTRY_MEMBERSHIP']._serialized_start=2336
-  _globals['_TOURNAMENTENTRY_MEMBERSHIP']._serialized_end=2378
-  _globals['_TOURNAMENTENTRY_STATUSCHANGED']._serialized_start=2380
-  _globals['_TOURNAMENTENTRY_STATUSCHANGED']._serialized_end=2460
-  _globals['_TOURNAMENTENTRY_PAIRED']._serialized_start=2463
-  _globals['_TOURNAMENTENTRY_PAIRED']._serialized_end=2610
-  _globals['_TOURNAMENTENTRY_PAIRING']._serialized_start=2612
-  _globals['_TOURNAMENTENTRY_PAIRING']._serialized_end=2653
-  _globals['_TOURNAMENTENTRY_GROUP']._serialized_start=2655
-  _globals['_TOURNAMENTENTRY_GROUP']._serialized_end=2680
-  _globals['_TOURNAMENTENTRY_SWAPPED']._serialized_start=2682
-  _globals['_TOURNAMENTENTRY_SWAPPED']._serialized_end=2722
-  _globals['_TOURNAMENTENTRY_STARTED']._serialized_start=2724
-  _globals['_TOURNAMENTENTRY_STARTED']._serialized_end=2775
-  _globals['_TOURNAMENTENTRY_PROGRESSED']._serialized_start=2777
-  _globals['_TOURNAMENTENTRY_PROGRESSED']._serialized_end=2871
-  _globals['_TOURNAMENTENTRY_REPORTED']._serialized_start=2873
-  _globals['_TOURNAMENTENTRY_REPORTED']._serialized_end=2935
-  _globals['_TOURNAMENTENTRY_FORFEITED']._serialized_start=2937
-  _globals['_TOURNAMENTENTRY_FORFEITED']._serialized_end=2980
-  _globals['_TOURNAMENTENTRY_CORRECTED']._serialized_start=2982
-  _globals['_TOURNAMENTENTRY_CORRECTED']._serialized_end=3083
-  _globals['_TOURNAMENTENTRY_CLOCKCHANGED']._serialized_start=3085
-  _globals['_TOURNAMENTENTRY_CLOCKCHANGED']._serialized_end=3133
-  _globals['_TOURNAMENTENTRY_TIMECALLED']._serialized_start=3135
-  _globals['_TOURNAMENTENTRY_TIMECALLED']._serialized_end=3162
-  _globals['_TOURNAMENTENTRY_ANNOUNCED']._serialized_start=3164
-  _globals['_TOURNAMENTENTRY_ANNOUNCED']._serialized_end=3189
-  _globals['_TOURNAMENTENTRY_STATUS']._serialized_start=3191
-  _globals['_TOURNAMENTENTRY_STATUS']._serialized_end=3289
-  _globals['_TOURNAMENTENTRY_STEP']._serialized_start=3291
-  _globals['_TOURNAMENTENTRY_STEP']._serialized_end=3369
+  _globals['_TOURNAMENTSETTINGS']._serialized_end=697
+  _globals['_TOURNAMENTENTRY']._serialized_start=700
+  _globals['_TOURNAMENTENTRY']._serialized_end=3483
+  _globals['_TOURNAMENTENTRY_CREATED']._serialized_start=1874
+  _globals['_TOURNAMENTENTRY_CREATED']._serialized_end=2036
+  _globals['_TOURNAMENTENTRY_REGISTRATION']._serialized_start=2039
+  _globals['_TOURNAMENTENTRY_REGISTRATION']._serialized_end=2185
+  _globals['_TOURNAMENTENTRY_REGISTERED']._serialized_start=2187
+  _globals['_TOURNAMENTENTRY_REGISTERED']._serialized_end=2259
+  _globals['_TOURNAMENTENTRY_LINKED']._serialized_start=2261
+  _globals['_TOURNAMENTENTRY_LINKED']._serialized_end=2304
+  _globals['_TOURNAMENTENTRY_CHECKEDIN']._serialized_start=2306
+  _globals['_TOURNAMENTENTRY_CHECKEDIN']._serialized_end=2371
+  _globals['_TOURNAMENTENTRY_TEAMED']._serialized_start=2373
+  _globals['_TOURNAMENTENTRY_TEAMED']._serialized_end=2439
+  _globals['_TOURNAMENTENTRY_MEMBERSHIP']._serialized_start=2441
+  _globals['_TOURNAMENTENTRY_MEMBERSHIP']._serialized_end=2483
+  _globals['_TOURNAMENTENTRY_STATUSCHANGED']._serialized_start=2485
+  _globals['_TOURNAMENTENTRY_STATUSCHANGED']._serialized_end=2565
+  _globals['_TOURNAMENTENTRY_PAIRED']._serialized_start=2568
+  _globals['_TOURNAMENTENTRY_PAIRED']._serialized_end=2715
+  _globals['_TOURNAMENTENTRY_PAIRING']._serialized_start=2717
+  _globals['_TOURNAMENTENTRY_PAIRING']._serialized_end=2758
+  _globals['_TOURNAMENTENTRY_GROUP']._serialized_start=2760
+  _globals['_TOURNAMENTENTRY_GROUP']._serialized_end=2785
+  _globals['_TOURNAMENTENTRY_SWAPPED']._serialized_start=2787
+  _globals['_TOURNAMENTENTRY_SWAPPED']._serialized_end=2827
+  _globals['_TOURNAMENTENTRY_STARTED']._serialized_start=2829
+  _globals['_TOURNAMENTENTRY_STARTED']._serialized_end=2880
+  _globals['_TOURNAMENTENTRY_PROGRESSED']._serialized_start=2882
+  _globals['_TOURNAMENTENTRY_PROGRESSED']._serialized_end=2976
+  _globals['_TOURNAMENTENTRY_REPORTED']._serialized_start=2978
+  _globals['_TOURNAMENTENTRY_REPORTED']._serialized_end=3040
+  _globals['_TOURNAMENTENTRY_FORFEITED']._serialized_start=3042
+  _globals['_TOURNAMENTENTRY_FORFEITED']._serialized_end=3085
+  _globals['_TOURNAMENTENTRY_CORRECTED']._serialized_start=3087
+  _globals['_TOURNAMENTENTRY_CORRECTED']._serialized_end=3188
+  _globals['_TOURNAMENTENTRY_CLOCKCHANGED']._serialized_start=3190
+  _globals['_TOURNAMENTENTRY_CLOCKCHANGED']._serialized_end=3238
+  _globals['_TOURNAMENTENTRY_TIMECALLED']._serialized_start=3240
+  _globals['_TOURNAMENTENTRY_TIMECALLED']._serialized_end=3267
+  _globals['_TOURNAMENTENTRY_ANNOUNCED']._serialized_start=3269
+  _globals['_TOURNAMENTENTRY_ANNOUNCED']._serialized_end=3294
+  _globals['_TOURNAMENTENTRY_STATUS']._serialized_start=3296
+  _globals['_TOURNAMENTENTRY_STATUS']._serialized_end=3394
+  _globals['_TOURNAMENTENTRY_STEP']._serialized_start=3396
+  _globals['_TOURNAMENTENTRY_STEP']._serialized_end=3474
 # @@protoc_insertion_point(module_scope)

@@ -52,6 +52,9 @@ class TournamentSettings(_message.Message):
     RANK_BY_SIZE_FIELD_NUMBER: _builtins.int
     STAGGERED_FIELD_NUMBER: _builtins.int
     SHOW_BOARDS_FIELD_NUMBER: _builtins.int
+    ARBITERS_FIELD_NUMBER: _builtins.int
+    SIGN_UP_CLOSED_FIELD_NUMBER: _builtins.int
+    BOT_PACE_MS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The organizer's own text: up to 80 characters."""
     game: _builtins.str
@@ -95,6 +98,10 @@ class TournamentSettings(_message.Message):
     """Duplicate: each team starts when it is ready, and not on one countdown."""
     show_boards: _builtins.bool
     """Duplicate: the public sees the boards once every team has begun."""
+    sign_up_closed: _builtins.bool
+    """The sign-up link lets nobody else in."""
+    bot_pace_ms: _builtins.int
+    """How long a house bot waits before each action, up to a minute. Absent: the game's own pace."""
     @_builtins.property
     def points_by_place(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """What each place at a full table pays. Default: a point for each rival beaten."""
@@ -104,6 +111,10 @@ class TournamentSettings(_message.Message):
         """In order, any of "buchholz", "buchholz-cut", "sonneborn-berger", "head-to-head", "wins" and
         "score"; or "none" alone.
         """
+
+    @_builtins.property
+    def arbiters(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Person]:
+        """The arbiters of every match that is opened from now on. None of them may play."""
 
     def __init__(
         self,
@@ -131,15 +142,22 @@ class TournamentSettings(_message.Message):
         rank_by_size: _builtins.bool = ...,
         staggered: _builtins.bool = ...,
         show_boards: _builtins.bool = ...,
+        arbiters: _abc.Iterable[_log_pb2.Person] | None = ...,
+        sign_up_closed: _builtins.bool = ...,
+        bot_pace_ms: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bye_points", b"_bye_points", "_draw_points", b"_draw_points", "bye_points", b"bye_points", "draw_points", b"draw_points"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "_bye_points", b"_bye_points", "_draw_points", b"_draw_points", "bot_pace_ms", b"bot_pace_ms", "bye_points", b"bye_points", "draw_points", b"draw_points"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bye_points", b"_bye_points", "_draw_points", b"_draw_points", "best_of", b"best_of", "broadcast_delay_ms", b"broadcast_delay_ms", "bye_points", b"bye_points", "check_in", b"check_in", "cut_best_of", b"cut_best_of", "cut_double", b"cut_double", "cut_table_size", b"cut_table_size", "draw_points", b"draw_points", "format", b"format", "game", b"game", "groups", b"groups", "name", b"name", "options_json", b"options_json", "points_by_place", b"points_by_place", "rank_by_size", b"rank_by_size", "round_limit_ms", b"round_limit_ms", "rounds", b"rounds", "rules_version", b"rules_version", "show_boards", b"show_boards", "staggered", b"staggered", "table_size", b"table_size", "tie_breaks", b"tie_breaks", "top_cut", b"top_cut"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "_bye_points", b"_bye_points", "_draw_points", b"_draw_points", "arbiters", b"arbiters", "best_of", b"best_of", "bot_pace_ms", b"bot_pace_ms", "broadcast_delay_ms", b"broadcast_delay_ms", "bye_points", b"bye_points", "check_in", b"check_in", "cut_best_of", b"cut_best_of", "cut_double", b"cut_double", "cut_table_size", b"cut_table_size", "draw_points", b"draw_points", "format", b"format", "game", b"game", "groups", b"groups", "name", b"name", "options_json", b"options_json", "points_by_place", b"points_by_place", "rank_by_size", b"rank_by_size", "round_limit_ms", b"round_limit_ms", "rounds", b"rounds", "rules_version", b"rules_version", "show_boards", b"show_boards", "sign_up_closed", b"sign_up_closed", "staggered", b"staggered", "table_size", b"table_size", "tie_breaks", b"tie_breaks", "top_cut", b"top_cut"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__bot_pace_ms: _TypeAlias = _typing.Literal["bot_pace_ms"]  # noqa: Y015
+    _WhichOneofArgType__bot_pace_ms: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms"]  # noqa: Y015
     _WhichOneofReturnType__bye_points: _TypeAlias = _typing.Literal["bye_points"]  # noqa: Y015
     _WhichOneofArgType__bye_points: _TypeAlias = _typing.Literal["_bye_points", b"_bye_points"]  # noqa: Y015
     _WhichOneofReturnType__draw_points: _TypeAlias = _typing.Literal["draw_points"]  # noqa: Y015
     _WhichOneofArgType__draw_points: _TypeAlias = _typing.Literal["_draw_points", b"_draw_points"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__bot_pace_ms) -> _WhichOneofReturnType__bot_pace_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bye_points) -> _WhichOneofReturnType__bye_points | None: ...
     @_typing.overload
