@@ -18,7 +18,7 @@ export function drawDeck({ top, shuffled, bottom, face_up }, say) {
         tilePicture(face_up),
       )
     : html("span", { class: count ? "magic-maze-back" : "magic-maze-no-deck" }, icon("explore"));
-  return [face, html("small", {}, say("deck", { count }))];
+  return [face, html("small", {}, say(face_up ? "deck-open" : "deck", { count }))];
 }
 
 /**

@@ -1,6 +1,7 @@
 // The sand timer, and the time that it holds.
 
 import { html, svg } from "/static/lib/dom.js";
+import { motionIsWelcome } from "./stage.js";
 import { clock } from "./words.js";
 
 const LOW_MS = 30_000;
@@ -37,7 +38,7 @@ export function drawHourglass() {
     band(upper, 0, 0.9 * BULB_HEIGHT * level);
     band(lower, BULB_HEIGHT + 2, 0.75 * BULB_HEIGHT * (1 - level));
   };
-  return { art, pour };
+  return { art, pour, stream };
 }
 
 export class Hourglass {
@@ -84,6 +85,7 @@ export class Hourglass {
     const nowMs = sheet ? sand.started_ms + sheet.time_ms : this.#now();
     const leftMs = sand.deadline_ms === null ? sand.full_ms : Math.max(0, sand.deadline_ms - nowMs);
     const running = phase === "running";
+    if (motionIsWelcome()) this.#glass.stream.setAttribute("stroke-dashoffset", (leftMs / 60) % 55);
     const shownMs = Math.ceil(leftMs / 1000) * 1000;
     const time = clock(shownMs);
     const note = running
@@ -91,6 +93,7 @@ export class Hourglass {
       : this.#say(sheet ? "flips-made" : "sand-waits", { flips });
     if (time === this.#time.textContent && note === this.#note.textContent) return;
     this.#time.textContent = time;
+    this.#time.style.setProperty("--characters", time.length);
     this.#note.textContent = note;
     this.#glass.pour(leftMs / sand.full_ms);
     this.element.classList.toggle("magic-maze-running", running && leftMs > 0);

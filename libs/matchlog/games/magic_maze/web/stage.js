@@ -159,6 +159,6 @@ export class Stage {
     this.#mall.project(this.camera);
     this.targets.project(this.camera);
     this.#fit.classList.toggle("magic-maze-lit", this.camera.steered);
-    this.element.setAttribute("aria-busy", this.camera.moving);
+    this.element.setAttribute("aria-busy", this.camera.moving || !this.camera.width);
   }
 }

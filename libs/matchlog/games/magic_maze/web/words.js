@@ -50,6 +50,7 @@ const LABELS = {
   you: ["you", "나"],
   "your-actions": ["Your actions", "내 행동"],
   deck: ["{count} to lay", "타일 {count}장"],
+  "deck-open": ["The next tile\n{count} to lay", "다음 타일\n{count}장 남음"],
   top: ["The next tile is number {tile}", "다음 타일은 {tile}번"],
   "sand-waits": ["not yet turned", "시작 전"],
   "flip-gives": ["a flip gives {sand_ms}", "뒤집으면 {sand_ms}"],
