@@ -100,7 +100,7 @@ function hand(scene, seat, lastMove) {
       { class: "mine-map-owned" },
       held.support.map((/** @type {any} */ card) => ownedCard(scene, card)),
     ),
-    html("p", { title: lastMove }, lastMove),
+    html("p", {}, lastMove),
   );
 }
 

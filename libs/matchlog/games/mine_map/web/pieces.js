@@ -55,12 +55,10 @@ export function money({ words }, amount) {
   return html("span", { class: "mine-map-money", ...named }, coin(), amount);
 }
 
-/** @type {(scene: Scene, card: number) => HTMLElement[]} */
+/** @type {(scene: Scene, card: number) => HTMLElement} */
 export function bonusFace({ language }, card) {
-  return [
-    html("b", { class: "mine-map-number" }, card),
-    html("span", { class: "mine-map-text" }, bonusText(card, language)),
-  ];
+  const number = html("b", { class: "mine-map-number" }, card);
+  return html("span", { class: "mine-map-text" }, number, bonusText(card, language));
 }
 
 /**

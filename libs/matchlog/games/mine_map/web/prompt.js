@@ -18,7 +18,8 @@ export function headline({ view, names, words, language, choice }) {
 }
 
 /** The line under the headline: what to tap next, or else the bonus that is asking. */
-export function hint(/** @type {Scene} */ { view, words, language, choice, next }) {
+export function hint(/** @type {Scene} */ scene) {
+  const { view, words, language, choice, next } = scene;
   const [kind] = [...next].map((key) => key.split(" ")[0]);
   const last = choice.taps.at(-1)?.key.split(" ")[0];
   if (last && kind === "card") return last === "gem" ? words.tapDestination : words.tapBonus;
@@ -27,7 +28,15 @@ export function hint(/** @type {Scene} */ { view, words, language, choice, next 
   const source = view.pending.at(-1)?.source;
   if (Number.isInteger(source)) return `${words.card(source)}: ${bonusText(source, language)}`;
   if (!kind) return "";
-  return source ? words.tapLit : words.turnHint;
+  if (source) return words.tapLit;
+  return freeAbilities(scene).length ? words.freeHint : words.turnHint;
+}
+
+/** The owned support cards whose free abilities are on offer. */
+function freeAbilities(/** @type {Scene} */ { view, next }) {
+  const offered = (/** @type {string} */ name) =>
+    next.has(`support ${name}`) && !(name in view.costs);
+  return view.pending.length ? [] : Object.values(FREE_ABILITIES).filter(offered);
 }
 
 /**
@@ -36,15 +45,14 @@ export function hint(/** @type {Scene} */ { view, words, language, choice, next 
  * @param {{send: (action: string) => void, cancel: () => void}} hands
  */
 export function buttons(scene, split, { send, cancel }) {
-  const { view, words, choice, next } = scene;
+  const { words, choice } = scene;
   /** @type {(id: string, text: string, onclick: () => void, primary?: boolean) => HTMLElement} */
   const button = (id, text, onclick, primary = false) =>
     html("button", { class: primary ? "button primary" : "button", "data-id": id, onclick }, text);
-  const free = Object.values(FREE_ABILITIES).filter(
-    (name) => !view.pending.length && next.has(`support ${name}`) && !(name in view.costs),
-  );
+  // Selling one ruby of two or the other comes to the same, so such a pair has one button.
+  const endings = new Map(choice.ready.map((action) => [finishWords(scene, action), action]));
   return [
-    free.map((name) =>
+    freeAbilities(scene).map((name) =>
       thing(
         scene,
         { key: `support ${name}`, id: `free ${name}` },
@@ -54,8 +62,8 @@ export function buttons(scene, split, { send, cancel }) {
       ),
     ),
     split && button("split", words.confirm, () => send(split.action()), true),
-    choice.ready.map((action) =>
-      button(action, finishWords(scene, action), () => send(action), action !== "skip"),
+    [...endings].map(([text, action]) =>
+      button(action, text, () => send(action), action !== "skip"),
     ),
     choice.taps.length > 0 && button("cancel", words.cancel, cancel),
   ];

@@ -5,6 +5,9 @@ import { CARD_COUNT, WORDS } from "./words.js";
 
 /** @typedef {Record<string, (values: Record<string, any>) => string>} Sentences */
 
+/** The table shows these, and as lines they would bury what the players did. */
+const UNTOLD = ["turn-began", "gem-laid"];
+
 /** @type {Record<string, string>} */
 const SLOTS = { first: "첫째", second: "둘째", third: "셋째", fourth: "넷째" };
 
@@ -20,7 +23,6 @@ const tooFew = ({ gem, count }) => `${gem} 보석이 ${count ? "하나뿐입니�
 /** @type {Sentences} */
 const EFFECTS = {
   "round-began": (v) => `${v.round}라운드`,
-  "turn-began": (v) => `${v.seat}의 차례입니다`,
   "extra-turn-began": (v) => `${v.seat}의 추가 차례입니다`,
   "extra-turn-earned": (v) => `${v.seat}이 추가 차례를 얻습니다`,
   "deck-emptied": (v) => `맵카드덱이 떨어졌습니다. ${v.seat}까지 한 차례씩 더 합니다`,
@@ -33,7 +35,6 @@ const EFFECTS = {
   "card-placed-from-deck": (v) => `덱에서 꺼낸 ${placed(v)}`,
   "bonus-repeated": (v) => `${v.card}번 카드의 보너스를 다시 받습니다: ${bonusText(v.card, "ko")}`,
   "bonus-lapsed": (v) => `${v.card}번 카드의 보너스는 수행할 수 없습니다`,
-  "gem-laid": (v) => `${v.card}번 카드에 ${v.gem} 1개를 놓습니다`,
   "gem-dug": (v) => `${v.seat}이 ${v.card}번 카드에서 ${v.gem} 1개를 캡니다`,
   "gem-sold": (v) => `${v.seat}이 ${v.gem} 1개를 ${v.amount}원에 팝니다`,
   "gem-drawn": (v) => `${v.seat}이 주머니에서 ${v.gem} 1개를 뽑습니다`,
@@ -101,6 +102,7 @@ function korean(values, names) {
 
 /** @type {import("/static/lib/board-contract.js").BoardModule["eventWords"]} */
 export function eventWords(event, names, language) {
+  if (UNTOLD.includes(event.code)) return "";
   const sentence = language === "ko" && EFFECTS[event.code];
   return sentence ? sentence(korean(event.values, names)) : event.words;
 }

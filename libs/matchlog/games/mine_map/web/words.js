@@ -34,6 +34,7 @@ const en = {
   sharedDoppelganger: "Everyone digs from two cards",
   yourTurn: "Your turn",
   turnHint: "Tap a gem to dig it, one of yours to sell it, or a support card to buy it.",
+  freeHint: "Free abilities come before your action.",
   tapLit: "Tap one that is outlined.",
   tapSecond: "Tap a second gem, or finish with this one.",
   tapGem: "Tap the gem to move.",
@@ -56,10 +57,10 @@ const en = {
   },
   /** By support card. @type {Record<string, string>} */
   free: {
-    thief: "Free: draw a gem",
-    storehouse: "Free: empty the storehouse",
-    "double-bonus": "Free: repeat a bonus",
-    "nimble-hands": "Free: move a gem",
+    thief: "Draw a gem",
+    storehouse: "Withdraw",
+    "double-bonus": "Repeat a bonus",
+    "nimble-hands": "Move a gem",
   },
   /** @type {(seconds: number) => string} */
   seconds: (seconds) => `${seconds} seconds`,
@@ -89,7 +90,7 @@ const en = {
   /** @type {(names: string[]) => string} */
   extraTurns: (names) => `Extra turn: ${names.join(", ")}`,
   /** @type {(round: number) => string} */
-  readyIn: (round) => `round ${round}`,
+  readyIn: (round) => `(round ${round})`,
   /** @type {(ending: string, score: number) => string} */
   result: (ending, score) => `${ENDINGS[ending][0]}: ${score} of ${CARD_COUNT} cards`,
 };
@@ -115,6 +116,7 @@ const ko = {
   sharedDoppelganger: "도플갱어 공용",
   yourTurn: "내 차례",
   turnHint: "맵카드의 보석을 누르면 캐고, 내 보석을 누르면 팔고, 지원카드를 누르면 삽니다.",
+  freeHint: "지원카드 능력은 액션보다 먼저 쓰세요.",
   tapLit: "테두리가 있는 것 중에서 고르세요.",
   tapSecond: "보석을 하나 더 고르거나, 이대로 마치세요.",
   tapGem: "옮길 보석을 고르세요.",
@@ -136,17 +138,17 @@ const ko = {
     without: "빼고 할 지원카드",
   },
   free: {
-    thief: "도둑: 보석 뽑기",
-    storehouse: "공용창고: 돈 꺼내기",
-    "double-bonus": "더블보너스: 다시 받기",
-    "nimble-hands": "약삭빠른 손길: 옮기기",
+    thief: "보석 뽑기",
+    storehouse: "돈 꺼내기",
+    "double-bonus": "보너스 다시 받기",
+    "nimble-hands": "보석 옮기기",
   },
   seconds: (seconds) => `${seconds}초`,
   round: (round) => `${round}라운드`,
   turnOf: (name) => `${name} 님의 차례`,
   decides: (name) => `${name} 님이 정합니다`,
-  card: (card) => `${card}번 카드`,
-  unplaced: (card) => `${card}번 카드, 아직 깔리지 않음`,
+  card: (card) => `맵카드 ${card}`,
+  unplaced: (card) => `맵카드 ${card}, 아직 깔리지 않음`,
   gemOn: (gem, card) => `${card}번 카드의 ${gem}`,
   money: (amount) => `${amount}원`,
   gems: (gems) => `보석 ${gems}개`,
@@ -155,7 +157,7 @@ const ko = {
   both: "둘 다",
   lastTurns: (turns) => (turns ? `이번 차례 뒤로 ${turns}차례 남음` : "마지막 차례"),
   extraTurns: (names) => `추가 차례: ${names.join(", ")}`,
-  readyIn: (round) => `${round}라운드부터`,
+  readyIn: (round) => `(${round}라운드부터)`,
   result: (ending, score) => `${ENDINGS[ending][1]}: 맵카드 ${CARD_COUNT}장 중 ${score}장`,
 };
 

@@ -1,7 +1,7 @@
 // The arena on the screen: its floor, tokens, robots, and what is laid over them.
 
 import { fill, svg } from "/static/lib/dom.js";
-import { at, bolt, CELL, label, robot, SEAT_COLOURS, tile, token } from "./art.js";
+import { at, bolt, CELL, label, robot, SEAT_COLOURS, star, tile, token } from "./art.js";
 import { STEPS } from "./compass.js";
 import { PANELS } from "./dice.js";
 
@@ -112,7 +112,8 @@ export class Arena {
       const [left, top] = this.point([this.compass.board[y].indexOf(`${number}`), y]);
       const count = tokens.filter((other) => other === number).length;
       // The tally stays in sight when a robot stands on the pile.
-      const tally = [svg("circle", { r: 16, fill: "#ffd23f" }), label(count, 24, "#131a29")];
+      const mark = count > 1 ? label(`×${count}`, 20, "#131a29") : star(5, 12, 5, "#131a29");
+      const tally = [svg("circle", { r: count > 1 ? 19 : 15, fill: "#ffd23f" }), mark];
       return svg(
         "g",
         { role: "img", "aria-label": this.words.tokens(count, number) },
@@ -136,7 +137,8 @@ export class Arena {
         if (die.kind === "move") cell = end;
         return leg(die.kind, centre(start), centre(end), bearing, panel);
       });
-      return svg("g", { color: SEAT_COLOURS[seat] }, legs);
+      // Each leg starts under the numeral of the one before.
+      return svg("g", { color: SEAT_COLOURS[seat] }, legs.reverse());
     });
     fill(this.#plans, traces);
   }
@@ -219,13 +221,13 @@ export class Arena {
       compass.board.map((_, y) => numeral(y, this.point([0, y]), compass.sideways)),
       svg(
         "g",
-        { transform: `translate(${-middle + 3} ${-middle + 3})` },
+        { transform: `translate(${-middle + 5} ${-middle + 5})` },
         svg("path", {
-          d: "M0-27 11-14H-11Z",
+          d: "M0-23 9-13H-9Z",
           fill: "#ff5964",
           transform: `rotate(${45 * compass.bearing("N")})`,
         }),
-        label(this.words.north, 22, "#e9edf2"),
+        label(this.words.north, 20, "#e9edf2"),
       ),
     ];
   }

@@ -128,7 +128,7 @@ export function burst() {
 }
 
 /**
- * An arrow for a move, and a bolt of light for a shot.
+ * An open arrow for a move, and a dart with a broken tail for a shot.
  * @param {string} kind
  * @param {number} bearing
  */
@@ -136,7 +136,7 @@ export function pointer(kind, bearing, colour = "currentColor") {
   const parts =
     kind === "move"
       ? line("M0 28V-26M-22-6 0-28 22-6", colour, 12)
-      : [line("M0 36V26M0 12V-8", colour, 10), at(0, -18, star(4, 27, 9, colour))];
+      : [line("M0 36V33M0 17V-4", colour, 10), path("M0-42 19-2 0-9-19-2Z", colour)];
   return svg("g", { transform: `rotate(${45 * bearing})` }, parts);
 }
 
@@ -163,9 +163,10 @@ export function dieFace({ kind, value }, bearing) {
 export function tile(mark, shaded, colour = "#56637c") {
   const floor = slab(-48, -48, 96, 96, 7, shaded ? "#27324a" : "#2d3953");
   if (mark === "O") {
-    const hazard = { stroke: "#d9a514", "stroke-width": 8, "stroke-dasharray": "10.25" };
-    const stripes = path("M-41-41H41V41H-41Z", "#04060b", { ...hazard, "stroke-dashoffset": 5 });
-    return [slab(-48, -48, 96, 96, 7, NIGHT), stripes, path("M-36-36H36L26-20H-26Z", "#1c2438")];
+    const hazard = { stroke: "#d9a514", "stroke-width": 7, pathLength: 24, "stroke-dasharray": 1 };
+    const depths = ["#222b40", "#141a2a", "#090c15", "#000"];
+    const shaft = depths.map((fill, depth) => disc(0, 3 * depth, 39 - 6 * depth, fill));
+    return [floor, disc(0, 0, 46, NIGHT), shaft, disc(0, 0, 42, "none", hazard)];
   }
   if (mark === "S") {
     const corners = "M-36-18V-36H-18M18-36H36V-18M36 18V36H18M-18 36H-36V18";

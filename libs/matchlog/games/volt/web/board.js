@@ -68,13 +68,9 @@ export function isKeyMoment(event) {
 export function seatBadge({ view }, seat, language) {
   const words = WORDS[language];
   const state = seatState(view, seat);
-  return {
-    icon: icon(robot(seat)),
-    status: [words.points(view.seats[seat].points), words.states[state]]
-      .filter(Boolean)
-      .join(" · "),
-    awaited: state === "placing" || state === "programming",
-  };
+  const awaited = state === "placing" || state === "programming";
+  const parts = [words.points(view.seats[seat].points), awaited ? "" : words.states[state]];
+  return { icon: icon(robot(seat)), status: parts.filter(Boolean).join(" · "), awaited };
 }
 
 /** @type {BoardModule["resultWords"]} */

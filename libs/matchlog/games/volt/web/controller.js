@@ -54,7 +54,7 @@ export class Controller {
         "div",
         { class: "volt-lock" },
         html("div", { class: "volt-numbers" }, html("span", {}, words.numbers), this.numbers),
-        html("button", { class: "button primary", onclick: () => this.#lock() }, words.lock),
+        html("button", { class: "button primary", onclick: this.#lock.bind(this) }, words.lock),
       ),
       this.#note,
     );
@@ -72,6 +72,7 @@ export class Controller {
     const fresh = view.round !== this.#round || !open;
     if (fresh) {
       this.drafts.forget();
+      this.#locking = false;
       this.#wanted = view.seats[view.seat].locked ? view.seats[view.seat].number : null;
     }
     // An echo of an earlier draft, or of none, must not undo what was set since.
@@ -82,6 +83,7 @@ export class Controller {
         panel.die = stored[index];
       });
       this.#held = text;
+      if (stored.some(Boolean)) this.drafts.state = "saved";
     }
     this.#round = view.round;
     this.#open = open;
@@ -96,7 +98,10 @@ export class Controller {
     this.#paint();
   }
 
-  async #lock() {
+  /** @param {MouseEvent} click */
+  async #lock(click) {
+    // The second half of a double click would lock the next round's empty panels.
+    if (click.detail > 1) return;
     const [program, round] = [writeProgram(this.program), this.#round];
     const take = this.#wanted ? ` take ${this.#wanted}` : "";
     this.drafts.forget();
@@ -104,8 +109,9 @@ export class Controller {
     this.#locking = true;
     this.#paint();
     const { accepted } = await this.host.act(`program ${program}${take}`);
+    if (accepted || !this.#open || round !== this.#round) return;
     this.#locking = false;
-    if (!accepted && this.#open && round === this.#round) this.drafts.save(program);
+    this.drafts.save(program);
     this.#paint();
   }
 

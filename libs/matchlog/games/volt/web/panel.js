@@ -114,7 +114,11 @@ export class Panel {
   /** @type {(numeral: string, name: string) => HTMLElement} */
   #clearButton = (numeral, name) =>
     this.#button(
-      html("button", { class: "volt-numeral", title: name, "aria-label": name }, numeral),
+      html(
+        "button",
+        { class: "volt-numeral", title: name, "aria-label": `${numeral}: ${name}` },
+        numeral,
+      ),
       () => ({ pressed: this.#direction === null, enabled: true }),
       () => {
         this.#direction = null;

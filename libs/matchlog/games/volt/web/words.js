@@ -38,7 +38,7 @@ const en = {
   running: "The programs run.",
   over: "The match is over.",
   lastRound: "Last round",
-  secret: "Secret program",
+  secret: "Plan",
   drafts: {
     none: "A move's number is its distance. Low numbers run first.",
     saving: "Saving…",
@@ -108,7 +108,7 @@ const ko = {
   running: "주사위가 작동합니다.",
   over: "경기가 끝났습니다.",
   lastRound: "지난 라운드",
-  secret: "가림막 뒤",
+  secret: "계획",
   drafts: {
     none: "이동 주사위의 숫자는 거리입니다. 작은 숫자가 먼저예요.",
     saving: "저장 중…",
