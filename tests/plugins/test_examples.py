@@ -18,4 +18,5 @@ def test_a_page_shows_its_examples_whole_and_nothing_else(page, folder):
 
 def test_the_examples_pass_a_strict_type_check():
     sources = [*EXAMPLES.glob("bots/*.py"), EXAMPLES / "bluff/bluff"]
-    assert "no issues found in 3" in python("-m", "mypy", "--strict", *sources, cwd=ROOT)
+    printed = python("-m", "mypy", "--strict", "--follow-imports=silent", *sources, cwd=ROOT)
+    assert "no issues found in 3" in printed

@@ -22,7 +22,7 @@ def crashes(sight):
 
 
 def hangs(sight):
-    print("thinking", os.getpid(), flush=True)
+    print("thinking", flush=True)
     while True:
         try:
             sum(range(1000))

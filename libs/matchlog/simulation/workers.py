@@ -79,7 +79,12 @@ def _end_with_parent() -> None:
 def _play_batch(numbers: range, keep_lines: bool) -> list[Played]:
     batch = []
     for fixture in map(_plan.fixture, numbers):
-        batch.append(play(_plan, _tables[fixture.variant, fixture.players], fixture, keep_lines))
+        table = _tables[fixture.variant, fixture.players]
+        try:
+            batch.append(play(_plan, table, fixture, keep_lines))
+        except Exception as error:  # Most likely a bug in a new game, whose author must repeat it.
+            error.add_note(f"To play only this match, add: --match {fixture.number}")
+            raise
         if batch[-1].fault:
             break
     return batch
