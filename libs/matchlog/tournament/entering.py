@@ -20,6 +20,7 @@ from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 Registration = Entry.Registration
 
 _ALWAYS_FREE = {"name", "round_limit_ms", "broadcast_delay_ms", "staggered", "show_boards"}
+_ALWAYS_FREE |= {"arbiters", "sign_up_closed", "bot_pace_ms"}
 _FREE_UNTIL_THE_CUT = {"rounds", "top_cut", "cut_table_size", "cut_best_of", "cut_double"}
 
 

@@ -571,7 +571,7 @@ class DirectTournamentRequest(_message.Message):
 
     @_builtins.property
     def link(self) -> _tournament_log_pb2.TournamentEntry.Linked:
-        """Someone else plays as this player, from their next match on. No `person_id`: a new card."""
+        """Someone else plays as this player, also where they sit now. No `person_id`: a new card."""
 
     @_builtins.property
     def check_in(self) -> _tournament_log_pb2.TournamentEntry.CheckedIn: ...

@@ -1,0 +1,147 @@
+"""TournamentService."""
+
+import asyncio
+import secrets
+from functools import partial
+
+from matchlog.core.errors import InputError
+from matchlog.core.text import unknown
+from matchlog.log.deal import SEED_BYTES, commit
+from matchlog.log.identifiers import check_request_id
+from matchlog.log.signing import Signer
+from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.errors import denied
+from matchlog.runtime.host import Host
+from matchlog.tournament import Tournament, entering, export
+from matchlog.tournament.roster import read_roster
+from matchlog.tournament.settings import Settings
+from matchlog.v1 import tournament_pb2 as pb
+from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_ORGANIZER
+from matchlog_services.matchmaking.tournaments import attending, steps
+from matchlog_services.matchmaking.tournaments.director import Director
+from matchlog_services.matchmaking.tournaments.log import Author
+from matchlog_services.matchmaking.tournaments.people import People
+from matchlog_services.matchmaking.tournaments.venue import ID_CHARS, Venue
+from matchlog_services.matchmaking.tournaments.views import Views, summary
+
+_EXPORTS = {
+    "csv": (export.to_csv, "text/csv"),
+    "xlsx": (export.to_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "json": (export.to_json, "application/json"),
+}
+
+
+class TournamentService:
+    def __init__(self, venue: Venue, host: Host, signer: Signer) -> None:
+        self._venue = venue
+        self._veils = host.veils
+        self._signer = signer
+        self._people = People(host.tokens, signer)
+        self._views = Views()
+
+    async def create_tournament(
+        self, request: pb.CreateTournamentRequest, caller: Grant
+    ) -> pb.CreateTournamentResponse:
+        author = _author(request.request_id, caller)
+        settings = await steps.hosted_settings(request.settings, Settings(), self._people)
+        tournament_id = self._signer.derive_secret("tournament", request.request_id)[:ID_CHARS]
+        seed = secrets.token_bytes(SEED_BYTES)
+        commitment = commit(self._signer, tournament_id, seed)
+        entry = entering.create(tournament_id, settings, seed, commitment)
+        director = self._venue.director(tournament_id)
+        await director.log.commit(lambda found: None if found.length else entry, author)
+        return pb.CreateTournamentResponse(tournament=self._view(director, caller))
+
+    async def list_tournaments(
+        self, _: pb.ListTournamentsRequest, caller: Grant
+    ) -> pb.ListTournamentsResponse:
+        lines = [summary(log, caller.person.person_id) for log in await self._venue.logs()]
+        return pb.ListTournamentsResponse(tournaments=lines)
+
+    async def get_tournament(
+        self, request: pb.GetTournamentRequest, caller: Grant
+    ) -> pb.GetTournamentResponse:
+        director = await self._venue.find(request.tournament_id)
+        view = self._view(director, Grant() if request.as_public else caller, request.known_version)
+        return pb.GetTournamentResponse(tournament=view)
+
+    async def preview_roster(
+        self, request: pb.PreviewRosterRequest, _: Grant
+    ) -> pb.PreviewRosterResponse:
+        roster = await asyncio.to_thread(read_roster, request.file, request.teams)
+        return pb.PreviewRosterResponse(
+            source=roster.source,
+            players=roster.players,
+            rows=roster.rows,
+            columns=roster.columns,
+            ignored=roster.ignored,
+            warnings=roster.warnings,
+        )
+
+    async def direct_tournament(
+        self, request: pb.DirectTournamentRequest, caller: Grant
+    ) -> pb.DirectTournamentResponse:
+        author = _author(request.request_id, caller)
+        director = await self._venue.find(request.tournament_id)
+        log = director.log
+        if not _is_staff(log.live, caller):
+            raise denied("you are not one of this tournament's arbiters")
+        if caller.role != ROLE_ORGANIZER:
+            steps.require_arbiters_step(request)
+        if not log.has_answered(author):
+            await log.commit(await steps.prepare(request, log.live, self._people), author)
+        return pb.DirectTournamentResponse(tournament=self._view(director, caller))
+
+    async def attend_tournament(
+        self, request: pb.AttendTournamentRequest, caller: Grant
+    ) -> pb.AttendTournamentResponse:
+        author = _author(request.request_id, caller)
+        log = (await self._venue.find(request.tournament_id)).log
+        code = self._people.sign_up_code(log.live.id)
+        step = partial(attending.attend, request=request, person=caller.person, code=code)
+        await log.commit(step, author)
+        return pb.AttendTournamentResponse(attendance=self._attendance(log.live, caller))
+
+    async def get_attendance(
+        self, request: pb.GetAttendanceRequest, caller: Grant
+    ) -> pb.GetAttendanceResponse:
+        log = (await self._venue.find(request.tournament_id)).log
+        return pb.GetAttendanceResponse(attendance=self._attendance(log.live, caller))
+
+    async def list_cards(self, request: pb.ListCardsRequest, _: Grant) -> pb.ListCardsResponse:
+        log = (await self._venue.find(request.tournament_id)).log
+        return pb.ListCardsResponse(cards=self._people.cards(log.live))
+
+    async def export_results(
+        self, request: pb.ExportResultsRequest, caller: Grant
+    ) -> pb.ExportResultsResponse:
+        if request.format not in _EXPORTS:
+            raise InputError(unknown("format", request.format, _EXPORTS))
+        log = (await self._venue.find(request.tournament_id)).log
+        report = self._views.report(log, self._veils.current, _is_staff(log.live, caller))
+        write, media_type = _EXPORTS[request.format]
+        file = await asyncio.to_thread(write, report)
+        return pb.ExportResultsResponse(file=file, media_type=media_type)
+
+    def _view(self, director: Director, caller: Grant, known: str = "") -> pb.TournamentView:
+        staff = _is_staff(director.log.live, caller)
+        view = self._views.view(director, self._veils.current, staff, known)
+        if caller.role == ROLE_ORGANIZER:
+            view.sign_up_code = self._people.sign_up_code(view.tournament_id)
+        return view
+
+    def _attendance(self, tournament: Tournament, caller: Grant) -> pb.Attendance | None:
+        person_id = caller.person.person_id
+        return attending.attendance(tournament, person_id, self._veils.current, wall_ms())
+
+
+def _author(request_id: str, caller: Grant) -> Author:
+    check_request_id(request_id)
+    return Author(caller.person.person_id, caller.person.name, request_id)
+
+
+def _is_staff(tournament: Tournament, caller: Grant) -> bool:
+    """Never by a seat's token, which goes into links and bots."""
+    named = any(one.person_id == caller.person.person_id for one in tournament.settings.arbiters)
+    return caller.role == ROLE_ORGANIZER or (caller.role == ROLE_ARBITER and named)

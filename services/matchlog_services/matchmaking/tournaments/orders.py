@@ -1,0 +1,134 @@
+"""The rulings that bring a match into line with its tournament. Nothing here does I/O.
+
+Each has a request id that follows from the two logs, so it is made once, however often it is sent.
+"""
+
+from collections.abc import Iterator
+
+from matchlog.core.catalog import find_game
+from matchlog.log.rulings import MAX_REASON_CHARS, ORGANIZER_ID
+from matchlog.tournament import Tournament
+from matchlog.tournament.duties import boards_public, seated
+from matchlog.tournament.state import Player
+from matchlog.tournament.tables import Match, Table
+from matchlog.v1.internal_pb2 import OrderRequest
+from matchlog.v1.log_pb2 import Nothing, Person, Result, Ruling, SeatPlan, Substitution
+from matchlog.v1.match_pb2 import STAGE_OVER
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+from matchlog_services.matchmaking.tournaments.lookout import ORDER, RESULT, VOID, Sighting
+
+FROM_DESK = "desk/"
+"""Starts the request id of a correction that came from a match's log. No caller's has a slash."""
+
+_Order = tuple[str, Ruling]
+
+
+def verdict(tournament: Tournament, key: str, seen: Sighting) -> OrderRequest | None:
+    """Tells a match that it does not count, or of a correction, unless it has been told."""
+    return _first_unmade(seen, _verdicts(tournament, key, seen))
+
+
+def next_order(
+    tournament: Tournament, key: str, seen: Sighting, now_ms: int
+) -> OrderRequest | None:
+    return _first_unmade(seen, _orders(tournament, key, seen, now_ms))
+
+
+def last_correction(tournament: Tournament, key: str) -> Entry | None:
+    return next((e for e in reversed(tournament.notices) if e.corrected.match == key), None)
+
+
+def seat_plan(tournament: Tournament, player: Player) -> SeatPlan:
+    if player.house_bot:
+        return _house_bot(tournament, player.house_bot)
+    return SeatPlan(person=Person(person_id=player.person_id, name=player.name, bot=player.bot))
+
+
+def _house_bot(tournament: Tournament, level: str) -> SeatPlan:
+    settings = tournament.settings
+    pace_ms = settings.bot_pace_ms if settings.HasField("bot_pace_ms") else None
+    return SeatPlan(bot=level, bot_pace_ms=pace_ms)
+
+
+def _first_unmade(seen: Sighting, orders: Iterator[_Order]) -> OrderRequest | None:
+    for request_id, ruling in orders:
+        if request_id not in seen.orders:
+            return OrderRequest(match_id=seen.info.match_id, request_id=request_id, ruling=ruling)
+    return None
+
+
+def _verdicts(tournament: Tournament, key: str, seen: Sighting) -> Iterator[_Order]:
+    _, table, match = tournament.match(key)
+    correction = last_correction(tournament, key)
+    index, seats = correction.index if correction else 0, len(seen.info.seats)
+    if table.annulled or match.cancelled:
+        ruling = Ruling(reason=_why_void(table, match, correction), note=Nothing())
+        if seen.info.stage != STAGE_OVER:
+            ruling.result.CopyFrom(_walkover(table, match))
+        yield f"{VOID}{'annulled' if table.annulled else index}", ruling
+    elif correction and not correction.request_id.startswith(FROM_DESK):
+        ruled = correction.corrected.result
+        result = Result(places=ruled.places, scores=ruled.scores or [0] * seats, rank=ruled.rank)
+        if table.members:
+            result.won = ruled.won
+        yield f"{RESULT}{index}", Ruling(reason=_reason_of(correction), result=result)
+
+
+def _why_void(table: Table, match: Match, correction: Entry | None) -> str:
+    if table.annulled:
+        return "Annulled, after the correction of an earlier result."
+    if correction and not correction.corrected.HasField("result"):
+        return _reason_of(correction, "To be played again: ")
+    return "Forfeited." if table.absent.intersection(match.entrants) else "Called off."
+
+
+def _reason_of(correction: Entry, preface: str = "") -> str:
+    """Orders are made in the organizer's name, so an arbiter's goes into the reason."""
+    by = "" if correction.actor == ORGANIZER_ID else f"({correction.actor_name}) "
+    return f"{by}{preface}{correction.reason}"[:MAX_REASON_CHARS]
+
+
+def _walkover(table: Table, match: Match) -> Result:
+    if seats := len(table.members):
+        return Result(places=[1] * seats, scores=[0] * seats, won=False)
+    last = 1 + sum(entrant not in table.absent for entrant in match.entrants)
+    places = [last if entrant in table.absent else 1 for entrant in match.entrants]
+    return Result(places=places, scores=[0] * len(places))
+
+
+def _orders(tournament: Tournament, key: str, seen: Sighting, now_ms: int) -> Iterator[_Order]:
+    round_, table, match = tournament.match(key)
+    info, paused_at_ms = seen.info, tournament.paused_at_ms
+    if info.deal_open and round_.deal_closed:
+        yield f"{ORDER}close", Ruling(reason="Every team is done.", close_deal=Nothing())
+    elif info.boards_hidden and boards_public(tournament, round_):
+        yield f"{ORDER}show", Ruling(reason="Every team has begun.", show_boards=Nothing())
+    if info.stage == STAGE_OVER:
+        return
+    if round_.time_called and seen.dealt:
+        yield f"{ORDER}time", Ruling(reason="The round's time is up.", call_time=Nothing())
+    if paused_at_ms is not None:
+        if not info.held:
+            ruling = Ruling(reason="All tables are paused.", hold=Nothing())
+            yield f"{ORDER}hold:{paused_at_ms}", ruling
+    elif seen.held_at is not None and now_ms >= round_.starts_at_ms:
+        reason = "Play goes on." if seen.dealt else "The round begins."
+        yield f"{ORDER}resume:{seen.held_at}", Ruling(reason=reason, resume=Nothing())
+    yield from _substitutions(tournament, table, match, seen)
+
+
+def _substitutions(
+    tournament: Tournament, table: Table, match: Match, seen: Sighting
+) -> Iterator[_Order]:
+    """Nobody's action is ever made up, so a seat that has forfeited goes to a bot, in the open."""
+    for seat, player in enumerate(seated(tournament, table, match)):
+        kept_for = seen.info.seats[seat].plan.person.person_id
+        if kept_for and player.id in table.absent:
+            plan = _house_bot(tournament, find_game(tournament.settings.game).bot_levels[0])
+            reason = "This seat has forfeited, and the others play on."
+        elif kept_for not in ("", player.person_id) and seat not in seen.reseated:
+            plan, reason = seat_plan(tournament, player), "The organizer has changed who plays."
+        else:
+            continue
+        ruling = Ruling(reason=reason, substitute=Substitution(seat=seat, plan=plan))
+        yield f"{ORDER}seat:{seen.seatings}", ruling

@@ -1,0 +1,167 @@
+"""Turns a request of the staff's into one of the library's commands."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from grpc import StatusCode
+
+from matchlog.core.catalog import find_game, open_table, parse_options
+from matchlog.core.errors import InputError
+from matchlog.core.game import DEAL_BYTES
+from matchlog.core.text import quote
+from matchlog.runtime.errors import ServiceError, denied
+from matchlog.tournament import Tournament, entering, results, running
+from matchlog.tournament.entering import Registration
+from matchlog.tournament.settings import Settings, settle
+from matchlog.v1.log_pb2 import Result
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+from matchlog.v1.tournament_pb2 import DirectTournamentRequest as Request
+from matchlog_services.matchmaking.tournaments.log import Command
+from matchlog_services.matchmaking.tournaments.people import People, check_may_play, player_of
+
+MAX_BOT_PACE_MS = 60_000
+MAX_RANK_ITEMS = 16
+
+_ARBITERS_STEPS = frozenset({"check_in", "forfeit", "correct", "pause", "add_time_ms", "announce"})
+_LATER: dict[int, results.Later] = {Request.LATER_KEEP: "keep", Request.LATER_REPLAY: "replay"}
+
+
+def require_arbiters_step(request: Request) -> None:
+    if request.WhichOneof("step") not in _ARBITERS_STEPS or request.correct.later:
+        raise denied("that is for the organizer to decide, not for an arbiter")
+
+
+async def hosted_settings(given: Settings, old: Settings, people: People) -> Settings:
+    """Also checks what would otherwise fail only when the first table is opened."""
+    given.DiscardUnknownFields()
+    settings = settle(given)
+    if settings.bot_pace_ms > MAX_BOT_PACE_MS:
+        raise InputError(f"a bot's pace is at most {MAX_BOT_PACE_MS} ms")
+    game, options = find_game(settings.game), parse_options(settings.options_json)
+    table = open_table(game, settings.table_size, options, settings.rules_version)
+    game.start(table, bytes(DEAL_BYTES), {})
+    del settings.arbiters[:]
+    settings.arbiters.extend(await people.arbiters(given.arbiters, old.arbiters))
+    return settings
+
+
+async def prepare(request: Request, tournament: Tournament, people: People) -> Command:
+    """Does what needs I/O first, since a command may be run again on a newer state."""
+    match request.WhichOneof("step"):
+        case "configure":
+            settings = await hosted_settings(request.configure, tournament.settings, people)
+            return partial(_configure, settings=settings)
+        case "register":
+            return await _prepare_entry(request, tournament, people)
+        case "link":
+            return await _prepare_link(request, tournament, people)
+    return partial(_decide, request=request)
+
+
+def _decide(tournament: Tournament, request: Request) -> Entry | None:
+    reason = request.reason
+    match request.WhichOneof("step"):
+        case "check_in":
+            step = request.check_in
+            return entering.check_in(tournament, step.players, step.present, step.randomness)
+        case "join_team":
+            return entering.join_team(tournament, request.join_team.player, request.join_team.team)
+        case "draw_teams":
+            return entering.draw_teams(tournament)
+        case "set_status":
+            change = request.set_status
+            return entering.set_status(tournament, change.id, change.status, reason)
+        case "pair":
+            return running.pair(tournament)
+        case "swap":
+            return running.swap(tournament, request.swap.first, request.swap.second)
+        case "start":
+            start = request.start
+            countdown_ms = start.countdown_ms if start.HasField("countdown_ms") else None
+            return running.start(tournament, start.randomness, countdown_ms)
+        case "forfeit":
+            forfeit = request.forfeit
+            return running.no_show(tournament, forfeit.table, forfeit.entrant, reason)
+        case "correct":
+            return _correct(tournament, request.correct, reason)
+        case "pause":
+            return running.pause(tournament, request.pause, reason)
+        case "add_time_ms":
+            return running.add_time(tournament, request.add_time_ms, reason)
+        case "announce":
+            return running.announce(request.announce)
+    raise InputError("the request does not say which step to take")
+
+
+def _configure(tournament: Tournament, settings: Settings) -> Entry | None:
+    old, playing = tournament.settings, not all(round_.done for round_ in tournament.rounds)
+    for arbiter in settings.arbiters:
+        if player_of(tournament, arbiter.person_id):
+            raise InputError(f"{quote(arbiter.name)} has entered, and so cannot be an arbiter")
+    if playing and settings.broadcast_delay_ms != old.broadcast_delay_ms:
+        raise InputError("the broadcast delay can change only between rounds")
+    if playing and tournament.duplicate and settings.arbiters != old.arbiters:
+        raise InputError("the arbiters can change only between deals")
+    return entering.configure(tournament, settings)
+
+
+async def _prepare_entry(request: Request, tournament: Tournament, people: People) -> Command:
+    players, holders = request.register.players, []
+    for number, player in enumerate(players):
+        player.bot = False
+        if player.house_bot:
+            player.person_id = ""
+        elif player.person_id:
+            person = (await people.known(player.person_id)).person
+            player.name, player.bot = person.name, person.bot
+        else:
+            holders.append(
+                people.card_holder(player.name, tournament.id, request.request_id, number)
+            )
+            player.person_id = holders[-1].person_id
+    register(tournament, players)  # A roster that is refused leaves nobody behind.
+    await people.enrol(holders)
+    return partial(register, players=players)
+
+
+def register(tournament: Tournament, players: Sequence[Registration]) -> Entry:
+    for player in players:
+        check_may_play(tournament, player.person_id)
+    return entering.register(tournament, players)
+
+
+async def _prepare_link(request: Request, tournament: Tournament, people: People) -> Command:
+    player = tournament.player(request.link.player)
+    if request.link.person_id:
+        person = (await people.known(request.link.person_id)).person
+    else:
+        person = people.card_holder(player.name, tournament.id, request.request_id)
+    if player.house_bot or player.bot != person.bot:
+        raise InputError("only a person stands in for a person, and a user's bot for a user's bot")
+    await people.enrol([] if request.link.person_id else [person])
+
+    def link(tournament: Tournament) -> Entry | None:
+        check_may_play(tournament, person.person_id)
+        return entering.link(tournament, player.id, person.person_id)
+
+    return link
+
+
+def _correct(tournament: Tournament, step: Request.Correction, reason: str) -> Entry:
+    result = step.result if step.HasField("result") else None
+    if result and (seats := len(tournament.match(step.match)[1].members)):
+        result = _teams_result(result, seats)
+    try:
+        return results.correct(tournament, step.match, result, reason, _LATER.get(step.later))
+    except results.LaterPlayBegun as question:
+        raise ServiceError(StatusCode.FAILED_PRECONDITION, str(question)) from None
+
+
+def _teams_result(given: Result, seats: int) -> Result:
+    """As the match's own log will need it."""
+    if len(set(given.scores)) > 1:
+        raise InputError("a team has one score")
+    if len(given.rank) > MAX_RANK_ITEMS:
+        raise InputError(f"a rank has at most {MAX_RANK_ITEMS} items")
+    scores = (given.scores[:1] or [0]) * seats
+    return Result(places=[1] * seats, scores=scores, won=given.won, rank=given.rank)

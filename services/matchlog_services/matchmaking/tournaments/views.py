@@ -1,0 +1,119 @@
+"""A tournament as its staff see it, and as the public may."""
+
+import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import msgspec
+
+from matchlog.log.veil import HIDDEN_TEXT, Veil
+from matchlog.runtime.clock import wall_ms
+from matchlog.tournament import Tournament, pairing
+from matchlog.tournament.duties import seated
+from matchlog.tournament.report import report
+from matchlog.tournament.shapes import Report
+from matchlog.v1.tournament_pb2 import LiveTable, TournamentSummary, TournamentView
+from matchlog_services.matchmaking.tournaments.director import Director
+from matchlog_services.matchmaking.tournaments.log import TournamentLog
+from matchlog_services.matchmaking.tournaments.people import player_of
+
+
+@dataclass(frozen=True)
+class _Edition:
+    version: str
+    report: Report
+
+    @cached_property
+    def json(self) -> str:
+        return msgspec.json.encode(self.report).decode()
+
+
+class Views:
+    """Works a report out once for each change, however many pages ask."""
+
+    def __init__(self) -> None:
+        self._editions: dict[tuple[str, bool], _Edition] = {}
+
+    def report(self, log: TournamentLog, veil: Veil, staff: bool) -> Report:
+        return self._edition(log.live if staff else log.public()[0], veil, staff).report
+
+    def view(self, director: Director, veil: Veil, staff: bool, known: str = "") -> TournamentView:
+        tournament, now_ms = (director.log.live, wall_ms()) if staff else director.log.public()
+        edition = self._edition(tournament, veil, staff)
+        view = TournamentView(
+            tournament_id=tournament.id,
+            settings=tournament.settings,
+            report_json="" if known == edition.version else edition.json,
+            version=edition.version,
+            now_ms=now_ms,
+            staff=staff,
+        )
+        if staff:
+            view.live_tables.extend(_live_tables(director))
+            view.questions.extend(director.questions())
+        else:
+            del view.settings.arbiters[:]
+        return view
+
+    def _edition(self, tournament: Tournament, veil: Veil, staff: bool) -> _Edition:
+        version = f"{tournament.length}.{'staff' if staff else veil.revision}"
+        edition = self._editions.get((tournament.id, staff))
+        if edition is None or edition.version != version:
+            made = report(tournament) if staff else _public_report(tournament, veil)
+            edition = self._editions[tournament.id, staff] = _Edition(version, made)
+        return edition
+
+
+def summary(log: TournamentLog, person_id: str) -> TournamentSummary:
+    shown, _ = log.public()
+    return TournamentSummary(
+        tournament_id=shown.id,
+        name=shown.settings.name,
+        game=shown.settings.game,
+        format=shown.settings.format,
+        created_ms=log.created_ms,
+        players=len(shown.players),
+        rounds=len(shown.rounds),
+        finished=pairing.finished(shown),
+        entered=player_of(log.live, person_id) is not None,
+    )
+
+
+def veiled(tournament: Tournament, veil: Veil) -> Tournament:
+    """A copy to read, without the names that are hidden or the organizer's own ids for players."""
+    players = {id_: replace(player, external_id="") for id_, player in tournament.players.items()}
+    for player in players.values():
+        if player.person_id in veil.person_ids:
+            player.name = f"Player {player.id[1:]}"
+    notices = list(tournament.notices)
+    for index, entry in enumerate(notices):
+        if entry.actor in veil.person_ids:
+            notices[index] = copy.copy(entry)
+            notices[index].actor_name = HIDDEN_TEXT
+    return replace(tournament, players=players, notices=notices)
+
+
+def _public_report(tournament: Tournament, veil: Veil) -> Report:
+    made = report(veiled(tournament, veil), staff=False)
+    for round_ in made.rounds:
+        round_.warnings = []  # They were stored with names in them.
+    return made
+
+
+def _live_tables(director: Director) -> list[LiveTable]:
+    tournament, found = director.log.live, []
+    for number, round_ in enumerate(tournament.rounds, 1):
+        for table in round_.tables:
+            match = table.live_match
+            if match and match.match_id and (seen := director.sightings.get(match.key)):
+                players = [player.id for player in seated(tournament, table, match)]
+                live = LiveTable(
+                    match=match.key,
+                    round=number,
+                    table=table.number,
+                    players=players,
+                    info=seen.info,
+                )
+                live.info.options_json = ""
+                found += [live] if seen.length else []
+    return found
