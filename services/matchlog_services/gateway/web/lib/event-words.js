@@ -3,7 +3,28 @@
 import { language, translate } from "./language.js";
 import { durationWords } from "./time.js";
 
+const RULINGS = translate({
+  hold: [() => "pauses the match", () => "게임 일시 정지"],
+  resume: [() => "lets the match go on", () => "게임 재개"],
+  add_time_ms: [({ seconds }) => `adds ${seconds} s`, ({ seconds }) => `시간 ${seconds}초 추가`],
+  take_back: [() => "takes the match back", () => "이전 상황으로 되돌림"],
+  substitute: [() => "gives a seat to a substitute", () => "플레이어 교체"],
+  call_time: [() => "calls time", () => "시간 종료 선언"],
+  result: [() => "decides the result", () => "결과 결정"],
+  note: [() => "makes a note", () => "메모"],
+  show_boards: [() => "shows the board to spectators", () => "관전자에게 보드 공개"],
+  close_deal: [() => "closes the deal", () => "공통 배치 마감"],
+});
+
 const EVENTS = translate({
+  "match/called": [
+    ({ seat }, names) => `${names[seat]} calls the arbiter`,
+    ({ seat }, names) => `${names[seat]} 님이 심판을 불렀습니다`,
+  ],
+  "match/ruled": [
+    (values) => `${values.name} ${RULINGS[values.kind](values)}: ${values.reason}`,
+    (values) => `${values.name} 님의 판정, ${RULINGS[values.kind](values)}: ${values.reason}`,
+  ],
   "match/opened": [() => "The table is open", () => "테이블이 열렸습니다"],
   "match/joined": [({ name }) => `${name} takes a seat`, ({ name }) => `${name} 님이 앉았습니다`],
   "match/dealt": [() => "The match starts", () => "게임을 시작합니다"],
@@ -24,11 +45,15 @@ const EVENTS = translate({
 
 const REFUSALS = translate({
   "match/not-started": ["The match has not started", "게임이 아직 시작되지 않았습니다"],
-  "match/late": ["Too late: the clock had run out", "시간이 다 된 뒤에 도착했습니다"],
+  "match/late": ["Too late: that turn had passed", "이미 지나간 차례입니다"],
+  "match/held": ["An arbiter has paused the match", "심판이 게임을 일시 정지했습니다"],
   "match/over": ["The match is over", "게임이 끝났습니다"],
 });
 
 const text = translate({
+  won: ["The team wins", "팀이 승리했습니다"],
+  lost: ["The team loses", "팀이 패배했습니다"],
+  first: [(names) => `First place: ${names}`, (names) => `1위: ${names}`],
   refused: [
     (who, action, why) => `Refused${who && ` for ${who}`}: “${action}”. ${why}`,
     (who, action, why) => `${who && `${who} 님의 `}“${action}” 거부됨. ${why}`,
@@ -46,7 +71,7 @@ export function eventWords(game, event, names) {
   if (code === "match/refused") {
     return text.refused(names[values.seat] ?? "", values.action, refusalWords(game, values, names));
   }
-  if (code.startsWith("match/")) return EVENTS[code]?.(values) ?? event.words;
+  if (code.startsWith("match/")) return EVENTS[code]?.(values, names) ?? event.words;
   return game.eventWords(event, names, language);
 }
 
@@ -58,4 +83,17 @@ export function eventWords(game, event, names) {
  */
 export function refusalWords(game, { code, values, reason }, names) {
   return REFUSALS[code] ?? game.refusalWords(code, values ?? {}, names, language) ?? reason;
+}
+
+/** @param {import("./games.js").Game} game @param {import("./updates.js").Update} update */
+export function resultWords(game, update) {
+  // A result that an arbiter has ruled has no sheet, and need not follow from the view.
+  const isGames = update.view && Object.keys(update.result.sheet).length > 0;
+  return isGames ? game.resultWords(update, language) : plainResultWords(update);
+}
+
+/** @param {import("./board-contract.js").Update} update */
+export function plainResultWords({ result, names }) {
+  if (result.won !== undefined) return result.won ? text.won : text.lost;
+  return text.first(names.filter((_, seat) => result.places[seat] === 1).join(", "));
 }

@@ -23,11 +23,15 @@ export async function takeSeat(match, wanted) {
 export async function goToTable(match, seat) {
   if (seat !== null) await takeSeat(match, seat);
   location.assign(`/m/${match.matchId}`);
+  await new Promise(() => {}); // The button stays busy, or a second press would open a second match.
 }
 
 /** @param {any} match */
 export const holdsSeat = (match) =>
   !match.imported && match.seats.some(({ person }) => isMe(person));
 
+/** Whether an empty seat is for anyone, or kept for oneself. @param {any} seat A SeatInfo. */
+export const isForMe = ({ plan }) => !plan?.bot && (!plan?.person || isMe(plan.person));
+
 /** @param {any} match */
-export const hasFreeSeat = (match) => match.seats.some(({ person, plan }) => !person && !plan?.bot);
+export const hasFreeSeat = (match) => match.seats.some((seat) => !seat.person && isForMe(seat));

@@ -26,7 +26,7 @@ export function prepareSound() {
 
 /** @param {keyof typeof TUNES_HZ} tune */
 export function play(tune) {
-  if (isMuted() || audio?.state !== "running") return;
+  if (isMuted() || !audio) return;
   for (const [place, frequency] of TUNES_HZ[tune].entries()) {
     const start = audio.currentTime + place * NOTE_SECONDS;
     const end = start + 2 * NOTE_SECONDS;

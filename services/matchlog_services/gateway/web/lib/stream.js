@@ -49,7 +49,7 @@ export class MatchStream {
   /** The match time, counted on from the server's last word. The device's date plays no part. */
   now() {
     const { matchTimeMs, heardAt } = this.#clock;
-    if (this.newest?.stage !== "playing") return this.newest?.matchTimeMs ?? 0;
+    if (!this.#running) return this.newest?.matchTimeMs ?? 0;
     return matchTimeMs + Math.round(performance.now() - heardAt);
   }
 
@@ -68,6 +68,10 @@ export class MatchStream {
   close() {
     this.#hangUp();
     reportOffline(this, false);
+  }
+
+  get #running() {
+    return this.newest?.stage === "playing" && !this.newest.held;
   }
 
   get #outboxKey() {
@@ -132,7 +136,7 @@ export class MatchStream {
   /** @param {import("./updates.js").Update} update */
   #takeUpdate(update) {
     const fresh = this.newest !== null && update.matchTimeMs > this.now() - FRESH_MS;
-    const standing = this.newest ? this.newest.stage === "waiting" : !this.#clock.heardAt;
+    const standing = this.newest ? !this.#running : !this.#clock.heardAt;
     const overtaken = this.newest && update.matchTimeMs > this.now();
     if (standing || overtaken) this.#setClock(update.matchTimeMs);
     this.newest = update;

@@ -3,7 +3,8 @@
 import { call } from "./api.js";
 
 /**
- * @typedef {import("./board-contract.js").Update & {entryHash: string, index?: number}} Update
+ * @typedef {import("./board-contract.js").Update &
+ *   {entryHash: string, index?: number, held: boolean, progress: number | null}} Update
  * @typedef {{matchId: string, seat?: number | null, token?: string}} Audience
  */
 
@@ -15,6 +16,8 @@ export function decodeUpdate(sent) {
     entryHash: sent.entryHash,
     matchTimeMs: Number(sent.matchTimeMs),
     stage: sent.stage.replace("STAGE_", "").toLowerCase(),
+    held: sent.held,
+    progress: sent.progress === undefined ? null : Number(sent.progress),
     names: sent.names,
     events: sent.events.map(({ code, valuesJson, words, heading }) => {
       return { code, values: JSON.parse(valuesJson || "{}"), words, heading };

@@ -2,9 +2,10 @@
 
 import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
+import { resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { isMe } from "../lib/identity.js";
-import { language, translate } from "../lib/language.js";
+import { translate } from "../lib/language.js";
 import { isKeyMoment, pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { poll } from "../lib/time.js";
@@ -236,7 +237,7 @@ class Replay {
     this.timeline.show(entry, this.told.findLast(({ index }) => index <= entry).matchTimeMs);
     this.story.point(entry);
     this.seats.show(update);
-    this.result.textContent = update.result ? this.game.resultWords(update, language) : "";
+    this.result.textContent = update.result ? resultWords(this.game, update) : "";
     this.fork.disabled = !update.view || Boolean(update.result);
     this.undealt.hidden = Boolean(update.view);
     this.board.element.hidden = !update.view;

@@ -1,10 +1,11 @@
 // One match, live: its waiting room, its table and its end, for a seat or a spectator.
 
 import { call } from "../lib/api.js";
+import { newRequestId } from "../lib/bytes.js";
 import { fill, html } from "../lib/dom.js";
 import { refusalWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
-import { mayBroadcast } from "../lib/identity.js";
+import { isMe, mayBroadcast } from "../lib/identity.js";
 import { language, translate } from "../lib/language.js";
 import { keepReceipt } from "../lib/receipts.js";
 import { holdsSeat, takeSeat } from "../lib/seating.js";
@@ -30,13 +31,14 @@ const STORY_UPDATES = 200;
 const INSIGHT_MS = 700;
 
 const text = translate({
-  watching: ["Watching", "관전 중"],
-  delayed: [(delay) => `${delay} behind`, (delay) => `${delay} 지연`],
+  watching: ["Watching live", "실시간 관전 중"],
+  delayed: [(delay) => `Watching ${delay} behind`, (delay) => `${delay} 늦게 관전 중`],
   how: ["How to play", "게임 방법"],
   share: ["Share this table", "이 테이블 공유"],
   resign: ["Resign", "기권"],
   resignTitle: ["Resign this match?", "기권할까요?"],
   resignWarning: ["This cannot be taken back.", "기권은 되돌릴 수 없습니다."],
+  arbiter: ["Call the arbiter", "심판 호출"],
   insight: ["Caster’s insight", "해설자 시야"],
   ended: ["This table cannot be followed", "이 테이블을 볼 수 없습니다"],
 });
@@ -75,7 +77,13 @@ class Table {
     this.story = liveStory(game, moderator?.lineButton);
     this.chat = seated && game.chat ? chatForm(game.chat, act) : null;
     this.ending = ending(game, match, audience);
-    this.resign = button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet");
+    this.lastResorts = html(
+      "div",
+      { class: "last-resorts", hidden: true },
+      (match.arbiters.length > 0 || Boolean(match.tournamentId)) &&
+        button(text.arbiter, () => this.#callArbiter(), "quiet"),
+      button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet"),
+    );
     this.element = this.#layOut();
     fill(main, this.element);
 
@@ -93,19 +101,14 @@ class Table {
   #layOut() {
     const { game, match, audience } = this;
     const watching = audience.seat === null;
-    const delayed = watching && match.broadcastDelayMs > 0;
     const share = async () => showDialog(text.share, await shareCard(`/m/${match.matchId}`));
     const head = html(
       "div",
       { class: "match-head" },
       html("h1", {}, game.title),
-      watching && !delayed && html("span", { class: "tag" }, text.watching),
-      delayed &&
-        html("span", { class: "tag delay" }, text.delayed(durationWords(match.broadcastDelayMs))),
       iconButton("help", text.how, () => this.#explain()),
       iconButton("link", text.share, share),
     );
-    this.resign.hidden = true;
     return html(
       "div",
       { class: "match table", "data-seat": audience.seat },
@@ -114,13 +117,25 @@ class Table {
         "div",
         { class: "match-side" },
         head,
+        watching && this.#watchingNote(),
         this.status.element,
         this.ending.element,
         this.seats.element,
-        delayed && mayBroadcast() && this.#insightSwitch(),
         html("div", { class: "talk panel" }, this.story.element, this.chat?.element),
-        this.resign,
+        this.lastResorts,
       ),
+    );
+  }
+
+  #watchingNote() {
+    const { broadcastDelayMs, arbiters } = this.match;
+    const delayed = broadcastDelayMs > 0 && !arbiters.some(isMe);
+    const words = delayed ? text.delayed(durationWords(broadcastDelayMs)) : text.watching;
+    return html(
+      "div",
+      { class: "watching row" },
+      html("span", { class: delayed ? "tag delay" : "tag" }, words),
+      delayed && mayBroadcast() && this.#insightSwitch(),
     );
   }
 
@@ -130,13 +145,19 @@ class Table {
     this.story.add(update);
     if (isFirst && update.number > 1) this.#tellEarlier(update.number);
     this.#show(update, fresh ? 1 : 0);
+    if (update.events.some(({ values }) => values.kind === "substitute")) this.#readSeats();
+  }
+
+  async #readSeats() {
+    this.match.seats = (await getMatch(this.match.matchId)).seats;
+    for (const part of [this.room, this.seats]) part.show(this.stream.newest);
   }
 
   /** @param {import("../lib/updates.js").Update} update @param {number} speed */
   async #show(update, speed) {
     Object.assign(this.element.dataset, { stage: update.stage, update: update.number });
     for (const part of [this.room, this.status, this.seats, this.chat]) part?.show(update);
-    this.resign.hidden = this.audience.seat === null || update.stage !== "playing";
+    this.lastResorts.hidden = this.audience.seat === null || update.stage !== "playing";
     await this.board.show(update, speed);
     if (update.result) this.ending.show(update);
   }
@@ -176,6 +197,11 @@ class Table {
   #explain() {
     const guide = html("div", { tabindex: 0 }, this.game.howToPlay(language));
     showDialog(text.how, guide).classList.add("wide");
+  }
+
+  #callArbiter() {
+    const { matchId, seat, token } = this.audience;
+    return call("ArbiterService/CallArbiter", { requestId: newRequestId(), matchId, seat }, token);
   }
 
   #offerResigning() {

@@ -1,7 +1,15 @@
 // A game's board in its box. It is mounted with the first update that has a view.
 
-import { html } from "../lib/dom.js";
-import { language } from "../lib/language.js";
+import { fill, html } from "../lib/dom.js";
+import { language, translate } from "../lib/language.js";
+
+const text = translate({
+  hidden: [
+    "The board is hidden until every team has played this deal.",
+    "모든 팀이 이 배치를 마칠 때까지 보드를 공개하지 않습니다.",
+  ],
+  score: [(score) => `Score so far: ${score}`, (score) => `현재 점수: ${score}`],
+});
 
 /**
  * @param {import("../lib/games.js").Game} game
@@ -16,11 +24,14 @@ export function boardBox(game, match, host) {
   /** @type {import("../lib/board-contract.js").Board | null} */
   let board = null;
   let atRest = Promise.resolve();
+  let shownInsight = "[]";
   return {
     element,
     /** @param {import("../lib/updates.js").Update} update @param {number} speed */
     async show(update, speed) {
+      if (update.progress !== null) fill(element, hiddenBoard(update.progress));
       if (!update.view) return;
+      if (!board) element.replaceChildren();
       const animated = board !== null && !document.hidden;
       // The release follows the end at once, and must not cut the last move short.
       if (animated && speed && update.events[0]?.code === "match/released") return atRest;
@@ -30,8 +41,10 @@ export function boardBox(game, match, host) {
     },
     /** @param {{updateNumber: number, seatViewsJson: string[]} | undefined} insight */
     showInsight(insight) {
-      const views = insight?.seatViewsJson.map((view) => JSON.parse(view));
-      board?.showInsight?.(views?.length ? views : null);
+      const json = `[${insight?.seatViewsJson ?? ""}]`;
+      if (!board || json === shownInsight) return;
+      shownInsight = json;
+      board.showInsight?.(json === "[]" ? null : JSON.parse(json));
     },
     destroy() {
       board?.destroy();
@@ -39,4 +52,10 @@ export function boardBox(game, match, host) {
       element.replaceChildren();
     },
   };
+}
+
+/** @param {number} score */
+function hiddenBoard(score) {
+  const words = [html("h2", {}, text.score(score)), html("p", { class: "soft" }, text.hidden)];
+  return html("div", { class: "hidden-board panel stack" }, words);
 }

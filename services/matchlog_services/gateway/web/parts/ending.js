@@ -2,9 +2,10 @@
 
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { language, translate } from "../lib/language.js";
+import { resultWords } from "../lib/event-words.js";
+import { translate } from "../lib/language.js";
 import { downloadReceipts, keepReceipt } from "../lib/receipts.js";
-import { takeSeat } from "../lib/seating.js";
+import { goToTable } from "../lib/seating.js";
 import { poll } from "../lib/time.js";
 import { button, iconButton, linkButton } from "./controls.js";
 
@@ -28,8 +29,9 @@ export function ending(game, match, { matchId, seat, token }) {
   const offer = html("p", { role: "status" });
   const rematch = button(text.rematch, joinRematch, "primary");
   const seated = seat !== null;
+  const mayRematch = seated && !match.private && !match.tournamentId;
   const actions = [
-    seated && !match.private && rematch,
+    mayRematch && rematch,
     linkButton(text.replay, `/replay/${matchId}`),
     seated && iconButton("download", text.receipts, () => downloadReceipts(matchId)),
   ];
@@ -43,8 +45,7 @@ export function ending(game, match, { matchId, seat, token }) {
 
   async function joinRematch() {
     const next = (await call("MatchmakingService/Rematch", { matchId }, token)).match;
-    await takeSeat(next);
-    location.assign(`/m/${next.matchId}`);
+    await goToTable(next, seat);
   }
 
   async function noticeRematch() {
@@ -59,16 +60,17 @@ export function ending(game, match, { matchId, seat, token }) {
   async function finish() {
     keepReceipt(match, (await call("RulesService/GetReceipt", { matchId, seat }, token)).receipt);
     const people = match.seats.filter(({ plan }) => !plan?.bot).length;
-    if (people > 1 && !match.private) await poll(LOOK_MS, noticeRematch);
+    if (people > 1 && mayRematch) await poll(LOOK_MS, noticeRematch);
   }
 
   return {
     element,
     /** @param {import("../lib/updates.js").Update} update One with a result. */
     show(update) {
-      headline.textContent = game.resultWords(update, language);
+      headline.textContent = resultWords(game, update);
       if (!element.hidden) return;
       element.hidden = false;
+      element.scrollIntoView({ block: "nearest" });
       if (seated) finish();
     },
   };

@@ -1,6 +1,7 @@
 // The board of a game that brings none: its view as text, and its legal actions as buttons.
 
 import { fill, html, svg } from "../lib/dom.js";
+import { plainResultWords } from "../lib/event-words.js";
 import { translate } from "../lib/language.js";
 import { button, field, input, oneAtATime, submitButton } from "./controls.js";
 
@@ -8,9 +9,6 @@ const text = translate({
   actions: ["Your actions", "할 수 있는 행동"],
   typed: ["Or type an action", "행동 직접 입력"],
   send: ["Send", "보내기"],
-  won: ["The team wins", "팀이 승리했습니다"],
-  lost: ["The team loses", "팀이 패배했습니다"],
-  first: [(names) => `First place: ${names}`, (names) => `1위: ${names}`],
 });
 
 /** @param {any} info A GameInfo. @returns {import("../lib/board-contract.js").BoardModule} */
@@ -28,10 +26,7 @@ export function generalBoard(info) {
     refusalWords: () => null,
     isKeyMoment: (event) => event.heading,
     seatBadge: (_, seat) => ({ icon: lettered(`${seat}`, 32, 32), status: "", awaited: false }),
-    resultWords: ({ result, names }) => {
-      if (result.won !== undefined) return result.won ? text.won : text.lost;
-      return text.first(names.filter((_, seat) => result.places[seat] === 1).join(", "));
-    },
+    resultWords: plainResultWords,
   };
 }
 

@@ -14,7 +14,7 @@ import { ME, seatPlans } from "./seat-plans.js";
 const text = translate({
   auditing: ["Auditing…", "검증하는 중…"],
   passed: [
-    (count) => `The server’s audit passed all ${count} entries`,
+    (count) => `Server’s audit passed: ${count} entries`,
     (count) => `서버 검증 통과: 기록 ${count}개`,
   ],
   failed: [(problem) => `The audit failed: ${problem}`, (problem) => `검증 실패: ${problem}`],

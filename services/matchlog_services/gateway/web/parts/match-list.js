@@ -3,6 +3,7 @@
 import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { language, translate } from "../lib/language.js";
+import { holdsSeat } from "../lib/seating.js";
 import { durationWords, poll } from "../lib/time.js";
 
 const REFRESH_MS = 2000;
@@ -39,6 +40,7 @@ export function matchList({ games, search, empty, actions }) {
     if (JSON.stringify(matches) === drawn) return; // Drawing again would take the focus away.
     drawn = JSON.stringify(matches);
     const known = matches.filter((match) => games.has(match.game));
+    known.sort((one, other) => holdsSeat(other) - holdsSeat(one));
     const rows = known.map((match) => row(games.get(match.game), match, actions(match)));
     fill(element, rows.length ? rows : html("li", { class: "soft" }, empty));
   });

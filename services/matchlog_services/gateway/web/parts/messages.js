@@ -82,8 +82,14 @@ export function ask({ title, content, confirm, work }) {
     }
   });
   const cancel = button(text.cancel, () => dialog.close());
-  const buttons = html("div", { class: "row end" }, cancel, submitButton(confirm));
-  const form = html("form", { class: "stack", onsubmit }, content, problem, buttons);
+  const buttons = html(
+    "div",
+    { class: "dialog-foot row end" },
+    problem,
+    cancel,
+    submitButton(confirm),
+  );
+  const form = html("form", { class: "stack", onsubmit }, content, buttons);
   const dialog = showDialog(title, form);
   return new Promise((done) => {
     dialog.addEventListener("close", () => done(dialog.returnValue === "done"));

@@ -10,7 +10,7 @@ import { button, field, input, menu } from "./controls.js";
 import { ask } from "./messages.js";
 import { ensureName } from "./name.js";
 import { optionsForm } from "./options-form.js";
-import { FRIEND, ME, seatPlans } from "./seat-plans.js";
+import { ANYONE, ME, seatPlans } from "./seat-plans.js";
 
 const MAX_DELAY_SECONDS = 3600;
 
@@ -48,7 +48,7 @@ async function playWithBots({ info }) {
 /** @param {import("../lib/games.js").Game} game */
 async function setUpTable(game) {
   const { name, minPlayers, maxPlayers, defaultPlayers } = game.info;
-  const takers = Array.from({ length: defaultPlayers }, () => FRIEND);
+  const takers = Array.from({ length: defaultPlayers }, () => ANYONE);
   if (!isOrganizer()) takers[0] = ME;
   const plans = seatPlans(game.info, takers);
   const counts = Array.from(

@@ -1,8 +1,9 @@
 // What an overlay can show: a live table, a replayed moment, or a card.
 
 import { html } from "../lib/dom.js";
+import { resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
-import { language, translate } from "../lib/language.js";
+import { translate } from "../lib/language.js";
 import { pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { sleep } from "../lib/time.js";
@@ -23,6 +24,7 @@ const LEAD_IN_MS = 800;
 
 const text = translate({
   replay: ["Replay", "다시 보기"],
+  paused: ["Paused by the arbiter", "심판이 일시 정지함"],
   waiting: ["Starting soon", "곧 시작합니다"],
 });
 
@@ -51,22 +53,31 @@ async function matchParts(matchId, now, label) {
   const [seats, clock] = [seatList(game, match), countdown(now)];
   const waiting = Object.assign(cardOf(game.title, text.waiting), { hidden: true });
   const result = html("p", { class: "overlay-result", hidden: true });
+  const paused = html("p", { class: "overlay-paused", hidden: true }, text.paused);
   const title = html("h1", {}, game.title, label && html("span", { class: "tag" }, label));
   return {
     elements: [
       html("div", { class: "overlay-board", "data-part": "board" }, board.element),
       waiting,
       html("div", { class: "overlay-clock", "data-part": "clocks" }, clock.element),
-      html("div", { class: "overlay-names", "data-part": "names" }, title, seats.element, result),
+      html(
+        "div",
+        { class: "overlay-names", "data-part": "names" },
+        title,
+        seats.element,
+        paused,
+        result,
+      ),
     ],
     /** @param {import("../lib/updates.js").Update} update @param {number} speed */
     async show(update, speed) {
-      waiting.hidden = Boolean(update.view);
+      waiting.hidden = Boolean(update.view) || update.progress !== null;
+      paused.hidden = !update.held;
       seats.show(update);
       clock.show(update);
       await board.show(update, speed);
       result.hidden = !update.result;
-      if (update.result) result.textContent = game.resultWords(update, language);
+      if (update.result) result.textContent = resultWords(game, update);
     },
     showInsight: board.showInsight,
     destroy() {

@@ -1,14 +1,14 @@
-// Chooses who is to take each seat: oneself, a friend, or a bot of some level.
+// Chooses who is to take each seat: oneself, anyone, or a bot of some level.
 
 import { fill, html } from "../lib/dom.js";
 import { translate } from "../lib/language.js";
 import { field, menu } from "./controls.js";
 
-export const [ME, FRIEND] = [":me", ":friend"];
+export const [ME, ANYONE] = [":me", ":anyone"];
 
 const text = translate({
   me: ["Me", "나"],
-  friend: ["A friend", "친구"],
+  anyone: ["Open seat", "빈자리"],
   bot: [(level) => `Bot: ${level}`, (level) => `봇: ${level}`],
   seat: [(seat) => `Player ${seat + 1}`, (seat) => `플레이어 ${seat + 1}`],
 });
@@ -22,14 +22,14 @@ const LEVELS = translate({
 
 /**
  * @param {any} info The game's GameInfo.
- * @param {string[]} takers For each seat ME, FRIEND or a bot's level.
+ * @param {string[]} takers For each seat ME, ANYONE or a bot's level.
  * @param {(seat: number) => string} [labelOf]
  */
 export function seatPlans(info, takers, labelOf = text.seat) {
   const element = html("div", { class: "seat-plans" });
   const choices = [
     { value: ME, label: text.me },
-    { value: FRIEND, label: text.friend },
+    { value: ANYONE, label: text.anyone },
     ...info.botLevels.map((level) => ({ value: level, label: text.bot(LEVELS[level] ?? level) })),
   ];
   /** @type {HTMLSelectElement[]} */
@@ -38,7 +38,7 @@ export function seatPlans(info, takers, labelOf = text.seat) {
   /** @param {Event} event */
   function onchange({ target }) {
     if (target.value !== ME) return;
-    for (const other of menus) if (other !== target && other.value === ME) other.value = FRIEND;
+    for (const other of menus) if (other !== target && other.value === ME) other.value = ANYONE;
   }
 
   /** @param {string[]} chosen */
@@ -56,13 +56,13 @@ export function seatPlans(info, takers, labelOf = text.seat) {
     /** @param {number} count */
     resize(count) {
       const last = menus.at(-1).value;
-      const added = last === ME ? FRIEND : last;
+      const added = last === ME ? ANYONE : last;
       draw(Array.from({ length: count }, (_, seat) => menus[seat]?.value ?? added));
     },
     /** @returns {{seats: {bot: string}[], own: number | null}} */
     read() {
       const own = menus.findIndex(({ value }) => value === ME);
-      const seats = menus.map(({ value }) => ({ bot: [ME, FRIEND].includes(value) ? "" : value }));
+      const seats = menus.map(({ value }) => ({ bot: [ME, ANYONE].includes(value) ? "" : value }));
       return { seats, own: own < 0 ? null : own };
     },
   };

@@ -8,6 +8,7 @@ const text = translate({
   players: ["Players", "플레이어"],
   you: ["you", "나"],
   empty: ["Empty seat", "빈자리"],
+  kept: [(name) => `Kept for ${name}`, (name) => `${name} 님의 자리`],
   botComing: ["A bot is on its way", "봇이 오는 중"],
   ready: ["Ready", "준비 완료"],
   awaited: ["Still to act", "행동할 차례"],
@@ -25,12 +26,17 @@ export function seatList(game, match, { own, extra } = {}) {
   /** @param {import("../lib/updates.js").Update} update @param {number} seat */
   function row(update, seat) {
     const name = update.names[seat];
-    const isBot = Boolean(match.seats[seat].plan?.bot);
+    const { bot, person } = match.seats[seat].plan ?? {};
+    const vacant = bot ? text.botComing : person ? text.kept(person.name) : text.empty;
     const badge =
       update.view && update.stage !== "waiting"
         ? game.seatBadge(update, seat, language)
-        : { icon: icon(isBot ? "bot" : "person"), status: name && text.ready, awaited: false };
-    const awaited = badge.awaited && !update.result;
+        : {
+            icon: icon(bot ? "bot" : "person"),
+            status: name && update.stage === "waiting" && text.ready,
+            awaited: false,
+          };
+    const awaited = badge.awaited && !update.result && !update.held;
     const place = update.result?.won === undefined && update.result?.places[seat];
     return html(
       "li",
@@ -39,7 +45,7 @@ export function seatList(game, match, { own, extra } = {}) {
       html(
         "span",
         { class: "seat-words" },
-        html("bdi", { class: "seat-name" }, name || (isBot ? text.botComing : text.empty)),
+        html("bdi", { class: "seat-name" }, name || vacant),
         html("span", { class: "seat-status" }, badge.status),
       ),
       seat === own && html("span", { class: "tag" }, text.you),

@@ -7,6 +7,7 @@ import { translate } from "../lib/language.js";
 /** @typedef {import("../lib/updates.js").Update} Update */
 
 const NEAR_END_PX = 40;
+const KINDS = { "match/refused": "refused", "match/ruled": "ruling" };
 
 const text = translate({ story: ["Story of the match", "게임 기록"] });
 
@@ -26,7 +27,7 @@ function storyLines(game, update, chatExtra) {
       return html("div", { class: "line chat-line" }, words, chatExtra?.(update));
     }
     const words = eventWords(game, event, update.names);
-    const kind = event.code === "match/refused" ? "refused" : event.heading ? "heading" : "";
+    const kind = KINDS[event.code] ?? (event.heading ? "heading" : "");
     return words ? html("div", { class: `line ${kind}` }, words) : [];
   });
 }
@@ -45,10 +46,17 @@ export function liveStory(game, chatExtra) {
   });
   /** @type {Map<number, HTMLElement[]>} */
   const told = new Map();
-  let atEnd = true;
-  const follow = () => atEnd && element.scrollTo(0, element.scrollHeight);
+  let [atEnd, followedTo] = [true, 0];
+  const follow = () => {
+    if (!atEnd) return;
+    element.scrollTo(0, element.scrollHeight);
+    followedTo = element.scrollTop;
+  };
   element.addEventListener("scroll", () => {
-    atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_END_PX;
+    const { scrollHeight, scrollTop, clientHeight } = element;
+    // Our own scrolling is reported late, by when the end may have moved on.
+    const ours = atEnd && scrollTop >= followedTo;
+    atEnd = ours || scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
   });
   new ResizeObserver(follow).observe(element);
 

@@ -10,6 +10,7 @@ const text = translate({
   waiting: ["Not started", "시작 전"],
   playing: ["In play", "진행 중"],
   over: ["Finished", "종료"],
+  held: ["Paused by the arbiter", "심판이 일시 정지함"],
   yours: ["Your move", "내 차례"],
   theirs: [(name) => `Waiting for ${name}`, (name) => `${name} 님 차례`],
   several: [(count) => `Waiting for ${count} players`, (count) => `${count}명을 기다리는 중`],
@@ -24,7 +25,8 @@ export function turnStatus(game, seat, now) {
   if (seat !== null) prepareSound();
 
   /** @param {import("../lib/updates.js").Update} update @param {number[]} awaited */
-  function describe({ stage, names }, awaited) {
+  function describe({ stage, names, held }, awaited) {
+    if (held) return text.held;
     if (mine) return text.yours;
     if (awaited.length === 1) return text.theirs(names[awaited[0]]);
     return awaited.length ? text.several(awaited.length) : text[stage];
@@ -36,7 +38,8 @@ export function turnStatus(game, seat, now) {
     show(update) {
       const [wasMine, wasPlaying] = [mine, playing];
       playing = update.stage === "playing";
-      const isAwaited = (one) => playing && game.seatBadge(update, one, language).awaited;
+      const isAwaited = (one) =>
+        playing && !update.held && update.view && game.seatBadge(update, one, language).awaited;
       const awaited = [...update.names.keys()].filter(isAwaited);
       mine = awaited.includes(seat);
       pressed = seat !== null && (mine || game.info.cooperative);

@@ -1,6 +1,7 @@
 import { html } from "../lib/dom.js";
 import { isMe } from "../lib/identity.js";
 import { translate } from "../lib/language.js";
+import { isForMe } from "../lib/seating.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 import { shareCard } from "./share.js";
@@ -61,7 +62,8 @@ export function waitingRoom(game, match, sitDown, explain) {
       const missing = names.filter((name) => !name).length;
       const delayed = sitDown && match.broadcastDelayMs ? text.delayed : "";
       progress.textContent = missing ? text.missing(missing) : `${text.full} ${delayed}`;
-      ready.hidden = !mayPlay || !match.seats.some(({ plan }, seat) => !plan?.bot && !names[seat]);
+      ready.hidden =
+        !mayPlay || !match.seats.some((seat, number) => isForMe(seat) && !names[number]);
     },
   };
 }
