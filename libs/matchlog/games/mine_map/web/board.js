@@ -52,7 +52,8 @@ export function isKeyMoment({ code }) {
 export function seatBadge({ view }, seat, language) {
   const words = WORDS[language];
   const { money, gems } = view.seats[seat];
-  const status = `${words.money(money)} · ${words.gems(gems.length)}`;
+  const parts = [words.money(money), words.gems(gems.length)];
+  const status = parts.map((part) => part.replace(" ", "\u00a0")).join(" · ");
   return { icon: emblem(seat), status, awaited: view.decider === seat };
 }
 
