@@ -6,13 +6,13 @@ VENV := .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 PROTOS := $(wildcard protos/matchlog/v1/*.proto)
-PUBLIC_SERVICES := $(filter-out %/internal.proto %log.proto %/match.proto,$(PROTOS))
+PUBLIC_SERVICES := $(filter-out %/internal.proto %/evidence.proto %log.proto %/match.proto,$(PROTOS))
 CYTHON := $(shell find libs -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
 STUBS ?= libs
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help demo up test bench lint protos lock wheel build tools clean
+.PHONY: help demo up test test-browser bench lint protos lock wheel build tools clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -28,15 +28,19 @@ up: build ## Run the platform until Ctrl-C
 test: build tools ## Run the tests, against real processes and a real nats-server
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --ignore tests/browser $(ARGS)
 
+test-browser: build tools node_modules ## Test the pages in Chromium
+	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/browser $(ARGS)
+
 bench: build tools ## Measure the core and the platform
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-lint: build tools ## Check style, types, imports, and that the stubs match the protos
+lint: build tools node_modules ## Check style, types, imports, and that the stubs match the protos
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --cache-dir build/import-linter
+	npx biome ci --colors=off
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code
 	@rm -rf build/stubs && $(MAKE) --no-print-directory protos STUBS=build/stubs
@@ -82,4 +86,9 @@ $(VENV)/.compiled: $(VENV)/.installed setup.py $(CYTHON)
 
 $(VENV)/.tools: $(VENV)/.installed
 	$(PIP) install --requirement requirements-dev.txt
+	@touch $@
+
+node_modules: package.json package-lock.json
+	@command -v npm >/dev/null || { echo "Checking the pages needs Node.js and npm."; exit 2; }
+	npm ci
 	@touch $@

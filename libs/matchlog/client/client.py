@@ -18,7 +18,9 @@ from matchlog.client.connection import (
     credentials,
     new_request_id,
 )
+from matchlog.client.lobby import Lobby
 from matchlog.client.seat import Seat
+from matchlog.client.tournaments import Tournaments
 from matchlog.client.update import Update
 from matchlog.core.catalog import find_game, open_table, parse_options
 from matchlog.core.errors import InputError
@@ -29,7 +31,7 @@ from matchlog.log.signing import BadSignature, verify
 from matchlog.v1 import matchmaking_pb2, replay_pb2
 from matchlog.v1.arbiter_pb2 import RuleRequest
 from matchlog.v1.arbiter_pb2_grpc import ArbiterServiceStub
-from matchlog.v1.gateway_pb2 import WatchRequest
+from matchlog.v1.gateway_pb2 import GetSiteRequest, WatchRequest
 from matchlog.v1.gateway_pb2_grpc import GatewayServiceStub
 from matchlog.v1.log_pb2 import Commitment, Ruling, SeatPlan
 from matchlog.v1.match_pb2 import MatchInfo, Stage
@@ -49,6 +51,7 @@ class Identity:
 class Client:
     """Use it with `async with`. Without a token, it signs up under `name` when it first must.
 
+    With `bot`, it signs up as a bot: marked wherever it sits, and unrated.
     A call sits out an outage of up to `patience_seconds`, and then raises ServerError.
     """
 
@@ -58,11 +61,14 @@ class Client:
         *,
         name: str = "Player",
         token: str = "",
+        bot: bool = False,
         patience_seconds: float = 60.0,
     ) -> None:
         self.token = token
-        self._name = name
+        self._name, self._bot = name, bot
         self._connection = Connection(address, patience_seconds)
+        self.lobby = Lobby(self._connection, self._person_token)
+        self.tournaments = Tournaments(self._connection, lambda: self.token, self._person_token)
         self._matchmaking = MatchmakingServiceStub(self._connection.channel)
         self._replay = ReplayServiceStub(self._connection.channel)
         self._seats: list[Seat[Any, Any]] = []
@@ -86,7 +92,7 @@ class Client:
 
     async def sign_up(self, name: str) -> Identity:
         """Becomes a new person. Keep the token to be the same one next time."""
-        request = matchmaking_pb2.SignUpRequest(name=name)
+        request = matchmaking_pb2.SignUpRequest(name=name, bot=self._bot)
         made = await self._connection.call(self._matchmaking.SignUp, request, "")
         self.token = made.token
         return Identity(made.person.person_id, made.person.name, made.token)
@@ -152,6 +158,7 @@ class Client:
             randomness=secrets.token_bytes(RANDOMNESS_BYTES),
         )
         joined = await self._connection.call(self._matchmaking.JoinMatch, request, token)
+        self._seats = [one for one in self._seats if not one.closed]  # A bot may play for months.
         self._seats.append(Seat(self._connection, info, table, request, joined))
         return self._seats[-1]
 
@@ -191,6 +198,13 @@ class Client:
             if request.after >= page.newest:
                 return
 
+    async def public_keys(self) -> list[bytes]:
+        """The server's, newest first."""
+        request = matchmaking_pb2.GetKeysRequest()
+        return list(
+            (await self._connection.call(self._matchmaking.GetKeys, request, "")).public_keys
+        )
+
     async def get_match(self, match_id: str) -> MatchInfo:
         request = replay_pb2.GetMatchRequest(match_id=match_id)
         return (await self._connection.call(self._replay.GetMatch, request, self.token)).match
@@ -201,11 +215,12 @@ class Client:
         game: str = "",
         stages: Iterable[Stage.ValueType] = (),
         player: str = "",
+        person_id: str = "",
         wanting_bots: bool = False,
     ) -> AsyncIterator[MatchInfo]:
         """Newest first. Pages are fetched only as far as they are read."""
         request = replay_pb2.ListMatchesRequest(
-            game=game, stages=stages, player=player, wanting_bots=wanting_bots
+            game=game, stages=stages, player=player, person_id=person_id, wanting_bots=wanting_bots
         )
         while True:
             page = await self._connection.call(self._replay.ListMatches, request, self.token)
@@ -232,12 +247,22 @@ class Client:
         *,
         bots: Mapping[int, str] | None = None,
         bot_pace_ms: int | None = None,
+        replace: str = "",
+        deal_afresh: bool = False,
     ) -> MatchInfo:
-        """A new match that shares the entries up to and including `at`, with its seats empty."""
+        """A new match that shares the entries up to and including `at`, with its seats empty.
+
+        `replace` puts another action in entry `at`, and plays the later ones while they are legal.
+        """
         token = await self._person_token()
         plans = _plans(len((await self.get_match(match_id)).seats), bots, bot_pace_ms)
         request = replay_pb2.ForkMatchRequest(
-            request_id=new_request_id(), match_id=match_id, at=at, seats=plans
+            request_id=new_request_id(),
+            match_id=match_id,
+            at=at,
+            seats=plans,
+            replace=replace,
+            deal_afresh=deal_afresh,
         )
         return (await self._connection.call(self._replay.ForkMatch, request, token)).match
 
@@ -259,6 +284,11 @@ class Client:
         )
         rpc = ArbiterServiceStub(self._connection.channel).Rule
         return (await self._connection.call(rpc, request, self.token)).match
+
+    async def public_url(self) -> str:
+        """Where other devices find the server's pages; empty if it has not been told."""
+        rpc = GatewayServiceStub(self._connection.channel).GetSite
+        return (await self._connection.call(rpc, GetSiteRequest(), "")).public_url
 
     async def _person_token(self) -> str:
         async with self._signing_up:

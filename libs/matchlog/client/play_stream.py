@@ -39,6 +39,10 @@ class PlayStream:
             return match_time_ms
         return match_time_ms + int((time.monotonic() - heard_at) * 1000)
 
+    @property
+    def closed(self) -> bool:
+        return self._task.done()
+
     async def until(self, condition: Callable[[], object]) -> None:
         while not condition():
             if self._failure:

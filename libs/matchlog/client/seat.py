@@ -14,10 +14,12 @@ from matchlog.client.play_stream import PlayStream
 from matchlog.client.update import Update
 from matchlog.core.facts import Result
 from matchlog.core.game import ActionT, Bot, Sight, Table, ViewT
+from matchlog.log.evidence import EVIDENCE_VERSION, write_evidence
 from matchlog.log.signing import BadSignature, verify
 from matchlog.script.model import RESIGN
 from matchlog.v1.arbiter_pb2 import CallArbiterRequest
 from matchlog.v1.arbiter_pb2_grpc import ArbiterServiceStub
+from matchlog.v1.evidence_pb2 import Evidence
 from matchlog.v1.gateway_pb2 import WatchRequest
 from matchlog.v1.log_pb2 import Receipt, Signed
 from matchlog.v1.match_pb2 import STAGE_OVER, Event, MatchInfo
@@ -59,7 +61,7 @@ class Seat(Generic[ViewT, ActionT]):
         self.receipts: list[Signed] = []
         """Every receipt so far, each checked against the key that committed to the deal."""
         self._connection = connection
-        self._public_key = info.commitment.public_key
+        self._commitment = info.commitment
         seated = self._keep(joined.receipt)
         returning = info.seats[self.number].HasField("person")
         _require(returning or seated.action == f"join {asked.randomness.hex()}")
@@ -78,6 +80,10 @@ class Seat(Generic[ViewT, ActionT]):
     @property
     def connected(self) -> bool:
         return self._stream.connected
+
+    @property
+    def closed(self) -> bool:
+        return self._stream.closed
 
     async def updates(self) -> AsyncIterator[Update[ViewT, ActionT]]:
         """Every update from the one at joining, in order, up to the one that ends the match."""
@@ -135,6 +141,19 @@ class Seat(Generic[ViewT, ActionT]):
                     async with asyncio.timeout(_ASK_AGAIN_SECONDS):
                         await self._stream.until(lambda: len(self._stream.updates) > self._taken)
 
+    def evidence(self, note: str = "") -> str:
+        """The receipts so far, as the text of a file for `matchlog audit --receipts`."""
+        seen = self._stream.updates[: self._taken]
+        evidence = Evidence(
+            format_version=EVIDENCE_VERSION,
+            match_id=self.match_id,
+            commitment=self._commitment,
+            receipts=self.receipts,
+            note=note,
+            marked_entry_hash=seen[-1].entry_hash if seen else b"",
+        )
+        return write_evidence(evidence)
+
     async def close(self) -> None:
         """Hangs up. The seat is still one's own: join again to return to it."""
         await self._stream.close()
@@ -177,7 +196,7 @@ class Seat(Generic[ViewT, ActionT]):
         except BadSignature as error:
             raise ServerError(StatusCode.DATA_LOSS, str(error)) from None
         _require((receipt.match_id, receipt.seat) == (self.match_id, self.number))
-        _require(signed.public_key == self._public_key)
+        _require(signed.public_key == self._commitment.public_key)
         self.receipts.append(signed)
         return receipt
 

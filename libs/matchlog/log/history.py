@@ -14,11 +14,11 @@ CHECKPOINT_ENTRIES = 128
 """Seeking plays at most this many entries again, however long the match."""
 
 _DERIVED = {
-    "refusal": "its verdict is not the one that the rules give",
-    "effects": "its effects are not the ones that the rules give",
-    "result": "its result is not the one that the rules give",
-    "position_hash": "its position is not the one that the rules give",
-    "deadline_ms": "its deadline is not the one that the rules give",
+    "refusal": "verdict",
+    "effects": "effects",
+    "result": "result",
+    "position_hash": "position",
+    "deadline_ms": "deadline",
 }
 
 
@@ -61,10 +61,12 @@ class History:
             raise BrokenLog(index, "it does not follow from the entry before")
         if record.entry.HasField("action") and self.find(record.entry):
             raise BrokenLog(index, "its request was judged before")
-        again = _cause_of(record.entry)
+        again = cause_of(record.entry)
         self._judge(again)
         if again != record.entry:
-            raise BrokenLog(index, _difference(record.entry, again))
+            part = difference(record.entry, again)
+            verb = "are not the ones" if part == "effects" else "is not the one"
+            raise BrokenLog(index, f"its {part} {verb} that the rules give")
         self.commit(record)
 
     def commit(self, record: Record) -> None:
@@ -98,7 +100,7 @@ class History:
             if match.length == len(self):
                 return
             record = self.records[match.length]
-            match.judge(_cause_of(record.entry), self._past)
+            match.judge(cause_of(record.entry), self._past)
             match.commit(record)
 
     def index_before_update(self, seat: int | None, number: int) -> int:
@@ -132,7 +134,7 @@ def _request_key(entry: Entry) -> tuple[object, ...]:
     return entry.actor, entry.request_id, entry.WhichOneof("cause"), entry.action.seat
 
 
-def _cause_of(entry: Entry) -> Entry:
+def cause_of(entry: Entry) -> Entry:
     """A copy without what follows from the cause."""
     bare = Entry()
     bare.CopyFrom(entry)
@@ -141,8 +143,11 @@ def _cause_of(entry: Entry) -> Entry:
     return bare
 
 
-def _difference(stored: Entry, again: Entry) -> str:
+def difference(stored: Entry, again: Entry) -> str | None:
+    """The first thing that follows from the cause and differs, as a word."""
     was, should_be = (
         {field.name: value for field, value in entry.ListFields()} for entry in (stored, again)
     )
-    return next(words for name, words in _DERIVED.items() if was.get(name) != should_be.get(name))
+    return next(
+        (word for name, word in _DERIVED.items() if was.get(name) != should_be.get(name)), None
+    )

@@ -18,14 +18,13 @@ def note_entry(info: MatchInfo, entry: Entry) -> None:
             info.tournament_id, info.held = entry.opened.tournament_id, entry.opened.held
             info.shared_deal = info.deal_open = info.boards_hidden = entry.opened.shared_deal
         case "forked":
-            info.parent_id = entry.forked.parent_id
-            info.forked_at = entry.index - 1
-            info.private = entry.forked.private
-            info.broadcast_delay_ms, info.tournament_id = 0, ""
-            info.held = info.shared_deal = info.deal_open = info.boards_hidden = False
-            _begin(info, entry, entry.forked)
+            _note_fork(info, entry)
+        case "handed_over" if info.stage != STAGE_OVER:
+            info.stage = STAGE_WAITING
+            for seat in info.seats:
+                seat.ClearField("person")
         case "joined":
-            person = Person(person_id=entry.actor, name=entry.joined.name)
+            person = Person(person_id=entry.actor, name=entry.joined.name, bot=entry.joined.bot)
             info.seats[entry.joined.seat].person.CopyFrom(person)
             if is_full(info) and entry.position_hash:  # After a fork or a substitution.
                 info.stage = STAGE_PLAYING
@@ -56,7 +55,26 @@ def is_arbiter(info: MatchInfo, person_id: str) -> bool:
 
 
 def seat_names(info: MatchInfo) -> list[str]:
-    return [seat.person.name for seat in info.seats]
+    return [marked_name(seat.person.name, seat.person) for seat in info.seats]
+
+
+def marked_name(name: str, person: Person) -> str:
+    return f"{name} [bot]" if person.bot else name
+
+
+def _note_fork(info: MatchInfo, entry: Entry) -> None:
+    forked, names = entry.forked, [seat.person.name for seat in info.seats]
+    _begin(info, entry, forked)
+    info.parent_id, info.forked_at, info.private = forked.parent_id, entry.index - 1, forked.private
+    info.broadcast_delay_ms, info.tournament_id = 0, ""
+    info.held = info.shared_deal = info.deal_open = info.boards_hidden = False
+    info.ClearField("rerun_stop")
+    if forked.HasField("rerun_stop"):
+        info.rerun_stop.CopyFrom(forked.rerun_stop)
+    if forked.rerun:
+        info.stage = STAGE_PLAYING
+        for seat, name in zip(info.seats, names, strict=True):
+            seat.person.CopyFrom(Person(person_id=entry.actor, name=name))
 
 
 def _note_ruling(info: MatchInfo, ruling: Ruling) -> None:

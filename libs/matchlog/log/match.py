@@ -18,7 +18,7 @@ from typing import Any, Self
 from matchlog.core.catalog import find_game, open_table, parse_options
 from matchlog.core.errors import InputError, UnsupportedError
 from matchlog.core.facts import Effect, Refusal
-from matchlog.core.game import AnyGame, AnyPosition, Table
+from matchlog.core.game import DEAL_BYTES, AnyGame, AnyPosition, Table
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commitment_to, mix_deal
 from matchlog.log.identifiers import clean_name, game_of
 from matchlog.log.info import is_arbiter, is_full, is_running, note_entry
@@ -88,6 +88,7 @@ class Match:
         self.info = MatchInfo()
         self.position: AnyPosition | None = None
         self.seats = [SeatState() for _ in range(players)]
+        self._rerunning = False
         self.length = 0
         self.ended_ms = 0
         """The match time of the result."""
@@ -211,7 +212,10 @@ class Match:
                 self._check_start(entry.opened)
             case "forked":
                 self._require(stage != STAGE_OVER, "a match that is over cannot be forked")
-                self._check_start(entry.forked)
+                self._fork(entry.forked)
+            case "handed_over":
+                self._require(self._rerunning, "there is no rerun to end")
+                self._rerunning = False
             case "joined":
                 self._join(entry)
             case "dealt":
@@ -243,6 +247,15 @@ class Match:
             committed == commitment_to(start.match_id, self.seed),
             "the seed is not the one that the server committed to",
         )
+
+    def _fork(self, forked: Forked) -> None:
+        self._check_start(forked)
+        self._rerunning = forked.rerun
+        if forked.rerun or forked.fresh_deal:
+            self._require(self.position is not None, "the match has not been dealt")
+            self._require(len(forked.fresh_deal) in (0, DEAL_BYTES), "its deal is cut or padded")
+        if self.position and forked.fresh_deal:
+            self.position.redeal(forked.fresh_deal)
 
     def _join(self, entry: Entry) -> None:
         joined, seats = entry.joined, self.info.seats

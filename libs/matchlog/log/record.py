@@ -20,6 +20,7 @@ class BrokenLog(Exception):
     def __init__(self, index: int | None, problem: str) -> None:
         super().__init__(problem if index is None else f"entry {index}: {problem}")
         self.index = index
+        self.problem = problem
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 import hashlib
 import hmac
 import os
-import secrets
+import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -18,57 +19,64 @@ from matchlog.v1.log_pb2 import Signed
 
 MessageT = TypeVar("MessageT", bound=Message)
 
+_PEM_BLOCK = re.compile(rb"-----BEGIN .*?-----END [A-Z ]+-----", re.DOTALL)
+
 
 class BadSignature(Exception):
     """A statement is not what its key signed."""
 
 
 class Signer:
-    """Holds the private key. Ed25519 is deterministic: signing again gives the same bytes."""
+    """Holds the private keys, newest first. Ed25519 is deterministic: signing again gives the same.
 
-    def __init__(self, key: Ed25519PrivateKey | None = None) -> None:
-        self._key = key or Ed25519PrivateKey.from_private_bytes(secrets.token_bytes(32))
-        self.public_key = self._key.public_key().public_bytes_raw()
+    A match is signed all its life by the key that opened it, so a new key orphans no log.
+    """
+
+    def __init__(self, keys: Sequence[Ed25519PrivateKey] = ()) -> None:
+        self._keys = list(keys) or [Ed25519PrivateKey.generate()]
+        self.public_keys = [key.public_key().public_bytes_raw() for key in self._keys]
+        self.public_key = self.public_keys[0]
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        pem = read_bytes(path, MAX_FILE_BYTES)
+        blocks = _PEM_BLOCK.findall(read_bytes(path, MAX_FILE_BYTES))
         try:
-            key = serialization.load_pem_private_key(pem, password=None)
+            keys = [serialization.load_pem_private_key(block, password=None) for block in blocks]
         except (ValueError, TypeError):
-            key = None
-        if not isinstance(key, Ed25519PrivateKey):
+            keys = []
+        fit = [key for key in keys if isinstance(key, Ed25519PrivateKey)]
+        if not fit or len(fit) < len(keys):
             raise InputError(f"{path} is not an unencrypted Ed25519 private key in PEM form")
-        return cls(key)
+        return cls(fit)
 
     def save(self, path: Path) -> None:
-        """Writes the key for its owner's eyes only: whole or not at all, and never over another."""
-        pem = self._key.private_bytes(
-            serialization.Encoding.PEM,
-            serialization.PrivateFormat.PKCS8,
-            serialization.NoEncryption(),
-        )
+        """Writes the keys for their owner's eyes only, whole or not at all."""
+        form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
         partial = path.with_name(f"{path.name}.partial")
-        with os.fdopen(
-            os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb"
-        ) as file:
-            file.write(pem)
+        partial.touch(mode=0o600)
+        with partial.open("wb") as file:
+            for key in self._keys:
+                file.write(key.private_bytes(*form, serialization.NoEncryption()))
             file.flush()
             os.fsync(file.fileno())
-        try:
-            path.hardlink_to(partial)
-        finally:
-            partial.unlink()
+        partial.replace(path)
 
-    def sign(self, statement: Message) -> Signed:
-        body = statement.SerializeToString()
-        signature = self._key.sign(_in_context(type(statement), body))
-        return Signed(body=body, public_key=self.public_key, signature=signature)
+    def rotated(self) -> Self:
+        return type(self)([Ed25519PrivateKey.generate(), *self._keys])
+
+    def sign(self, statement: Message, like: Signed | None = None) -> Signed:
+        """Signs with the newest key or, given a match's commitment, with that one's key."""
+        public_key = like.public_key if like else self.public_key
+        if public_key not in self.public_keys:
+            raise InputError(f"this server no longer has the key {public_key.hex()}")
+        key, body = self._keys[self.public_keys.index(public_key)], statement.SerializeToString()
+        signature = key.sign(_in_context(type(statement), body))
+        return Signed(body=body, public_key=public_key, signature=signature)
 
     def derive_secret(self, *purpose: object) -> str:
-        """A secret that any holder of the key can work out again, so that none need be stored."""
+        """A secret that need not be stored. It is from the oldest key, to outlast rotation."""
         message = "\n".join(map(str, ("matchlog secret", *purpose))).encode()
-        return hmac.digest(self._key.private_bytes_raw(), message, "sha256").hex()
+        return hmac.digest(self._keys[-1].private_bytes_raw(), message, "sha256").hex()
 
 
 def verify(signed: Signed, kind: type[MessageT]) -> MessageT:

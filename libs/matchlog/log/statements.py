@@ -10,7 +10,8 @@ from matchlog.log.deal import commit
 from matchlog.log.history import History
 from matchlog.log.record import FORMAT_VERSION, Record
 from matchlog.log.signing import Signer
-from matchlog.v1.log_pb2 import Opened, Person, Receipt, SeatPlan, Trailer
+from matchlog.v1.log_pb2 import Opened, Person, Receipt, SeatPlan, Signed, Trailer
+from matchlog.v1.match_pb2 import MatchInfo
 
 
 def opening(
@@ -48,6 +49,10 @@ def receipt_for(match_id: str, seat: int, record: Record) -> Receipt:
         receipt.request_id = entry.request_id
         receipt.action = f"join {entry.joined.randomness.hex()}"
     return receipt
+
+
+def sign_receipt(signer: Signer, info: MatchInfo, seat: int, record: Record) -> Signed:
+    return signer.sign(receipt_for(info.match_id, seat, record), like=info.commitment)
 
 
 def trailer_for(history: History) -> Trailer:

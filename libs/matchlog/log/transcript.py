@@ -25,6 +25,10 @@ def to_script(history: History) -> Script:
         if kind == "take_back" and not entry.ruling.take_back.fresh_deal:
             restored = history.records[entry.ruling.take_back.to_entry].entry
             lost_ms += entry.match_time_ms - restored.match_time_ms
+        elif entry.forked.fresh_deal:
+            raise InputError(
+                f"entry {entry.index}: a fork deals afresh, which a script cannot express"
+            )
         elif kind in _INEXPRESSIBLE:
             what = f"an arbiter {_INEXPRESSIBLE[kind]}"
             raise InputError(f"entry {entry.index}: {what}, which a script cannot express")

@@ -190,7 +190,15 @@ def _platform_events(match: Match, veil: Veil) -> Iterator[Event]:
         case "forked":
             parent_id, at = entry.forked.parent_id, entry.index - 1
             words = f"forked from {parent_id} after entry {at}"
-            yield _event("forked", words, parent_id=parent_id, at=at)
+            fresh, rerun = bool(entry.forked.fresh_deal), entry.forked.rerun
+            words += ", with the hidden order dealt afresh" * fresh
+            words += "; what if the next action had been another?" * rerun
+            yield _event("forked", words, parent_id=parent_id, at=at, fresh=fresh, rerun=rerun)
+        case "handed_over":
+            stop = match.info.rerun_stop
+            cause = f" at its entry {stop.index}: {stop.reason}" if stop.reason else ""
+            words = f"the parent's actions end{cause}"
+            yield _event("handed-over", words, index=stop.index, reason=stop.reason)
 
 
 def _event(name_of_code: str, words: str, /, **values: object) -> Event:

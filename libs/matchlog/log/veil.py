@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from matchlog.log.info import marked_name
+from matchlog.v1.log_pb2 import Person
 from matchlog.v1.match_pb2 import MatchInfo
 
 HIDDEN_TEXT = "…"
@@ -21,7 +23,7 @@ class Veil:
     def names(self, info: MatchInfo) -> list[str]:
         """Each seat's name as it may be shown; empty for an empty seat."""
         return [
-            f"Player {number}" if seat.person.person_id in self.person_ids else seat.person.name
+            marked_name(self._name(number, seat.person), seat.person)
             for number, seat in enumerate(info.seats)
         ]
 
@@ -32,14 +34,17 @@ class Veil:
 
     def cover(self, info: MatchInfo) -> MatchInfo:
         """Changes the names in `info`, and returns it."""
-        for seat, name in zip(info.seats, self.names(info), strict=True):
+        for number, seat in enumerate(info.seats):
             if seat.HasField("person"):
-                seat.person.name = name
+                seat.person.name = self._name(number, seat.person)
             if seat.plan.person.person_id in self.person_ids:
                 seat.plan.person.name = HIDDEN_TEXT
         for arbiter in info.arbiters:
             arbiter.name = self.arbiter_name(info, arbiter.person_id)
         return info
+
+    def _name(self, seat: int, person: Person) -> str:
+        return f"Player {seat}" if person.person_id in self.person_ids else person.name
 
 
 NO_VEIL = Veil()

@@ -104,12 +104,15 @@ class Bus:
         with contextlib.suppress(nats.errors.Error):
             await subscription.unsubscribe()
 
-    async def close(self, grace_seconds: float) -> None:
-        """Takes no more calls, answers those in hand, and disconnects."""
+    async def finish_calls(self, grace_seconds: float) -> None:
+        """Takes no more calls, and answers those in hand."""
         for subscription in list(self._listening):
             await self.stop_listening(subscription)
         if self._answering:
             await asyncio.wait(self._answering, timeout=grace_seconds)
+
+    async def close(self, grace_seconds: float = 0) -> None:
+        await self.finish_calls(grace_seconds)
         with contextlib.suppress(nats.errors.Error, OSError):
             await self.connection.close()
 

@@ -70,10 +70,11 @@ class Host:
         finally:
             await self.on_stop.aclose()
             await self.grpc.stop(_GRACE_SECONDS)
+            await self.bus.finish_calls(_GRACE_SECONDS)  # They may need what the tasks hold.
             for task in self._tasks:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
-            await self.bus.close(_GRACE_SECONDS)
+            await self.bus.close()
 
     async def _report_health(self) -> None:
         while True:

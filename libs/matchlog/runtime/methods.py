@@ -17,11 +17,15 @@ from matchlog.v1 import (
     gateway_pb2,
     internal_pb2,
     matchmaking_pb2,
+    players_pb2,
     replay_pb2,
     rules_pb2,
+    tournament_pb2,
 )
 
 MATCHMAKING = matchmaking_pb2.DESCRIPTOR.services_by_name["MatchmakingService"]
+PLAYERS = players_pb2.DESCRIPTOR.services_by_name["PlayersService"]
+TOURNAMENT = tournament_pb2.DESCRIPTOR.services_by_name["TournamentService"]
 RULES = rules_pb2.DESCRIPTOR.services_by_name["RulesService"]
 ARBITER = arbiter_pb2.DESCRIPTOR.services_by_name["ArbiterService"]
 REPLAY = replay_pb2.DESCRIPTOR.services_by_name["ReplayService"]
@@ -29,7 +33,7 @@ BROADCAST = broadcast_pb2.DESCRIPTOR.services_by_name["BroadcastService"]
 LEDGER = internal_pb2.DESCRIPTOR.services_by_name["LedgerService"]
 GATEWAY = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
 
-PUBLIC_SERVICES = (MATCHMAKING, RULES, ARBITER, REPLAY, BROADCAST)
+PUBLIC_SERVICES = (MATCHMAKING, TOURNAMENT, PLAYERS, RULES, ARBITER, REPLAY, BROADCAST)
 """What the gateway passes on."""
 
 MAX_REQUEST_BYTES = 256 << 10
@@ -67,7 +71,7 @@ class Method:
     def routes(self, request: Message) -> list[tuple[str, float]]:
         """The subjects to try in turn, each with how many seconds to wait there."""
         patience = _WHOLE_LOG_SECONDS if self.name in _WHOLE_LOG else _USUAL_SECONDS
-        if self.service is MATCHMAKING:
+        if self.service in (MATCHMAKING, TOURNAMENT, PLAYERS):
             return [(subjects.MATCHMAKING_CALLS, seconds) for seconds in patience]
         if self.service in (REPLAY, BROADCAST):
             return [(subjects.REPLAY_CALLS, seconds) for seconds in patience]

@@ -8,7 +8,7 @@ retries its id can be told of success with nothing stored.
 import asyncio
 import contextlib
 import time
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -108,7 +108,7 @@ class LogStore:
         last = await get_message(self._js, self._family.stream, self._family.subject(log_id))
         return (last and last.seq) or 0
 
-    async def read(self, log_id: str, after: int = 0) -> AsyncIterator[Stored]:
+    async def read(self, log_id: str, after: int = 0) -> AsyncGenerator[Stored]:
         """A log's messages past a sequence, up to the one that is last now."""
         subject = self._family.subject(log_id)
         # Asked first, because a consumer would wait for ever at the end.

@@ -29,7 +29,7 @@ class StoredMatch:
 
     @property
     def exists(self) -> bool:
-        """False for a copy until it is whole: an import's last entry, or a fork's own first."""
+        """False for a copy until it is whole: an import's last entry, or the one after a fork's."""
         if self.marker is None:
             return bool(self.history)
         return len(self.history) >= self.marker.length + (not self.imported)
@@ -65,9 +65,9 @@ class StoredMatch:
     async def is_stale(self) -> bool:
         return await self._store.last_sequence(self.match_id) != self.sequence
 
-    async def append(self, record: Record) -> None:
+    async def append(self, record: Record, *, copied: bool = False) -> None:
         """Stores a record that the history has proposed."""
-        await self._append(record.data, Kind.ENTRY)
+        await self._append(record.data, Kind.COPIED_ENTRY if copied else Kind.ENTRY)
         self.history.commit(record)
 
     async def begin_copy(self, marker: CopyMarker) -> None:

@@ -21,6 +21,7 @@ ALL_SETTINGS = "setting.>"
 
 VEIL = "setting.veil"
 VEIL_CHANGED = "veil.changed"
+TICKET_ASKED_FOR = "ticket.asked-for"
 GATEWAY_BEAT = "gateway.beat"
 MATCHMAKING_CALLS = "call.matchmaking"
 REPLAY_CALLS = "call.replay"

@@ -48,6 +48,11 @@ class GatewayServiceStub:
                 request_serializer=matchlog_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
                 response_deserializer=matchlog_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.WatchSeats = channel.unary_stream(
+                '/matchlog.v1.GatewayService/WatchSeats',
+                request_serializer=matchlog_dot_v1_dot_gateway__pb2.WatchSeatsRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_gateway__pb2.WatchSeatsResponse.FromString,
+                _registered_method=True)
         self.GetSite = channel.unary_unary(
                 '/matchlog.v1.GatewayService/GetSite',
                 request_serializer=matchlog_dot_v1_dot_gateway__pb2.GetSiteRequest.SerializeToString,
@@ -81,6 +86,13 @@ class GatewayServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def WatchSeats(self, request, context):
+        """Follows the caller's own matches, whether a queue, a tournament or an arbiter seated them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetSite(self, request, context):
         """Says how others reach this server.
         """
@@ -107,6 +119,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=matchlog_dot_v1_dot_gateway__pb2.PlayRequest.FromString,
                     response_serializer=matchlog_dot_v1_dot_gateway__pb2.PlayResponse.SerializeToString,
+            ),
+            'WatchSeats': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchSeats,
+                    request_deserializer=matchlog_dot_v1_dot_gateway__pb2.WatchSeatsRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_gateway__pb2.WatchSeatsResponse.SerializeToString,
             ),
             'GetSite': grpc.unary_unary_rpc_method_handler(
                     servicer.GetSite,
@@ -177,6 +194,33 @@ class GatewayService:
             '/matchlog.v1.GatewayService/Play',
             matchlog_dot_v1_dot_gateway__pb2.PlayRequest.SerializeToString,
             matchlog_dot_v1_dot_gateway__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchSeats(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/matchlog.v1.GatewayService/WatchSeats',
+            matchlog_dot_v1_dot_gateway__pb2.WatchSeatsRequest.SerializeToString,
+            matchlog_dot_v1_dot_gateway__pb2.WatchSeatsResponse.FromString,
             options,
             channel_credentials,
             insecure,

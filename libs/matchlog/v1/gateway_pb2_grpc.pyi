@@ -41,6 +41,8 @@ class GatewayServiceStub:
     """Follows a match until it is over."""
     Play: _grpc.StreamStreamMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]
     """Follows a match and acts in it, until the client hangs up. Far cheaper than a call an action."""
+    WatchSeats: _grpc.UnaryStreamMultiCallable[_gateway_pb2.WatchSeatsRequest, _gateway_pb2.WatchSeatsResponse]
+    """Follows the caller's own matches, whether a queue, a tournament or an arbiter seated them."""
     GetSite: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetSiteRequest, _gateway_pb2.GetSiteResponse]
     """Says how others reach this server."""
     GetQrCode: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.GetQrCodeRequest, _gateway_pb2.GetQrCodeResponse]
@@ -59,6 +61,8 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     """Follows a match until it is over."""
     Play: _aio.StreamStreamMultiCallable[_gateway_pb2.PlayRequest, _gateway_pb2.PlayResponse]  # type: ignore[assignment]
     """Follows a match and acts in it, until the client hangs up. Far cheaper than a call an action."""
+    WatchSeats: _aio.UnaryStreamMultiCallable[_gateway_pb2.WatchSeatsRequest, _gateway_pb2.WatchSeatsResponse]  # type: ignore[assignment]
+    """Follows the caller's own matches, whether a queue, a tournament or an arbiter seated them."""
     GetSite: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetSiteRequest, _gateway_pb2.GetSiteResponse]  # type: ignore[assignment]
     """Says how others reach this server."""
     GetQrCode: _aio.UnaryUnaryMultiCallable[_gateway_pb2.GetQrCodeRequest, _gateway_pb2.GetQrCodeResponse]  # type: ignore[assignment]
@@ -86,6 +90,14 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_gateway_pb2.PlayResponse], _abc.AsyncIterator[_gateway_pb2.PlayResponse]]:
         """Follows a match and acts in it, until the client hangs up. Far cheaper than a call an action."""
+
+    @_abc_1.abstractmethod
+    def WatchSeats(
+        self,
+        request: _gateway_pb2.WatchSeatsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_gateway_pb2.WatchSeatsResponse], _abc.AsyncIterator[_gateway_pb2.WatchSeatsResponse]]:
+        """Follows the caller's own matches, whether a queue, a tournament or an arbiter seated them."""
 
     @_abc_1.abstractmethod
     def GetSite(

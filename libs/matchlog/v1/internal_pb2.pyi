@@ -41,6 +41,7 @@ class OpenRequest(_message.Message):
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     SHARED_SEED_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
+    RULES_VERSION_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     request_id: _builtins.str
     actor: _builtins.str
@@ -50,6 +51,8 @@ class OpenRequest(_message.Message):
     shared_seed: _builtins.bytes
     """32 bytes that other tables get too. Empty: the match gets a seed of its own."""
     held: _builtins.bool
+    rules_version: _builtins.int
+    """0: the newest."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.SeatPlan]: ...
     @_builtins.property
@@ -67,10 +70,11 @@ class OpenRequest(_message.Message):
         tournament_id: _builtins.str = ...,
         shared_seed: _builtins.bytes = ...,
         held: _builtins.bool = ...,
+        rules_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "held", b"held", "match_id", b"match_id", "options_json", b"options_json", "request_id", b"request_id", "seats", b"seats", "shared_seed", b"shared_seed", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "arbiters", b"arbiters", "broadcast_delay_ms", b"broadcast_delay_ms", "held", b"held", "match_id", b"match_id", "options_json", b"options_json", "request_id", b"request_id", "rules_version", b"rules_version", "seats", b"seats", "shared_seed", b"shared_seed", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -367,9 +371,12 @@ class CopyRequest(_message.Message):
     ENTRIES_FIELD_NUMBER: _builtins.int
     TRAILER_FIELD_NUMBER: _builtins.int
     FORKED_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    DEAL_AFRESH_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     request_id: _builtins.str
     actor: _builtins.str
+    deal_afresh: _builtins.bool
     @_builtins.property
     def entries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]: ...
     @_builtins.property
@@ -380,6 +387,10 @@ class CopyRequest(_message.Message):
     def forked(self) -> _log_pb2.Forked:
         """A fork's own first entry, still without its commitment."""
 
+    @_builtins.property
+    def line(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Entry]:
+        """For a fork: the parent's entries to play again, the first with its action replaced."""
+
     def __init__(
         self,
         *,
@@ -389,10 +400,12 @@ class CopyRequest(_message.Message):
         entries: _abc.Iterable[_builtins.bytes] | None = ...,
         trailer: _log_pb2.Signed | None = ...,
         forked: _log_pb2.Forked | None = ...,
+        line: _abc.Iterable[_log_pb2.Entry] | None = ...,
+        deal_afresh: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["forked", b"forked", "kind", b"kind", "trailer", b"trailer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "entries", b"entries", "forked", b"forked", "kind", b"kind", "match_id", b"match_id", "request_id", b"request_id", "trailer", b"trailer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "deal_afresh", b"deal_afresh", "entries", b"entries", "forked", b"forked", "kind", b"kind", "line", b"line", "match_id", b"match_id", "request_id", b"request_id", "trailer", b"trailer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["trailer", "forked"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -52,6 +52,7 @@ class Entry(_message.Message):
     FORKED_FIELD_NUMBER: _builtins.int
     CALLED_FIELD_NUMBER: _builtins.int
     RULING_FIELD_NUMBER: _builtins.int
+    HANDED_OVER_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """Counts from 0, with no gap."""
     match_time_ms: _builtins.int
@@ -113,6 +114,10 @@ class Entry(_message.Message):
     def called(self) -> Global___Called: ...
     @_builtins.property
     def ruling(self) -> Global___Ruling: ...
+    @_builtins.property
+    def handed_over(self) -> Global___Nothing:
+        """A fork's rerun has ended, and its seats are empty."""
+
     def __init__(
         self,
         *,
@@ -141,14 +146,15 @@ class Entry(_message.Message):
         forked: Global___Forked | None = ...,
         called: Global___Called | None = ...,
         ruling: Global___Ruling | None = ...,
+        handed_over: Global___Nothing | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "called", b"called", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "forked", b"forked", "inspected", b"inspected", "joined", b"joined", "opened", b"opened", "paused", b"paused", "refusal", b"refusal", "released", b"released", "result", b"result", "ruling", b"ruling", "timed_out", b"timed_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "called", b"called", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "forked", b"forked", "handed_over", b"handed_over", "inspected", b"inspected", "joined", b"joined", "opened", b"opened", "paused", b"paused", "refusal", b"refusal", "released", b"released", "result", b"result", "ruling", b"ruling", "timed_out", b"timed_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "actor", b"actor", "called", b"called", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "effects", b"effects", "forked", b"forked", "index", b"index", "inspected", b"inspected", "joined", b"joined", "match_time_ms", b"match_time_ms", "opened", b"opened", "paused", b"paused", "position_hash", b"position_hash", "previous_hash", b"previous_hash", "refusal", b"refusal", "released", b"released", "request_id", b"request_id", "result", b"result", "ruling", b"ruling", "salt", b"salt", "timed_out", b"timed_out", "wall_time_ms", b"wall_time_ms", "writer", b"writer"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "action", b"action", "actor", b"actor", "called", b"called", "cause", b"cause", "claimed", b"claimed", "deadline_ms", b"deadline_ms", "dealt", b"dealt", "effects", b"effects", "forked", b"forked", "handed_over", b"handed_over", "index", b"index", "inspected", b"inspected", "joined", b"joined", "match_time_ms", b"match_time_ms", "opened", b"opened", "paused", b"paused", "position_hash", b"position_hash", "previous_hash", b"previous_hash", "refusal", b"refusal", "released", b"released", "request_id", b"request_id", "result", b"result", "ruling", b"ruling", "salt", b"salt", "timed_out", b"timed_out", "wall_time_ms", b"wall_time_ms", "writer", b"writer"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deadline_ms: _TypeAlias = _typing.Literal["deadline_ms"]  # noqa: Y015
     _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015
-    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["opened", "joined", "dealt", "action", "timed_out", "paused", "claimed", "inspected", "released", "forked", "called", "ruling"]  # noqa: Y015
+    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["opened", "joined", "dealt", "action", "timed_out", "paused", "claimed", "inspected", "released", "forked", "called", "ruling", "handed_over"]  # noqa: Y015
     _WhichOneofArgType_cause: _TypeAlias = _typing.Literal["cause", b"cause"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__deadline_ms) -> _WhichOneofReturnType__deadline_ms | None: ...
@@ -276,18 +282,22 @@ class Person(_message.Message):
 
     PERSON_ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     person_id: _builtins.str
     name: _builtins.str
     """Their own text: 1 to 40 printable characters, not unique."""
+    bot: _builtins.bool
+    """A user's program. It is marked wherever it sits, and its matches are unrated."""
     def __init__(
         self,
         *,
         person_id: _builtins.str = ...,
         name: _builtins.str = ...,
+        bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "person_id", b"person_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name", "person_id", b"person_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -302,20 +312,24 @@ class Joined(_message.Message):
     SEAT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     RANDOMNESS_FIELD_NUMBER: _builtins.int
+    BOT_FIELD_NUMBER: _builtins.int
     seat: _builtins.int
     name: _builtins.str
     randomness: _builtins.bytes
     """32 bytes from the player's client, mixed into the deal. Secret while the match is sealed."""
+    bot: _builtins.bool
+    """The actor is a user's bot."""
     def __init__(
         self,
         *,
         seat: _builtins.int = ...,
         name: _builtins.str = ...,
         randomness: _builtins.bytes = ...,
+        bot: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "randomness", b"randomness", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bot", b"bot", "name", b"name", "randomness", b"randomness", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -486,10 +500,19 @@ class Forked(_message.Message):
     ARBITERS_FIELD_NUMBER: _builtins.int
     PRIVATE_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
+    FRESH_DEAL_FIELD_NUMBER: _builtins.int
+    RERUN_FIELD_NUMBER: _builtins.int
+    RERUN_STOP_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     parent_id: _builtins.str
     private: _builtins.bool
     """The parent was sealed, so this match is for its arbiters alone and is never released."""
+    fresh_deal: _builtins.bytes
+    """32 secret bytes that deal afresh all that no seat had seen. Empty keeps the hidden order."""
+    rerun: _builtins.bool
+    """A what-if. The actor first holds every seat, under the players' names, and plays one action
+    otherwise and the parent's later ones again, up to `handed_over` or the end.
+    """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatPlan]: ...
     @_builtins.property
@@ -497,6 +520,10 @@ class Forked(_message.Message):
     @_builtins.property
     def commitment(self) -> Global___Signed:
         """A Commitment of this server to the same seed, under the new id."""
+
+    @_builtins.property
+    def rerun_stop(self) -> Global___RerunStop:
+        """Absent if they could all be played."""
 
     def __init__(
         self,
@@ -507,14 +534,42 @@ class Forked(_message.Message):
         arbiters: _abc.Iterable[Global___Person] | None = ...,
         private: _builtins.bool = ...,
         commitment: Global___Signed | None = ...,
+        fresh_deal: _builtins.bytes = ...,
+        rerun: _builtins.bool = ...,
+        rerun_stop: Global___RerunStop | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "rerun_stop", b"rerun_stop"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "commitment", b"commitment", "match_id", b"match_id", "parent_id", b"parent_id", "private", b"private", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "commitment", b"commitment", "fresh_deal", b"fresh_deal", "match_id", b"match_id", "parent_id", b"parent_id", "private", b"private", "rerun", b"rerun", "rerun_stop", b"rerun_stop", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Forked: _TypeAlias = Forked  # noqa: Y015
+
+@_typing.final
+class RerunStop(_message.Message):
+    """The parent's first entry that a rerun could not play again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    reason: _builtins.str
+    """In English."""
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        reason: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RerunStop: _TypeAlias = RerunStop  # noqa: Y015
 
 @_typing.final
 class Called(_message.Message):
@@ -921,10 +976,10 @@ class CopyMarker(_message.Message):
     LENGTH_FIELD_NUMBER: _builtins.int
     TRAILER_FIELD_NUMBER: _builtins.int
     length: _builtins.int
-    """How many entries are copied."""
+    """How many entries are copied. A what-if's rerun counts as copied, but for its last entry."""
     @_builtins.property
     def trailer(self) -> Global___Signed:
-        """An import's own Trailer. Absent in a fork, which is whole once its Forked entry follows."""
+        """An import's own Trailer. Absent in a fork, which is whole once one more entry follows."""
 
     def __init__(
         self,

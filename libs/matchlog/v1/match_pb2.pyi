@@ -70,6 +70,7 @@ class MatchInfo(_message.Message):
     SHARED_DEAL_FIELD_NUMBER: _builtins.int
     DEAL_OPEN_FIELD_NUMBER: _builtins.int
     BOARDS_HIDDEN_FIELD_NUMBER: _builtins.int
+    RERUN_STOP_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The game's name, a hyphen and 12 letters or digits."""
     game: _builtins.str
@@ -115,6 +116,10 @@ class MatchInfo(_message.Message):
     def calling_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The seats whose call for an arbiter has not been answered."""
 
+    @_builtins.property
+    def rerun_stop(self) -> _log_pb2.RerunStop:
+        """For a fork that replaced an action: where the parent's later ones stopped being legal."""
+
     def __init__(
         self,
         *,
@@ -140,10 +145,11 @@ class MatchInfo(_message.Message):
         shared_deal: _builtins.bool = ...,
         deal_open: _builtins.bool = ...,
         boards_hidden: _builtins.bool = ...,
+        rerun_stop: _log_pb2.RerunStop | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "rerun_stop", b"rerun_stop", "result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "boards_hidden", b"boards_hidden", "broadcast_delay_ms", b"broadcast_delay_ms", "calling_seats", b"calling_seats", "commitment", b"commitment", "created_ms", b"created_ms", "deal_open", b"deal_open", "forked_at", b"forked_at", "game", b"game", "held", b"held", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "shared_deal", b"shared_deal", "stage", b"stage", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "boards_hidden", b"boards_hidden", "broadcast_delay_ms", b"broadcast_delay_ms", "calling_seats", b"calling_seats", "commitment", b"commitment", "created_ms", b"created_ms", "deal_open", b"deal_open", "forked_at", b"forked_at", "game", b"game", "held", b"held", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "rerun_stop", b"rerun_stop", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "shared_deal", b"shared_deal", "stage", b"stage", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -218,7 +224,7 @@ class Update(_message.Message):
     """
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Each seat's name; empty for an empty seat."""
+        """Each seat's name, which for a user's bot ends in " [bot]"; empty for an empty seat."""
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[Global___Event]: ...

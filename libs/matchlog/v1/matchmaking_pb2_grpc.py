@@ -58,6 +58,11 @@ class MatchmakingServiceStub:
                 request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedRequest.SerializeToString,
                 response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedResponse.FromString,
                 _registered_method=True)
+        self.GetKeys = channel.unary_unary(
+                '/matchlog.v1.MatchmakingService/GetKeys',
+                request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.GetKeysRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.GetKeysResponse.FromString,
+                _registered_method=True)
         self.GetCaller = channel.unary_unary(
                 '/matchlog.v1.MatchmakingService/GetCaller',
                 request_serializer=matchlog_dot_v1_dot_matchmaking__pb2.GetCallerRequest.SerializeToString,
@@ -120,6 +125,13 @@ class MatchmakingServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetKeys(self, request, context):
+        """Gives the server's public keys.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetCaller(self, request, context):
         """Says who the token's bearer is.
         """
@@ -177,6 +189,11 @@ def add_MatchmakingServiceServicer_to_server(servicer, server):
                     servicer.ListInvited,
                     request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedRequest.FromString,
                     response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedResponse.SerializeToString,
+            ),
+            'GetKeys': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetKeys,
+                    request_deserializer=matchlog_dot_v1_dot_matchmaking__pb2.GetKeysRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_matchmaking__pb2.GetKeysResponse.SerializeToString,
             ),
             'GetCaller': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCaller,
@@ -316,6 +333,33 @@ class MatchmakingService:
             '/matchlog.v1.MatchmakingService/ListInvited',
             matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedRequest.SerializeToString,
             matchlog_dot_v1_dot_matchmaking__pb2.ListInvitedResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetKeys(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.MatchmakingService/GetKeys',
+            matchlog_dot_v1_dot_matchmaking__pb2.GetKeysRequest.SerializeToString,
+            matchlog_dot_v1_dot_matchmaking__pb2.GetKeysResponse.FromString,
             options,
             channel_credentials,
             insecure,

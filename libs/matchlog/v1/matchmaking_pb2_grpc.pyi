@@ -45,6 +45,8 @@ class MatchmakingServiceStub:
     """Ends all of a person's tokens, within five seconds. For the organizer."""
     ListInvited: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.ListInvitedRequest, _matchmaking_pb2.ListInvitedResponse]
     """Lists the arbiters and casters who have been invited. For the organizer."""
+    GetKeys: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.GetKeysRequest, _matchmaking_pb2.GetKeysResponse]
+    """Gives the server's public keys."""
     GetCaller: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.GetCallerRequest, _matchmaking_pb2.GetCallerResponse]
     """Says who the token's bearer is."""
     ListGames: _grpc.UnaryUnaryMultiCallable[_matchmaking_pb2.ListGamesRequest, _matchmaking_pb2.ListGamesResponse]
@@ -73,6 +75,8 @@ class MatchmakingServiceAsyncStub(MatchmakingServiceStub):
     """Ends all of a person's tokens, within five seconds. For the organizer."""
     ListInvited: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.ListInvitedRequest, _matchmaking_pb2.ListInvitedResponse]  # type: ignore[assignment]
     """Lists the arbiters and casters who have been invited. For the organizer."""
+    GetKeys: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.GetKeysRequest, _matchmaking_pb2.GetKeysResponse]  # type: ignore[assignment]
+    """Gives the server's public keys."""
     GetCaller: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.GetCallerRequest, _matchmaking_pb2.GetCallerResponse]  # type: ignore[assignment]
     """Says who the token's bearer is."""
     ListGames: _aio.UnaryUnaryMultiCallable[_matchmaking_pb2.ListGamesRequest, _matchmaking_pb2.ListGamesResponse]  # type: ignore[assignment]
@@ -122,6 +126,14 @@ class MatchmakingServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_matchmaking_pb2.ListInvitedResponse, _abc.Awaitable[_matchmaking_pb2.ListInvitedResponse]]:
         """Lists the arbiters and casters who have been invited. For the organizer."""
+
+    @_abc_1.abstractmethod
+    def GetKeys(
+        self,
+        request: _matchmaking_pb2.GetKeysRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_matchmaking_pb2.GetKeysResponse, _abc.Awaitable[_matchmaking_pb2.GetKeysResponse]]:
+        """Gives the server's public keys."""
 
     @_abc_1.abstractmethod
     def GetCaller(

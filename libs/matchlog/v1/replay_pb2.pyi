@@ -75,6 +75,8 @@ class ListMatchesRequest(_message.Message):
     WANTING_BOTS_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    PERSON_ID_FIELD_NUMBER: _builtins.int
+    PARENT_ID_FIELD_NUMBER: _builtins.int
     game: _builtins.str
     player: _builtins.str
     """Part of a player's name, in any letter case."""
@@ -84,6 +86,10 @@ class ListMatchesRequest(_message.Message):
     """At most 200; 0 means 50."""
     page_token: _builtins.str
     """From the page before."""
+    person_id: _builtins.str
+    """Only matches in which this person holds a seat, or has one kept. Imports are left out."""
+    parent_id: _builtins.str
+    """Only the forks of this match."""
     @_builtins.property
     def stages(self) -> _containers.RepeatedScalarFieldContainer[_match_pb2.Stage.ValueType]:
         """Any of these."""
@@ -97,10 +103,12 @@ class ListMatchesRequest(_message.Message):
         wanting_bots: _builtins.bool = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        person_id: _builtins.str = ...,
+        parent_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "page_size", b"page_size", "page_token", b"page_token", "player", b"player", "stages", b"stages", "wanting_bots", b"wanting_bots"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "page_size", b"page_size", "page_token", b"page_token", "parent_id", b"parent_id", "person_id", b"person_id", "player", b"player", "stages", b"stages", "wanting_bots", b"wanting_bots"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -384,10 +392,18 @@ class ForkMatchRequest(_message.Message):
     MATCH_ID_FIELD_NUMBER: _builtins.int
     AT_FIELD_NUMBER: _builtins.int
     SEATS_FIELD_NUMBER: _builtins.int
+    REPLACE_FIELD_NUMBER: _builtins.int
+    DEAL_AFRESH_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     match_id: _builtins.str
     at: _builtins.int
     """The last entry to keep. The match must not be over by then."""
+    replace: _builtins.str
+    """Put this action in place of the one in entry `at`, and play the later ones again, each at its own
+    time, for as long as they are legal. The seats are handed over there, unless the match is over.
+    """
+    deal_afresh: _builtins.bool
+    """Deal afresh all that no seat had seen, rather than keep the hidden order."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.SeatPlan]:
         """One for each seat. None: every seat is for anyone."""
@@ -399,10 +415,12 @@ class ForkMatchRequest(_message.Message):
         match_id: _builtins.str = ...,
         at: _builtins.int = ...,
         seats: _abc.Iterable[_log_pb2.SeatPlan] | None = ...,
+        replace: _builtins.str = ...,
+        deal_afresh: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "match_id", b"match_id", "request_id", b"request_id", "seats", b"seats"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at", b"at", "deal_afresh", b"deal_afresh", "match_id", b"match_id", "replace", b"replace", "request_id", b"request_id", "seats", b"seats"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -12,6 +12,7 @@ import structlog
 
 from matchlog.client import Client, ServerError
 from matchlog.v1.log_pb2 import SeatPlan
+from matchlog.v1.match_pb2 import MatchInfo
 
 _LOOK_SECONDS = 0.25
 _AFTER_FAULT_SECONDS = 5.0
@@ -36,7 +37,7 @@ async def fill_seats(address: str, token: str) -> None:
     try:
         async with asyncio.TaskGroup() as bots:
             while True:
-                async for info in client.list_matches(wanting_bots=True):
+                for info in await _wanting_bots(client):
                     for number, seat in enumerate(info.seats):
                         if seat.plan.bot and (info.match_id, number) not in playing:
                             playing.add((info.match_id, number))
@@ -44,6 +45,15 @@ async def fill_seats(address: str, token: str) -> None:
                 await asyncio.sleep(_LOOK_SECONDS)
     finally:
         await client.close()
+
+
+async def _wanting_bots(client: Client) -> list[MatchInfo]:
+    try:
+        return [info async for info in client.list_matches(wanting_bots=True)]
+    except ServerError as error:
+        log.error("cannot list the matches", status=error.code.name)
+        await asyncio.sleep(_AFTER_FAULT_SECONDS)
+        return []
 
 
 async def _play(address: str, token: str, match_id: str, number: int, plan: SeatPlan) -> None:

@@ -1,6 +1,7 @@
 """The files that commands write."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from matchlog.core.errors import InputError
@@ -27,3 +28,8 @@ def check_writable(path: Path | None) -> None:
     if path and (path.is_dir() or not os.access(path.parent, os.W_OK)):
         cause = "it is a folder" if path.is_dir() else f"{path.parent} is no folder to write in"
         raise InputError(f"cannot write {path}: {cause}")
+
+
+def check_not_input(path: Path | None, inputs: Iterable[str | Path]) -> None:
+    if path and path.exists() and any(Path(one).exists() and path.samefile(one) for one in inputs):
+        raise InputError(f"{path} is being read, and would be lost; name another file")

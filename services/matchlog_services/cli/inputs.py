@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
+
 from matchlog.client import DEFAULT_ADDRESS, Client
 from matchlog.core.bots import DEFAULT_LEVEL, house_level
 from matchlog.core.catalog import read_file_options
@@ -18,6 +20,7 @@ from matchlog.log.export import MAX_EXPORT_BYTES
 from matchlog.log.identifiers import is_match_id
 from matchlog_services.cli.local import local_servers
 from matchlog_services.cli.parser import DEFAULT_PORT
+from matchlog_services.launcher.data_folder import DataFolder
 
 _PATIENCE_SECONDS = 30.0
 
@@ -35,6 +38,10 @@ def connect(arguments: Namespace, patience_seconds: float = _PATIENCE_SECONDS) -
     address = server_address(arguments)
     token = (arguments.token or local_servers().get(address, "")).strip()
     return Client(address, name=login_name(), token=token, patience_seconds=patience_seconds)
+
+
+def data_folder(arguments: Namespace) -> DataFolder:
+    return DataFolder((arguments.data or user_data_path("matchlog")).absolute())
 
 
 def login_name() -> str:

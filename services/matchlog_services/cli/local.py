@@ -1,8 +1,9 @@
-"""What the command line remembers for this user: the local server, and who they are on each."""
+"""What the command line remembers for this user: local servers, identities and receipts."""
 
 import contextlib
 import json
 import os
+import time
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 
 from platformdirs import user_state_path
 
-from matchlog.client import Identity
+from matchlog.client import Identity, Seat
 from matchlog.core.errors import InputError
 from matchlog.log.signing import sha256
 
@@ -38,9 +39,16 @@ def remember(server_key: bytes, identity: Identity) -> None:
 
 
 def people(server_key: bytes) -> list[Identity]:
-    """Whom this user has played as. A server is known by its key: an address may be reused."""
+    """Whom this user has played as. A server is known by its first key: addresses get reused."""
     saved = map(_read, sorted(_people(server_key).glob("*.json")))
     return [Identity(**fields) for fields in saved if fields]
+
+
+def keep_receipts(seat: Seat[Any, Any]) -> Path:
+    """One file for each sitting, so that returning to a seat overwrites nothing."""
+    path = _folder("receipts") / f"{seat.match_id}-seat-{seat.number}-{time.time_ns()}.json"
+    _write(path, json.loads(seat.evidence()))
+    return path
 
 
 def _people(server_key: bytes) -> Path:

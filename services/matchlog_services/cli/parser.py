@@ -56,7 +56,13 @@ def build_parser() -> ArgumentParser:
     command("watch", "follow a match as it is played", _watch, _server, _json)
     command("list", "search the server's matches", _list, _server, _json)
     command("replay", "tell a match's story, or show one position", _replay, _server, _json)
-    command("audit", "check that matches were played by the rules", _audit, _server, _json)
+    command(
+        "audit", "check that matches were played by the rules", _audit, _evidence, _server, _json
+    )
+    command("explain", "show all that bears on one entry", _explain, _server, _json)
+    command("diff", "show where two matches part, and how they differ", _diff, _server, _json)
+    command("report", "write an audit up as one HTML file", _report, _evidence, _server)
+    command("key", "show the server's public keys, or rotate them", _key, _server, _json)
     command("fork", "play on from the middle of a match", _fork, _bots, _server, _json)
     command("export", "save a match as a signed file, or as a script", _export, _server)
     command("import", "audit an exported match and store it on the server", _import, _server, _json)
@@ -121,13 +127,17 @@ def _demo(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", help="keep the match's export here")
 
 
-def _up(parser: ArgumentParser) -> None:
+def _data(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--data",
         type=Path,
         metavar="DIR",
         help="where matches are kept (default: your data folder)",
     )
+
+
+def _up(parser: ArgumentParser) -> None:
+    _data(parser)
     parser.add_argument(
         "--port", type=_port, default=DEFAULT_PORT, help="0 for any free one (default: %(default)s)"
     )
@@ -186,13 +196,70 @@ def _replay(parser: ArgumentParser) -> None:
 
 
 def _audit(parser: ArgumentParser) -> None:
-    parser.add_argument("matches", nargs="+", metavar="MATCH", help=_MATCH)
+    parser.add_argument("matches", nargs="*", metavar="MATCH", help=_MATCH)
+    parser.add_argument("--all", action="store_true", help="every released match on the server")
+    parser.add_argument(
+        "--rules",
+        type=_count,
+        metavar="VERSION",
+        help="also say what this rules version would change",
+    )
+
+
+def _evidence(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--key",
+        action="append",
+        default=[os.environ.get("MATCHLOG_KEY", "")],
+        help="fail unless one of these public keys, or of $MATCHLOG_KEY, signed the log",
+    )
+    parser.add_argument(
+        "--receipts",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a player's saved receipts, which the log must bear out; may be repeated",
+    )
+
+
+def _report(parser: ArgumentParser) -> None:
+    parser.add_argument("match", metavar="MATCH", help=_MATCH)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the HTML file")
+    parser.add_argument(
+        "--at", type=_index, action="append", default=[], metavar="N", help="a disputed entry"
+    )
+
+
+def _key(parser: ArgumentParser) -> None:
+    parser.add_argument("--rotate", action="store_true", help="make a new one; stop `up` first")
+    _data(parser)
+
+
+def _explain(parser: ArgumentParser) -> None:
+    parser.add_argument("match", metavar="MATCH", help=_MATCH)
+    parser.add_argument("--at", type=_index, required=True, metavar="N", help="the entry")
+    parser.add_argument("--seat", type=_index, help="show only what this seat could see")
+
+
+def _diff(parser: ArgumentParser) -> None:
+    parser.add_argument("first", metavar="A", help=_MATCH)
+    parser.add_argument("second", metavar="B", help="another")
 
 
 def _fork(parser: ArgumentParser) -> None:
     parser.add_argument("match", metavar="MATCH", help=f"{_MATCH}, which is imported first")
     parser.add_argument(
         "--at", type=_index, required=True, metavar="N", help="the last entry to keep"
+    )
+    parser.add_argument(
+        "--replace",
+        default="",
+        metavar="ACTION",
+        help="put this in place of entry N's action, and play the later ones while they are legal",
+    )
+    parser.add_argument(
+        "--deal-afresh", action="store_true", help="reshuffle all that was still hidden"
     )
 
 
@@ -214,7 +281,7 @@ def _tournament(parser: ArgumentParser) -> None:
     # Imported here because it builds on this module.
     from matchlog_services.cli.tournament_flags import add_tournament_commands
 
-    add_tournament_commands(parser)
+    add_tournament_commands(parser, _server)
 
 
 def _serve(parser: ArgumentParser) -> None:

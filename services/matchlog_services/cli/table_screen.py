@@ -7,6 +7,7 @@ import re
 import sys
 import threading
 from collections.abc import AsyncIterator, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from grpc import StatusCode
@@ -18,14 +19,17 @@ from rich.table import Table
 from rich.text import Text
 
 from matchlog.client import Seat, ServerError, Update
+from matchlog.core.errors import InputError
 from matchlog.core.text import printable
 from matchlog.script.model import RESIGN
+from matchlog_services.cli.files import save
 from matchlog_services.cli.terminal import announce, clock, console, draw, say, tell
 
 _COMMANDS = {
     "help": "show this",
     "look": "draw the position again",
     "quit": "leave, keeping your seat; the clock runs on",
+    "report NOTE": "save your signed receipts and a note, to back a complaint",
     "arbiter": "call the arbiter, if the match has one",
     RESIGN: "give the match up",
 }
@@ -82,12 +86,24 @@ class TableScreen:
                     self._help()
                 case "look":
                     self._look()
+                case words if words.split()[0] == "report":
+                    self._report(line.strip()[len("report") :].strip())
                 case "arbiter":
                     with _said_if_mendable():
                         await self._seat.call_arbiter()
                 case _:
                     with _said_if_mendable():
                         await self._send(line.strip())
+
+    def _report(self, note: str) -> None:
+        shown = self._update.number if self._update else 0
+        path = Path(f"{self._seat.match_id}-seat-{self._seat.number}-update-{shown}.json")
+        try:
+            save(path, self._seat.evidence(note).encode(errors="replace"))
+        except InputError as error:
+            say(str(error), "red")
+        else:
+            say(f"Saved {path}. An arbiter checks it with `matchlog audit --receipts`.")
 
     async def _send(self, text: str) -> None:
         seen = self._update

@@ -12,6 +12,7 @@ from matchlog.runtime.bus import Bus
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.host import Host
 from matchlog.v1.gateway_pb2 import PlayResponse, WatchRequest
+from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.match_pb2 import STAGE_OVER
 from matchlog.v1.replay_pb2 import ListUpdatesRequest, ListUpdatesResponse
 from matchlog_services.gateway.news import News
@@ -55,6 +56,12 @@ class Feeds:
         self._closed = True
         for source in self._sources.values():
             source.end(_stopping())
+
+    async def admit(self, token: str) -> Grant:
+        """For a stream to ask now and then: it raises once the stream must end."""
+        if self._closed:
+            raise _stopping()
+        return await self._tokens.resolve(token)
 
     async def follow(
         self, request: WatchRequest, token: str, *, until_over: bool

@@ -17,6 +17,7 @@ from matchlog_services.gateway import sessions
 from matchlog_services.gateway.calls import Calls
 from matchlog_services.gateway.feeds import Feeds
 from matchlog_services.gateway.news import News
+from matchlog_services.gateway.own_seats import own_seats
 
 
 def add_grpc_api(port: GrpcPort, calls: Calls, bus: Bus, feeds: Feeds) -> None:
@@ -28,9 +29,17 @@ def add_grpc_api(port: GrpcPort, calls: Calls, bus: Bus, feeds: Feeds) -> None:
         async with _stream(context) as send:
             await sessions.play(bus, feeds, aiter(requests), token_of(context), send)
 
+    async def watch_seats(_: bytes, context: Context) -> None:
+        try:
+            async for response in own_seats(bus, feeds, token_of(context)):
+                await context.write(response.SerializeToString())
+        except ServiceError as error:
+            await context.abort(error.code, error.message)
+
     streams: dict[str, RpcHandler] = {
         "Watch": grpc.unary_stream_rpc_method_handler(watch, WatchRequest.FromString),
         "Play": grpc.stream_stream_rpc_method_handler(play, PlayRequest.FromString),
+        "WatchSeats": grpc.unary_stream_rpc_method_handler(watch_seats),
     }
     for service in (GATEWAY, *PUBLIC_SERVICES):
         handlers = {one.name: unary(call) for one, call in calls.items() if one.service is service}

@@ -49,7 +49,7 @@ class Matchmaking:
             await self._enrol(person, staff.role, staff.token(self._signer))
 
     async def sign_up(self, request: pb.SignUpRequest, _: Grant) -> pb.SignUpResponse:
-        person, token = await self._enrol_new(request.name, pb.ROLE_MEMBER)
+        person, token = await self._enrol_new(request.name, pb.ROLE_MEMBER, bot=request.bot)
         return pb.SignUpResponse(person=person, token=token)
 
     async def invite(self, request: pb.InviteRequest, _: Grant) -> pb.InviteResponse:
@@ -74,6 +74,9 @@ class Matchmaking:
             pb.Invited(person=one.person, role=one.role) for one in grants if not one.revoked
         ]
         return pb.ListInvitedResponse(invited=standing)
+
+    async def get_keys(self, _: pb.GetKeysRequest, __: Grant) -> pb.GetKeysResponse:
+        return pb.GetKeysResponse(public_keys=self._signer.public_keys)
 
     async def get_caller(self, _: pb.GetCallerRequest, caller: Grant) -> pb.GetCallerResponse:
         person = caller.person if caller.HasField("person") else None
@@ -131,8 +134,9 @@ class Matchmaking:
         if old.stage != STAGE_OVER or old.private or old.tournament_id:
             message = "only a match that is over, outside a tournament, can have a rematch"
             raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
-        # The same for every player, so that all who ask meet in one match.
-        match_id = derive_match_id(old.game, "rematch", old.match_id)
+        # The same for all its players, so that they meet; secret, so that no import takes it first.
+        secret = self._signer.derive_secret("rematch", old.match_id)
+        match_id = derive_match_id(old.game, "rematch", secret)
         if request.only_look:
             try:
                 return pb.RematchResponse(match=(await self._describe(match_id)).delayed)
@@ -169,8 +173,10 @@ class Matchmaking:
             return grant
         raise ServiceError(StatusCode.NOT_FOUND, f"nobody here has the id {quote(person_id)}")
 
-    async def _enrol_new(self, name: str, role: pb.Role.ValueType) -> tuple[Person, str]:
-        person = Person(person_id=secrets.token_hex(8), name=clean_name(name))
+    async def _enrol_new(
+        self, name: str, role: pb.Role.ValueType, *, bot: bool = False
+    ) -> tuple[Person, str]:
+        person = Person(person_id=secrets.token_hex(8), name=clean_name(name), bot=bot)
         token = secrets.token_hex(32)
         await self._enrol(person, role, token)
         return person, token

@@ -13,6 +13,7 @@ from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.match import check_seat
 from matchlog.log.record import BrokenLog
 from matchlog.log.updates import events_for, update_for, updates_after
+from matchlog.log.what_if import line_from
 from matchlog.runtime.access import is_insider, require_holder, require_sight, unreserved
 from matchlog.runtime.bus import Bus
 from matchlog.runtime.clock import wall_ms
@@ -23,7 +24,7 @@ from matchlog.runtime.veils import Veils
 from matchlog.v1 import replay_pb2 as pb
 from matchlog.v1.internal_pb2 import AttestRequest, AttestResponse, CopyRequest, CopyResponse, Grant
 from matchlog.v1.log_pb2 import Forked, SeatPlan, Trailer
-from matchlog.v1.match_pb2 import STAGE_OVER
+from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_WAITING
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_HOUSE_BOT
 from matchlog_services.replay.index import Index
 from matchlog_services.replay.shelf import Shelf
@@ -138,7 +139,12 @@ class Replay:
         export, stored = await self._export(request, caller, "fork")
         history, sealed = stored.history, stored.sealed
         parent, count = history.head.info, len(export.entries)
-        if history.at(_attested(request.at, count)).info.stage == STAGE_OVER:
+        at = _attested(request.at, count)
+        line = line_from(history, at, request.replace, count) if request.replace else []
+        kept = at - 1 if line else at
+        if line and history.at(kept).info.stage == STAGE_WAITING:
+            raise InputError(f"the match was not being played at entry {at}")
+        if history.at(kept).info.stage == STAGE_OVER:
             end = next(one.entry.index for one in history.records if one.entry.HasField("result"))
             raise InputError(f"the match is over from entry {end} on; fork it before that")
         if len(request.seats) not in (0, len(parent.seats)):
@@ -157,7 +163,9 @@ class Replay:
             match_id=match_id,
             request_id=request.request_id,
             actor=actor,
-            entries=export.entries[: request.at + 1],
+            entries=export.entries[: kept + 1],
+            line=line,
+            deal_afresh=request.deal_afresh,
             forked=forked,
         )
         return pb.ForkMatchResponse(match=(await self._bus.call(order, CopyResponse)).match)

@@ -24,7 +24,7 @@ from matchlog.v1.replay_pb2 import ListMatchesRequest, ListMatchesResponse
 
 USUAL_PAGE, LARGEST_PAGE = 50, 200
 
-_SCHEMA_VERSION = 1
+_SCHEMA_VERSION = 3
 _SCHEMA = """
 CREATE TABLE progress (stream TEXT NOT NULL, sequence INTEGER NOT NULL);
 CREATE TABLE matches (
@@ -32,15 +32,22 @@ CREATE TABLE matches (
     match_id TEXT NOT NULL UNIQUE,
     import_length INTEGER,
     whole INTEGER NOT NULL DEFAULT 0,
-    private INTEGER, game TEXT, names TEXT, wants_bots INTEGER,
+    private INTEGER, game TEXT, parent_id TEXT, names TEXT, wants_bots INTEGER,
     -- The wall times from which spectators may know, which a broadcast delay puts off.
     playing_from INTEGER, over_from INTEGER, released_from INTEGER,
     info BLOB NOT NULL DEFAULT x''
 );
+CREATE TABLE seats (                -- held or kept
+    number INTEGER NOT NULL, person_id TEXT NOT NULL, PRIMARY KEY (number, person_id)
+) WITHOUT ROWID;
+CREATE INDEX by_person ON seats (person_id);
+CREATE INDEX by_parent ON matches (parent_id);
 CREATE INDEX by_end ON matches (over_from);
 CREATE INDEX wanting_bots ON matches (number) WHERE wants_bots;
 """
-_LISTED_CAUSES = frozenset({"opened", "forked", "joined", "dealt", "released", "called", "ruling"})
+_LISTED_CAUSES = frozenset(
+    {"opened", "forked", "joined", "dealt", "released", "called", "ruling", "handed_over"}
+)
 _IN_STAGE = {
     STAGE_WAITING: "over_from > :now AND playing_from > :now",
     STAGE_PLAYING: "over_from > :now AND playing_from <= :now",
@@ -89,8 +96,10 @@ class Index:
             "whole": True,
             "NOT private": not private,
             "game = :game": request.game,
+            "parent_id = :parent": request.parent_id,
             f"({stages})": stages,
             "instr(names, :player)": request.player,
+            "number IN (SELECT number FROM seats WHERE person_id = :person)": request.person_id,
             "wants_bots": request.wanting_bots,
             "number < :before": request.page_token,
         }
@@ -102,7 +111,9 @@ class Index:
             " ORDER BY number DESC LIMIT :most",
             {
                 "game": request.game.lower(),
+                "parent": request.parent_id,
                 "player": player,
+                "person": request.person_id,
                 "before": int(request.page_token or 0),
                 "now": now_ms,
                 "most": size + 1,
@@ -139,9 +150,9 @@ class Index:
                 self._db.execute(update, [marker.length, stored.log_id])
 
     def _note_entry(self, stored: Stored, entry: Entry) -> None:
-        data, import_length, *known_from = self._db.execute(
-            "SELECT info, import_length, playing_from, over_from, released_from FROM matches"
-            " WHERE match_id = ?",
+        number, data, import_length, *known_from = self._db.execute(
+            "SELECT number, info, import_length, playing_from, over_from, released_from"
+            " FROM matches WHERE match_id = ?",
             [stored.log_id],
         ).fetchone()
         info = MatchInfo.FromString(data)
@@ -153,11 +164,13 @@ class Index:
         public_ms = entry.wall_time_ms + delay_ms if delay_ms else 0
         reached = (info.stage != STAGE_WAITING, info.stage == STAGE_OVER, not info.sealed)
         self._db.execute(
-            "UPDATE matches SET (whole, private, game, names, wants_bots, info, playing_from,"
-            " over_from, released_from) = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE match_id = ?",
+            "UPDATE matches SET (whole, private, parent_id, game, names, wants_bots, info,"
+            " playing_from, over_from, released_from) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            " WHERE match_id = ?",
             [
                 stored.kind == Kind.ENTRY or entry.index + 1 == import_length,
                 info.private,
+                info.parent_id,
                 info.game,
                 _searchable(info),
                 info.stage != STAGE_OVER and any(seat.plan.bot for seat in info.seats),
@@ -169,6 +182,11 @@ class Index:
                 stored.log_id,
             ],
         )
+        if stored.kind == Kind.ENTRY:  # An import's ids are another server's, and prove nothing.
+            people = {one.person.person_id or one.plan.person.person_id for one in info.seats}
+            self._db.execute("DELETE FROM seats WHERE number = ?", [number])
+            rows = [(number, person_id) for person_id in people if person_id]
+            self._db.executemany("INSERT INTO seats VALUES (?, ?)", rows)
 
 
 def _as_known_at(

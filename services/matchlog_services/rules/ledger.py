@@ -7,19 +7,19 @@ from grpc import StatusCode
 from matchlog.core.catalog import open_table, parse_options
 from matchlog.core.errors import InputError
 from matchlog.core.game import AnyGame
-from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commit
+from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES
 from matchlog.log.info import is_arbiter
 from matchlog.log.signing import Signer
-from matchlog.log.statements import opening, receipt_for, trailer_for
+from matchlog.log.statements import opening, sign_receipt, trailer_for
 from matchlog.log.veil import Veil
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError, denied, unavailable
 from matchlog.runtime.staff import ORGANIZER
-from matchlog.runtime.stored_match import StoredMatch
 from matchlog.v1 import internal_pb2 as pb
 from matchlog.v1.arbiter_pb2 import RuleRequest
 from matchlog.v1.internal_pb2 import Grant
-from matchlog.v1.log_pb2 import CopyMarker, Entry, Inspected, Joined, Person, Signed
+from matchlog.v1.log_pb2 import Inspected, Joined, Person, Signed
+from matchlog_services.rules.copying import id_taken, store_fork, store_import
 from matchlog_services.rules.desk import Desk
 from matchlog_services.rules.live_match import LiveMatch
 from matchlog_services.rules.matches import Matches
@@ -35,14 +35,15 @@ class Ledger:
 
     async def open(self, request: pb.OpenRequest, _: Grant) -> pb.OpenResponse:
         options = parse_options(request.options_json)
-        table = open_table(self._game, len(request.seats) or None, options)
+        players, version = len(request.seats) or None, request.rules_version or None
+        table = open_table(self._game, players, options, version)
         # Some options fail only at the set-up, which must not happen with the players seated.
         self._game.start(table, bytes(SEED_BYTES), {})
         plans = settle_plans(self._game, request.seats, table.players)
 
         async def open_once(live: LiveMatch) -> pb.OpenResponse:
             if live.stored.marker:
-                raise _id_taken(request.match_id)
+                raise id_taken(request.match_id)
             if not live.stored.history:
                 seed = request.shared_seed or secrets.token_bytes(SEED_BYTES)
                 entry = live.stamp(request.actor, request.request_id)
@@ -72,8 +73,8 @@ class Ledger:
             seat = _choose_seat(live, request, self._matches.veils.current)
             if not live.match.info.seats[seat].HasField("person"):
                 entry = live.stamp(request.person.person_id, request.request_id)
-                name = request.person.name
-                entry.joined.CopyFrom(Joined(seat=seat, name=name, randomness=randomness))
+                name, bot = request.person.name, request.person.bot
+                entry.joined.CopyFrom(Joined(seat=seat, name=name, randomness=randomness, bot=bot))
                 await live.append(entry)
                 await live.append_due()
             joined = next(
@@ -81,7 +82,7 @@ class Ledger:
                 for record in reversed(live.stored.history.records)
                 if record.entry.HasField("joined") and record.entry.joined.seat == seat
             )
-            receipt = self._signer.sign(receipt_for(request.match_id, seat, joined))
+            receipt = sign_receipt(self._signer, live.match.info, seat, joined)
             return pb.SeatResponse(seat=seat, receipt=receipt)
 
         return await self._matches.run(request.match_id, sit)
@@ -112,41 +113,14 @@ class Ledger:
                 return live.stored.marker.trailer
             if live.stored.sealed:
                 await _record_inspection(live, request)
-            return self._signer.sign(trailer_for(history))
+            return self._signer.sign(trailer_for(history), like=history.head.info.commitment)
 
         return pb.AttestResponse(trailer=await self._matches.run(request.match_id, sign_end))
 
     async def copy(self, request: pb.CopyRequest, _: Grant) -> pb.CopyResponse:
-        marker = CopyMarker(length=len(request.entries))
         if request.HasField("trailer"):
-            marker.trailer.CopyFrom(request.trailer)
-        else:
-            plans = settle_plans(self._game, request.forked.seats, len(request.forked.seats))
-            del request.forked.seats[:]
-            request.forked.seats.extend(plans)
-
-        async def finish(live: LiveMatch) -> pb.CopyResponse:
-            stored = live.stored
-            _check_same_copy(stored, request, marker)
-            if not stored.sequence:
-                await stored.begin_copy(marker)
-            for data in request.entries[len(stored.history) :]:
-                await stored.append_copied(data)
-            if not stored.exists:
-                # It takes the time of the entry before, however long ago that was.
-                entry = Entry(
-                    actor=request.actor,
-                    request_id=request.request_id,
-                    match_time_ms=stored.history.head.last.entry.match_time_ms,
-                    wall_time_ms=wall_ms(),
-                )
-                entry.forked.CopyFrom(request.forked)
-                seed = stored.history.head.seed
-                entry.forked.commitment.CopyFrom(commit(self._signer, request.match_id, seed))
-                await live.append(entry)
-            return pb.CopyResponse(match=stored.info())
-
-        return await self._matches.run(request.match_id, finish)
+            return await store_import(self._matches, request)
+        return await store_fork(self._matches, self._game, self._signer, request)
 
 
 def _choose_seat(live: LiveMatch, request: pb.SeatRequest, veil: Veil) -> int:
@@ -175,21 +149,3 @@ async def _record_inspection(live: LiveMatch, request: pb.AttestRequest) -> None
     first = live.stored.history.find(entry)
     if first is not live.match.last or first.entry.inspected != entry.inspected:
         await live.append(entry)
-
-
-def _check_same_copy(stored: StoredMatch, request: pb.CopyRequest, marker: CopyMarker) -> None:
-    """What is stored under the id must be this copy: a part of it, all of it, or it and more."""
-    held = [record.data for record in stored.history.records]
-    shared = min(len(held), len(request.entries))
-    same = held[:shared] == request.entries[:shared]
-    if stored.exists and request.HasField("trailer"):
-        same = same and len(held) >= len(request.entries)
-    elif stored.sequence:
-        same = same and stored.marker == marker
-    if not same:
-        raise _id_taken(request.match_id)
-
-
-def _id_taken(match_id: str) -> ServiceError:
-    message = f"this server has another log under the id {match_id}, and keeps it"
-    return ServiceError(StatusCode.ALREADY_EXISTS, message)

@@ -5,15 +5,14 @@ from grpc import StatusCode
 from matchlog.core.game import AnyGame
 from matchlog.log.identifiers import check_request_id, game_of
 from matchlog.log.match import Match, is_visible, parse_action
-from matchlog.log.record import Record
 from matchlog.log.signing import Signer
-from matchlog.log.statements import receipt_for
+from matchlog.log.statements import sign_receipt
 from matchlog.log.updates import events_for, reason_for
 from matchlog.runtime.access import require_holder, require_seat
 from matchlog.runtime.errors import ServiceError, no_such_match
 from matchlog.script.model import RESIGN
 from matchlog.v1.internal_pb2 import Grant
-from matchlog.v1.log_pb2 import Action
+from matchlog.v1.log_pb2 import Action, Signed
 from matchlog.v1.rules_pb2 import ActRequest, ActResponse, GetReceiptRequest, GetReceiptResponse
 from matchlog_services.rules.live_match import LiveMatch
 from matchlog_services.rules.matches import Matches
@@ -62,15 +61,14 @@ class Play:
     async def get_receipt(self, request: GetReceiptRequest, caller: Grant) -> GetReceiptResponse:
         self._admit(caller, request.match_id, request.seat)
 
-        async def last_seen(live: LiveMatch) -> Record:
+        async def sign_last_seen(live: LiveMatch) -> Signed:
             require_holder(caller, live.match.info, request.seat)
             # The very last entry's hash would give away when another seat drafts.
-            records = reversed(live.stored.require().records)
-            return next(record for record in records if is_visible(record.entry, request.seat))
+            records = reversed(live.stored.history.records)
+            seen = next(record for record in records if is_visible(record.entry, request.seat))
+            return sign_receipt(self._signer, live.match.info, request.seat, seen)
 
-        record = await self._matches.run(request.match_id, last_seen)
-        receipt = receipt_for(request.match_id, request.seat, record)
-        return GetReceiptResponse(receipt=self._signer.sign(receipt))
+        return GetReceiptResponse(receipt=await self._matches.run(request.match_id, sign_last_seen))
 
     def _admit(self, caller: Grant, match_id: str, seat: int) -> None:
         if game_of(match_id) != self._game.name:
@@ -86,7 +84,7 @@ class Play:
             reason=reason_for(match, self._matches.veils.current) if refused else "",
             events=events_for(match, seat, self._matches.veils.current),
             update_number=match.newest_update[seat],
-            receipt=self._signer.sign(receipt_for(match.info.match_id, seat, match.last)),
+            receipt=sign_receipt(self._signer, match.info, seat, match.last),
         )
 
 

@@ -1,58 +1,94 @@
 """`matchlog audit MATCH…`: checks each log here, taking no server's word for it."""
 
+import asyncio
+import multiprocessing
+import os
 from argparse import Namespace
-from typing import Any
+from collections.abc import AsyncIterator
+from concurrent.futures import ProcessPoolExecutor
 
-from matchlog.client import ServerError
+from rich.console import Console
+from rich.progress import track
+
+from matchlog.client import Client, ServerError
 from matchlog.core.errors import InputError
-from matchlog.log.audit import Audited, audit
-from matchlog.log.record import BrokenLog
-from matchlog.v1.match_pb2 import STAGE_OVER
+from matchlog_services.cli.checking import Report, Terms, check, findings, public_keys
 from matchlog_services.cli.dispatch import BAD_INPUT, CHECK_FAILED, complain
-from matchlog_services.cli.inputs import load_export, match_id_of
+from matchlog_services.cli.inputs import connect, load_export, match_id_of
 from matchlog_services.cli.terminal import print_json, say
 
 
 async def run(arguments: Namespace) -> int:
-    statuses = {await _check(match, arguments) for match in arguments.matches}
-    return CHECK_FAILED if CHECK_FAILED in statuses else max(statuses)
+    if bool(arguments.matches) == arguments.all:
+        raise InputError("name the matches to audit, or pass --all")
+    if arguments.all and arguments.receipts:
+        raise InputError("receipts are for one match, so they do not go with --all")
+    terms = Terms(public_keys(arguments.key), arguments.receipts, arguments.rules)
+    statuses = []
+    async for report in (_check_all if arguments.all else _check_named)(terms, arguments):
+        statuses.append(_status(report))
+        if "error" in report:
+            complain(f"cannot check {report['match']}: {report['error']}")
+        if arguments.json:
+            print_json(report)
+        elif statuses[-1] == CHECK_FAILED or not (arguments.all or statuses[-1]):
+            tell_verdict(report)
+    if arguments.all and not arguments.json:
+        say(f"{statuses.count(0)} of {len(statuses)} released matches pass.", "bold")
+    return CHECK_FAILED if CHECK_FAILED in statuses else max(statuses, default=0)
 
 
-async def _check(match: str, arguments: Namespace) -> int:
-    report: dict[str, Any] = {"match": match}
-    status = 0
-    try:
-        audited = audit(await load_export(match, arguments))
-        match_id = audited.history.head.info.match_id
-        if match_id_of(match) not in (None, match_id):
-            raise BrokenLog(None, f"the server sent the log of {match_id} instead")
-        key, entries = audited.public_key.hex(), len(audited.history)
-        report |= {"passed": True, "match_id": match_id, "entries": entries, "public_key": key}
-        if not arguments.json:
-            tell_verdict(match, audited)
-    except BrokenLog as error:
-        status = CHECK_FAILED
-        report |= {"passed": False, "entry": error.index, "problem": str(error)}
-        if not arguments.json:
-            say(f"FAILED {match}: {error}", "bold red")
-    except (InputError, ServerError) as error:
-        status = BAD_INPUT
-        report |= {"error": str(error)}
-        complain(f"cannot check {match}: {error}")
-    if arguments.json:
-        print_json(report)
-    return status
+def _status(report: Report) -> int:
+    if "error" in report:
+        return BAD_INPUT
+    return 0 if report["passed"] and not report.get("changes") else CHECK_FAILED
 
 
-def tell_verdict(match: str, audited: Audited) -> None:
-    head = audited.history.head
-    actions = [one.entry for one in audited.history.records if one.entry.HasField("action")]
-    refused = sum(entry.HasField("refusal") for entry in actions)
-    rules = f"{head.table.game.title} rules version {head.table.rules_version}"
-    say(f"PASSED {match}", "bold green")
-    say(f"  {len(audited.history)} entries form one unbroken chain")
-    say("  the deal follows from the seed that the server committed to")
-    say(f"  {len(actions)} actions, {refused} of them refused, play out the same under {rules}")
-    if head.info.stage != STAGE_OVER:
-        say("  the match was not over when this log was taken")
-    say(f"  signed by the key {audited.public_key.hex()}")
+async def _check_named(terms: Terms, arguments: Namespace) -> AsyncIterator[Report]:
+    for match in arguments.matches:
+        try:
+            report = check(await load_export(match, arguments), terms, match_id_of(match))
+        except (InputError, ServerError) as error:
+            report = {"error": str(error)}
+        yield {"match": match} | report
+
+
+async def _check_all(terms: Terms, arguments: Namespace) -> AsyncIterator[Report]:
+    cores = os.cpu_count() or 1
+    in_hand = asyncio.Semaphore(2 * cores)  # Keeps every core busy, and few exports in memory.
+
+    async def fetch_and_check(client: Client, match_id: str) -> Report:
+        async with in_hand:
+            try:
+                export = await client.export(match_id)
+            except ServerError as error:
+                return {"match": match_id, "error": str(error)}
+            checked = workers.submit(check, export, terms, match_id)
+            return {"match": match_id} | await asyncio.wrap_future(checked)
+
+    # A forked child would hang in gRPC.
+    with ProcessPoolExecutor(cores, multiprocessing.get_context("spawn")) as workers:
+        async with connect(arguments) as client:
+            ids = [info.match_id async for info in client.list_matches() if not info.sealed]
+            checks = [asyncio.create_task(fetch_and_check(client, one)) for one in ids]
+            bar = Console(stderr=True)
+            waited = track(
+                checks, "Auditing", console=bar, transient=True, disable=not bar.is_terminal
+            )
+            reports = [await one for one in waited]
+    for report in reports:
+        yield report
+
+
+def tell_verdict(report: Report) -> None:
+    if not report["passed"]:
+        say(f"FAILED {report['match']}: {report['problem']}", "bold red")
+    elif changes := report.get("changes"):
+        where = f"from entry {changes['entry']}: {changes['reason']}"
+        say(f"WOULD CHANGE {report['match']} {where}", "bold yellow")
+    else:
+        say(f"PASSED {report['match']}", "bold green")
+        for finding in findings(report):
+            say(f"  {finding}")
+        if "changes" in report:
+            say("  the other rules version changes nothing in it")

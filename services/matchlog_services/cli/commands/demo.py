@@ -15,6 +15,7 @@ from matchlog.core.game import Table
 from matchlog.log.audit import Audited, audit
 from matchlog.log.export import Export
 from matchlog.log.record import BrokenLog, Record
+from matchlog_services.cli.checking import Terms, check
 from matchlog_services.cli.commands.audit import tell_verdict
 from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import read_options
@@ -47,7 +48,7 @@ async def run(arguments: Namespace) -> None:
                     save(arguments.out, export)
                 audited = audit(export)
                 _replay(audited, table)
-                _audit(audited)
+                _audit(audited, platform.signer.public_key)
                 middle = await _fork(client, audited)
     _what_next(arguments.out, table, middle)
 
@@ -65,9 +66,9 @@ def _replay(audited: Audited, table: Table[Any]) -> None:
     show_position(audited.history.head, None)
 
 
-def _audit(audited: Audited) -> None:
+def _audit(audited: Audited, server_key: bytes) -> None:
     section("2. The audit, which needs no server")
-    tell_verdict(audited.history.head.info.match_id, audited)
+    _tell_audit(audited, server_key)
     entries = list(audited.export.entries)
     index = _middle_action(audited)
     forged = Record.decode(entries[index], index).entry
@@ -91,8 +92,13 @@ async def _fork(client: Client, audited: Audited) -> int:
     forked = audit(await client.export(fork.match_id))
     tell_story(list(passages(forked.history, None, at + 1)), _FORK_LINES)
     show_position(forked.history.head, None)
-    tell_verdict(fork.match_id, forked)
+    _tell_audit(forked, audited.public_key)
     return at
+
+
+def _tell_audit(audited: Audited, server_key: bytes) -> None:
+    report = check(audited.export.to_bytes(), Terms([server_key]))
+    tell_verdict({"match": audited.history.head.info.match_id} | report)
 
 
 def _middle_action(audited: Audited) -> int:
@@ -109,6 +115,7 @@ def _what_next(out: Path | None, table: Table[Any], middle: int) -> None:
         file = shlex.quote(str(out))
         steps = [
             (f"matchlog replay {file} --at {middle} --seat 0", "what seat 0 could see"),
+            (f"matchlog explain {file} --at {middle + 1}", "one entry, rule by rule"),
             (f"matchlog audit {file}", "change any byte, and it fails"),
             (f"matchlog export {file} --script", "the match as text to edit"),
         ]

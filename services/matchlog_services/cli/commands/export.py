@@ -4,11 +4,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from matchlog.core.errors import InputError
 from matchlog.log.audit import audit
 from matchlog.log.export import SUFFIX
 from matchlog.log.transcript import to_script
-from matchlog_services.cli.files import save
+from matchlog_services.cli.files import check_not_input, save
 from matchlog_services.cli.inputs import load_export, match_id_of
 from matchlog_services.cli.terminal import say
 
@@ -16,8 +15,7 @@ from matchlog_services.cli.terminal import say
 async def run(arguments: Namespace) -> None:
     data, out = await load_export(arguments.match, arguments), arguments.out
     match_id = match_id_of(arguments.match)
-    if out and not match_id and out.exists() and out.samefile(arguments.match):
-        raise InputError(f"{out} is the export itself, which would be lost; name another file")
+    check_not_input(out, [arguments.match])
     if arguments.script:
         data = to_script(audit(data).history).to_toml().encode()
     elif not match_id:

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from matchlog.core.catalog import find_game
 from matchlog.core.text import printable
+from matchlog.log.info import seat_names
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo, Stage
 from matchlog_services.cli.inputs import connect
 from matchlog_services.cli.terminal import console, match_json, print_json, say, stage_word
@@ -47,7 +48,7 @@ def _opened(info: MatchInfo) -> str:
 
 
 def _players(info: MatchInfo) -> str:
-    return ", ".join(seat.person.name or "(free)" for seat in info.seats)
+    return ", ".join(name or "(free)" for name in seat_names(info))
 
 
 def _state(info: MatchInfo) -> str:

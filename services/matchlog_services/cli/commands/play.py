@@ -32,18 +32,21 @@ async def run(arguments: Namespace) -> None:
     async with connect(arguments, patience_seconds=math.inf) as client:
         match_id = match if is_match_id(match) else await _open_with_bots(client, arguments)
         if not arguments.token:
-            await _become(client, match_id, name)
+            await _become(client, name)
         seat: Seat[Any, Any] = await client.join(match_id, seat=arguments.seat)
         say(f"You have seat {seat.number} in {match_id}.", "bold")
-        if bot:
-            announce(await seat.play(bot), seat_names(await client.get_match(match_id)))
-        elif not await TableScreen(seat).run():
-            again = f"matchlog play {match_id} --seat {seat.number} --name {shlex.quote(name)}"
-            suggest((again, "return to your seat"))
-            return
-    suggest(
-        (f"matchlog replay {match_id}", "the story"), (f"matchlog audit {match_id}", "check it")
-    )
+        try:
+            if bot:
+                announce(await seat.play(bot), seat_names(await client.get_match(match_id)))
+            over = bool(bot) or await TableScreen(seat).run()
+        finally:
+            receipts = shlex.quote(str(local.keep_receipts(seat)))
+    if over:
+        suggest((f"matchlog replay {match_id}", "the story"))
+        suggest((f"matchlog audit {match_id} --receipts {receipts}", "check it"))
+    else:
+        again = f"matchlog play {match_id} --seat {seat.number} --name {shlex.quote(name)}"
+        suggest((again, "return to your seat"))
 
 
 async def _open_with_bots(client: Client, arguments: Namespace) -> str:
@@ -57,9 +60,9 @@ async def _open_with_bots(client: Client, arguments: Namespace) -> str:
     return info.match_id
 
 
-async def _become(client: Client, match_id: str, name: str) -> None:
+async def _become(client: Client, name: str) -> None:
     """Plays as the same person as last time under that name, so that their seats are theirs."""
-    server_key = (await client.get_match(match_id)).commitment.public_key
+    server_key = (await client.public_keys())[-1]
     known = next((person for person in local.people(server_key) if person.name == name), None)
     if known:
         client.token = known.token

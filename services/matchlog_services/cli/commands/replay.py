@@ -76,7 +76,7 @@ async def _replay_sealed(arguments: Namespace) -> None:
 
 async def _return_to_seat(client: Client, info: MatchInfo, seat: int) -> None:
     holders = [one.person.person_id for one in info.seats[seat : seat + 1]]
-    for person in local.people(info.commitment.public_key):
+    for person in local.people((await client.public_keys())[-1]):
         if person.person_id in holders:
             client.token = person.token
             client.token = (await client.join(info.match_id, seat=seat)).token

@@ -4,14 +4,13 @@ import asyncio
 from argparse import Namespace
 
 import segno
-from platformdirs import user_data_path
 
 from matchlog.core.catalog import game_names
 from matchlog.runtime.host import until_signalled
+from matchlog_services.cli.inputs import data_folder
 from matchlog_services.cli.local import advertising
 from matchlog_services.cli.terminal import say, suggest
 from matchlog_services.launcher.addresses import checked_public_url, lan_addresses
-from matchlog_services.launcher.data_folder import DataFolder
 from matchlog_services.launcher.platform import LOOPBACK, Door, Platform, running_platform
 
 
@@ -20,7 +19,7 @@ async def run(arguments: Namespace) -> None:
 
 
 async def _keep_up(arguments: Namespace) -> None:
-    folder = DataFolder((arguments.data or user_data_path("matchlog")).absolute())
+    folder = data_folder(arguments)
     addresses = lan_addresses() if arguments.lan else []
     door = Door("0.0.0.0" if arguments.lan else LOOPBACK, arguments.port)
     if arguments.public_url:

@@ -47,11 +47,13 @@ class Sighting:
             self.changed.set()
 
     def _note(self, entry: Entry) -> None:
-        note_entry(self.info, entry)
-        self.dealt |= entry.HasField("dealt")
-        ruling = entry.ruling
-        self.seatings += ruling.HasField("substitute")
+        ruling, calling = entry.ruling, set(self.info.calling_seats)
         ours = entry.actor == ORGANIZER_ID and entry.request_id.startswith(ORDER)
+        note_entry(self.info, entry)
+        # In the match any ruling answers a call, but nobody has come just because all are paused.
+        self.info.calling_seats[:] = sorted(calling if ours else set(self.info.calling_seats))
+        self.dealt |= entry.HasField("dealt")
+        self.seatings += ruling.HasField("substitute")
         if entry.opened.held or ruling.HasField("hold") or ruling.HasField("resume"):
             self.held_at = entry.index if self.info.held and (ours or not entry.index) else None
         if ours:

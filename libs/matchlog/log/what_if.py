@@ -1,0 +1,129 @@
+"""Plays a match's actions again under other terms: after one is replaced, or under other rules."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from matchlog.core.errors import InputError
+from matchlog.log.history import History, cause_of, difference
+from matchlog.log.match import Match, parse_action
+from matchlog.log.record import BrokenLog, Record
+from matchlog.log.updates import reason_for
+from matchlog.v1.log_pb2 import Action, Entry, Nothing, RerunStop
+from matchlog.v1.match_pb2 import STAGE_OVER
+
+_MOVES_THE_POSITION = frozenset({"add_time_ms", "take_back", "call_time", "result"})
+
+
+@dataclass(frozen=True, slots=True)
+class Parting:
+    """The entry of the original log that does not go as it went, and why."""
+
+    index: int
+    reason: str
+
+
+def line_from(history: History, index: int, replacement: str, end: int) -> list[Entry]:
+    """The action at `index` with other text, then the later entries that a rerun must meet."""
+    first = cause_of(history.records[index].entry)
+    if not first.HasField("action"):
+        raise InputError(f"entry {index} is no action, so it cannot be replaced")
+    parse_action(history.head.table.game, replacement)
+    first.action.text = replacement
+    later = (record.entry for record in history.records[index + 1 : end])
+    return [first, *(cause_of(entry) for entry in later if _stands(entry))]
+
+
+def _stands(entry: Entry) -> bool:
+    accepted = entry.HasField("action") and not entry.HasField("refusal")
+    return (
+        accepted
+        or entry.HasField("timed_out")
+        or entry.ruling.WhichOneof("kind") in _MOVES_THE_POSITION
+    )
+
+
+def rerun(copied: Sequence[bytes], forked: Entry, line: Sequence[Entry]) -> list[Entry]:
+    """A what-if's own causes: the line, each action at its own time, while the rules accept it."""
+    trial = History.read(copied)
+    causes: list[Entry] = []
+
+    def append(cause: Entry) -> None:
+        cause.wall_time_ms = forked.wall_time_ms
+        causes.append(cause_of(cause))
+        trial.commit(trial.propose(cause))
+
+    append(cause_of(forked))
+    parting = None
+    for original in line:
+        for due in _time_outs(trial, original.match_time_ms):
+            append(due)
+        if original.HasField("timed_out"):
+            continue
+        step = Entry(match_time_ms=original.match_time_ms, actor=forked.actor)
+        step.action.CopyFrom(Action(seat=original.action.seat, text=original.action.text))
+        if reason := _obstacle(trial, original, step):
+            if original is line[0]:
+                raise InputError(f"the replacement cannot be played: {reason}")
+            parting = Parting(original.index, reason)
+            break
+        append(step)
+        if trial.head.info.stage == STAGE_OVER:
+            parting = _ended_before(line, original)
+            break
+    if parting:
+        causes[0].forked.rerun_stop.CopyFrom(RerunStop(index=parting.index, reason=parting.reason))
+    return [*causes, _last_cause(trial.head, forked.wall_time_ms)]
+
+
+def _time_outs(trial: History, until_ms: int) -> Iterator[Entry]:
+    while trial.head.info.stage != STAGE_OVER:
+        deadline_ms = trial.head.deadline_ms
+        if deadline_ms is None or deadline_ms > until_ms:
+            return
+        entry = Entry(match_time_ms=deadline_ms)
+        entry.timed_out.SetInParent()
+        yield entry
+
+
+def _obstacle(trial: History, original: Entry, step: Entry) -> str | None:
+    if trial.head.info.stage == STAGE_OVER:
+        return "the match is over by then"
+    if original.HasField("ruling"):
+        return "an arbiter's ruling is not made again"
+    match, judged = trial.head.copy(), cause_of(step)
+    match.judge(judged, trial.at)
+    if not judged.HasField("refusal"):
+        return None
+    match.commit(Record.encode(judged))
+    return reason_for(match)
+
+
+def _ended_before(line: Sequence[Entry], last: Entry) -> Parting | None:
+    rest = (entry.index for entry in line if entry.index > last.index)
+    return next((Parting(index, "the match is over by then") for index in rest), None)
+
+
+def _last_cause(match: Match, wall_ms: int) -> Entry:
+    entry = Entry(match_time_ms=match.last.entry.match_time_ms, wall_time_ms=wall_ms)
+    if match.info.stage == STAGE_OVER and not match.info.private:
+        entry.released.SetInParent()
+    else:
+        entry.handed_over.CopyFrom(Nothing())
+    return entry
+
+
+def parting_under(history: History, rules_version: int) -> Parting | None:
+    """The first entry whose verdict, effects, result or deadline another rules version changes."""
+    other = History()
+    for record in history.records:
+        entry = cause_of(record.entry)
+        if entry.HasField("opened"):
+            entry.opened.rules_version = rules_version
+        try:
+            other.commit(other.propose(entry))
+        except BrokenLog as error:
+            return Parting(record.entry.index, error.problem)
+        entry.position_hash = record.entry.position_hash  # A new encoding alone changes no outcome.
+        if field := difference(record.entry, entry):
+            return Parting(record.entry.index, f"its {field} would differ")
+    return None

@@ -1,0 +1,105 @@
+"""Audits one export into a plain report, in this process or in a worker."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from matchlog.core.catalog import open_table
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote, read_text
+from matchlog.log.audit import Audited, audit
+from matchlog.log.evidence import check_evidence, parse_evidence
+from matchlog.log.record import BrokenLog
+from matchlog.log.what_if import parting_under
+from matchlog.v1.match_pb2 import STAGE_OVER
+
+Report = dict[str, Any]
+"""It has `passed`, or `error` if the export could not be checked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What a log is held to, besides its own rules."""
+
+    keys: Sequence[bytes] = ()
+    receipts: Sequence[Path] = ()
+    rules_version: int | None = None
+
+
+def public_keys(texts: Sequence[str]) -> list[bytes]:
+    words = [word for text in texts for word in text.replace(",", " ").split()]
+    for word in words:
+        if not re.fullmatch(r"[0-9a-fA-F]{64}", word):
+            raise InputError(f"a public key is 64 hex digits, not {quote(word)}")
+    return [bytes.fromhex(word) for word in words]
+
+
+def check(export: bytes, terms: Terms, expected_id: str | None = None) -> Report:
+    try:
+        return _report(audit(export), terms, expected_id)
+    except BrokenLog as error:
+        return {"passed": False, "entry": error.index, "problem": str(error)}
+    except InputError as error:
+        return {"error": str(error)}
+
+
+def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
+    history, key = audited.history, audited.public_key
+    table, info = history.head.table, history.head.info
+    if expected_id not in (None, info.match_id):
+        raise BrokenLog(None, f"the server sent the log of {info.match_id} instead")
+    if terms.keys and key not in terms.keys:
+        raise BrokenLog(None, f"it is signed by a key that you did not name: {key.hex()}")
+    actions = [record.entry for record in history.records if record.entry.HasField("action")]
+    report = {
+        "passed": True,
+        "match_id": info.match_id,
+        "rules": f"{table.game.title} rules version {table.rules_version}",
+        "entries": len(history),
+        "actions": len(actions),
+        "refused": sum(entry.HasField("refusal") for entry in actions),
+        "over": info.stage == STAGE_OVER,
+        "public_key": key.hex(),
+        "key_named": bool(terms.keys),
+        "receipts": [_hold_against(audited, path) for path in terms.receipts],
+    }
+    if version := terms.rules_version:
+        open_table(table.game, table.players, rules_version=version)
+        parting = parting_under(history, version)
+        report["changes"] = parting and {"entry": parting.index, "reason": parting.reason}
+    return report
+
+
+def _hold_against(audited: Audited, path: Path) -> Report:
+    text = read_text(path)
+    try:
+        evidence = parse_evidence(text)
+        count = len(check_evidence(audited, evidence))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    indexes = {record.hash: record.entry.index for record in audited.history.records}
+    marked = indexes.get(evidence.marked_entry_hash)
+    return {"file": str(path), "count": count, "note": evidence.note, "marked_entry": marked}
+
+
+def findings(report: Report) -> list[str]:
+    """What a passed audit has shown, a sentence each."""
+    actions = f"{report['actions']} actions, {report['refused']} of them refused,"
+    named = "the one named" if report["key_named"] else "not one that you named with --key"
+    lines = [
+        f"{report['entries']} entries form one unbroken chain",
+        "the deal follows from the seed that the server committed to",
+        f"{actions} play out the same under {report['rules']}",
+        *([] if report["over"] else ["the match was not over when this log was taken"]),
+        f"signed by the key {report['public_key']}",
+        f"that key is {named}",
+    ]
+    for file in report["receipts"]:
+        lines.append(f"the log bears out all {file['count']} receipts in {file['file']}")
+        if file["marked_entry"] is not None:
+            lines.append(f"the player marked entry {file['marked_entry']}")
+        if file["note"]:
+            lines.append(f"their note: {file['note']}")
+    return lines

@@ -1,0 +1,271 @@
+"""The commands that set a tournament up on a server, and those that look at one."""
+
+import json
+from argparse import Namespace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from matchlog.client import Client, Identity
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote
+from matchlog.log.identifiers import clean_name
+from matchlog.tournament.entering import Registration
+from matchlog.tournament.settings import DUPLICATE, Settings
+from matchlog.tournament.shapes import Report
+from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
+from matchlog_services.cli.files import save
+from matchlog_services.cli.inputs import connect, server_address
+from matchlog_services.cli.terminal import print_json, say, stage_word
+from matchlog_services.cli.tournaments.printing import (
+    labels_of,
+    print_round,
+    print_sheet,
+    print_standings,
+    warn,
+)
+from matchlog_services.cli.tournaments.reading import export_format, load_roster, read_settings
+from matchlog_services.cli.tournaments.steps import take_step
+
+_NEXT_STEPS = {
+    "enter": "Next: `add` players or `check-in`, since {obstacle}.",
+    "pair": "Next: `pair` the round.",
+    "start": "Next: `swap` anyone who should move, and `start` the round.",
+    "wait": "The round is in play; `tables` shows it.",
+    "done": "The tournament is over.",
+}
+
+
+@dataclass
+class Session:
+    """One command's hold on one tournament."""
+
+    client: Client
+    arguments: Namespace
+    view: TournamentView
+
+    @property
+    def id(self) -> str:
+        return self.view.tournament_id
+
+    @property
+    def event(self) -> Report:
+        return msgspec.json.decode(self.view.report_json, type=Report)
+
+    async def site(self) -> str:
+        return await self.client.public_url() or f"http://{server_address(self.arguments)}"
+
+
+async def run(arguments: Namespace) -> None:
+    settings = read_settings(arguments) if arguments.action == "create" else None
+    async with connect(arguments) as client:
+        if settings is not None:
+            await _create(client, arguments, settings)
+        elif arguments.action == "list":
+            await _list(client, arguments)
+        else:
+            as_public = getattr(arguments, "public", False)
+            view = await client.tournaments.get(arguments.tournament, as_public=as_public)
+            await _ACTIONS.get(arguments.action, _step)(Session(client, arguments, view))
+
+
+async def _create(client: Client, arguments: Namespace, settings: Settings) -> None:
+    invited = await _invite_arbiters(client, arguments, settings)
+    view = await client.tournaments.create(settings)
+    await _print_links(Session(client, arguments, view), invited)
+
+
+async def _configure(session: Session) -> None:
+    client, arguments = session.client, session.arguments
+    settings = read_settings(arguments, session.view.settings)
+    for name in arguments.dismiss:
+        if not (found := [one for one in settings.arbiters if one.name == name]):
+            raise InputError(f"{quote(name)} is not one of this tournament's arbiters")
+        settings.arbiters.remove(found[0])
+    invited = await _invite_arbiters(client, arguments, settings)
+    session.view = await client.tournaments.direct(session.id, configure=settings)
+    await _print_links(session, invited)
+
+
+async def _invite_arbiters(
+    client: Client, arguments: Namespace, settings: Settings
+) -> list[Identity]:
+    invited = [await client.invite_arbiter(name) for name in [*map(clean_name, arguments.arbiter)]]
+    for arbiter in invited:
+        settings.arbiters.add(person_id=arbiter.person_id)
+    return invited
+
+
+async def _print_links(session: Session, invited: Sequence[Identity] = ()) -> None:
+    site, event, code = await session.site(), session.event, session.view.sign_up_code
+    page = f"{site}/t/{session.id}"
+    links = {"public": page, "projector": f"{page}/projector"}
+    if code:
+        links |= {
+            "organizer": f"{page}/run",
+            "cards": f"{page}/cards",
+            "sign-up": f"{page}/join#{code}",
+        }
+    if session.arguments.json:
+        arbiters = [{"name": arbiter.name, "token": arbiter.token} for arbiter in invited]
+        print_json(
+            {"id": session.id, "links": links, "arbiters": arbiters, "warnings": event.warnings}
+        )
+        return
+    say(f"{event.name} ({event.format}) has the id {session.id}.", "bold")
+    for purpose, link in links.items():
+        say(f"  {purpose:<10} {link}")
+    for arbiter in invited:
+        say(f"The arbiter {arbiter.name} opens {site}/login#{arbiter.token}")
+    warn(event.warnings)
+
+
+async def _list(client: Client, arguments: Namespace) -> None:
+    keys = ("id", "name", "game", "format", "players", "rounds", "finished")
+    rows = [
+        (one.tournament_id, one.name, one.game, one.format, one.players, one.rounds, one.finished)
+        for one in await client.tournaments.list()
+    ]
+    _print_rows(arguments, keys, rows, "There is no tournament yet.")
+
+
+async def _add(session: Session) -> None:
+    arguments, event = session.arguments, session.event
+    players = [Registration(name=name, team=arguments.team) for name in arguments.player]
+    for number in range(1, arguments.bots + 1):
+        name = f"Bot {len(event.players) + number}"
+        players.append(Registration(name=name, team=arguments.team, house_bot=arguments.level))
+    warnings: list[str] = []
+    if arguments.roster:
+        roster = load_roster(arguments.roster, teams=event.format == DUPLICATE)
+        players, warnings = [*roster.players, *players], roster.warnings
+    names = {player.name for player in event.players}
+    if arguments.repeats == "skip":
+        players = [player for player in players if player.name not in names]
+    elif not arguments.repeats and (again := [p.name for p in players if p.name in names]):
+        raise InputError(
+            f"{len(again)} of the names have entered already, such as {quote(again[0])}:"
+            " give --repeats skip, or --repeats enter if they are namesakes"
+        )
+    session.view = await session.client.tournaments.direct(
+        session.id, register={"players": players}
+    )
+    if not arguments.json:
+        say(f"Entered: {len(players)}. In all: {len(event.players) + len(players)}.", "bold")
+        warn(warnings)
+    _print_next_step(session)
+
+
+async def _step(session: Session) -> None:
+    arguments = session.arguments
+    session.view = await take_step(session.client, session.event, arguments)
+    event = session.event
+    if not arguments.json and arguments.action in ("pair", "swap", "start"):
+        print_round(event, event.proposal or event.rounds[-1])
+    _print_next_step(session)
+
+
+async def _show(session: Session) -> None:
+    event = session.event
+    if not session.arguments.json:
+        say(f"{event.name}: {event.format}, {len(event.players)} players", "bold")
+        for round_ in filter(None, (*event.rounds, event.proposal)):
+            print_round(event, round_)
+        print_standings(event)
+        for notice in event.notices:
+            say(f"{notice.by}: {notice.text} {notice.reason}".rstrip())
+        if event.estimate_ms:
+            say(f"About {round(event.estimate_ms / 60_000)} minutes are still to play.")
+    _print_next_step(session)
+
+
+def _print_next_step(session: Session) -> None:
+    if session.arguments.json:
+        print_json(json.loads(session.view.report_json))
+    elif session.view.staff:
+        event = session.event
+        warn(event.warnings)
+        for question in session.view.questions:
+            ruled = f"{question.ruling.name} ruled on match {question.match}"
+            say(f"To decide with `correct`: {ruled}, but {question.problem}.", "yellow")
+        paused = "All tables are paused. " if event.paused_at_ms is not None else ""
+        say(paused + _NEXT_STEPS[event.next_step].format(obstacle=event.obstacle))
+
+
+async def _players(session: Session) -> None:
+    event = session.event
+    labels = labels_of(event)
+    rows = [(p.id, p.label, labels.get(p.team), p.checked_in, p.status) for p in event.players]
+    keys = ("id", "name", "team", "checked_in", "status")
+    _print_rows(session.arguments, keys, rows, "Nobody has entered yet.")
+
+
+async def _cards(session: Session) -> None:
+    site, cards = await session.site(), await session.client.tournaments.cards(session.id)
+    if session.arguments.json:
+        print_json([{"id": card.player, "name": card.label, "token": card.token} for card in cards])
+        return
+    for card in cards:
+        say(f"{site}/login#{card.token}  {card.label}")
+    say(f"To print them as QR codes, open {site}/t/{session.id}/cards", "dim")
+
+
+async def _tables(session: Session) -> None:
+    if not session.view.staff:
+        raise InputError("only the organizer and the tournament's arbiters see the live tables")
+    labels = labels_of(session.event)
+    rows = [_table_row(table, labels) for table in session.view.live_tables]
+    keys = ("table", "match_id", "state", "players", "absent", "calling")
+    _print_rows(session.arguments, keys, rows, "No table is in play.")
+
+
+def _table_row(table: LiveTable, labels: dict[str, str]) -> tuple[object, ...]:
+    info, names = table.info, [labels[player] for player in table.players]
+    return (
+        f"{table.round}.{table.table}",
+        info.match_id,
+        "paused" if info.held else stage_word(info.stage),
+        names,
+        [name for name, seat in zip(names, info.seats, strict=True) if not seat.HasField("person")],
+        [names[seat] for seat in info.calling_seats],
+    )
+
+
+async def _export(session: Session) -> None:
+    path = session.arguments.file
+    save(path, await session.client.tournaments.export(session.id, export_format(path)))
+    if session.arguments.json:
+        print_json({"file": str(path)})
+    else:
+        say(f"Saved {path}.")
+
+
+def _print_rows(
+    arguments: Namespace, keys: Sequence[str], rows: Sequence[Sequence[object]], if_none: str
+) -> None:
+    if arguments.json:
+        print_json([dict(zip(keys, row, strict=True)) for row in rows])
+    elif rows:
+        header = [key.replace("_", " ").capitalize() for key in keys]
+        print_sheet([header, *([*map(_in_words, row)] for row in rows)])
+    else:
+        say(if_none)
+
+
+def _in_words(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(value) if isinstance(value, list) else value
+
+
+_ACTIONS: dict[str, Callable[[Session], Awaitable[None]]] = {
+    "configure": _configure,
+    "links": _print_links,
+    "add": _add,
+    "show": _show,
+    "players": _players,
+    "cards": _cards,
+    "tables": _tables,
+    "export": _export,
+}

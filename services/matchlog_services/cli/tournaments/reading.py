@@ -1,0 +1,83 @@
+"""Reads what a tournament command's arguments stand for: settings, a roster, a player, a match."""
+
+import json
+import unicodedata
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from matchlog.core.catalog import find_game, parse_options
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote, read_bytes
+from matchlog.tournament.roster import Roster, read_roster
+from matchlog.tournament.settings import Settings, settle
+from matchlog.tournament.shapes import Entrant, Report
+from matchlog.tournament.sheets import MAX_BYTES
+from matchlog_services.cli.files import check_writable
+from matchlog_services.cli.inputs import read_options
+
+# What was filled in to suit a setting, and so is filled in afresh when that changes.
+_DEFAULTS_OF = {
+    "game": ("options_json", "rules_version", "format", "table_size", "points_by_place"),
+    "format": ("tie_breaks",),
+    "table_size": ("points_by_place",),
+}
+
+
+def read_settings(arguments: Namespace, old: Settings | None = None) -> Settings:
+    """Each flag is stored under its setting's name. Where none is given, `old` stands."""
+    flags = {
+        field.name: getattr(arguments, field.name, None) for field in Settings.DESCRIPTOR.fields
+    }
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    kept = {field.name: value for field, value in (old or Settings()).ListFields()}
+    stale = {
+        name for key in given if given[key] != kept.get(key) for name in _DEFAULTS_OF.get(key, ())
+    }
+    settings = Settings(**{name: kept[name] for name in kept.keys() - stale} | given)
+    options = parse_options(settings.options_json)
+    changes = read_options(find_game(settings.game), arguments.option)
+    if changes or not settings.options_json:
+        settings.options_json = json.dumps({**options, **changes}, default=str)
+    return settle(settings)
+
+
+def load_roster(path: Path, teams: bool) -> Roster:
+    data = read_bytes(path, MAX_BYTES)
+    try:
+        return read_roster(data, teams)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def export_format(path: Path) -> str:
+    check_writable(path)
+    if (suffix := path.suffix.lower()) not in (".csv", ".xlsx", ".json"):
+        raise InputError(f"cannot tell what to write to {path}: end it in .csv, .xlsx or .json")
+    return suffix[1:]
+
+
+def find_entrant(entrants: Sequence[Entrant], text: str) -> Entrant:
+    """By id, by label, or by a name that only one has."""
+    wanted = unicodedata.normalize("NFC", text).strip().casefold()
+    for key in ("id", "label", "name"):
+        found = [one for one in entrants if getattr(one, key).casefold() == wanted]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(
+                f"{quote(text)} could be {' or '.join(o.id for o in found)}: give the id"
+            )
+    raise InputError(f"there is no player or team {quote(text)}: `tournament players` lists them")
+
+
+def find_match(event: Report, text: str) -> str:
+    """The key of the match that has this id or key, or is the last at this ROUND.TABLE."""
+    wanted = text.strip().lower()
+    for round_ in event.rounds:
+        for table in round_.tables:
+            for match in reversed(table.matches):
+                if wanted in (match.key, match.match_id or None, f"{round_.number}.{table.number}"):
+                    return match.key
+    raise InputError(f"there is no match {quote(text)}: give its id, or ROUND.TABLE as in 2.5")
