@@ -12,15 +12,20 @@ from matchlog.core.text import quote
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES
 from matchlog.log.identifiers import MAX_NAME_CHARS, clean_name
 from matchlog.tournament.machine import FORMAT_VERSION
-from matchlog.tournament.settings import MAX_PLAYERS, Settings, clean_text, settle
+from matchlog.tournament.settings import (
+    ALWAYS_FREE,
+    MAX_PLAYERS,
+    Settings,
+    changed_settings,
+    clean_text,
+    settle,
+)
 from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN, Tournament
 from matchlog.v1.log_pb2 import Signed
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
 Registration = Entry.Registration
 
-_ALWAYS_FREE = {"name", "round_limit_ms", "broadcast_delay_ms", "staggered", "show_boards"}
-_ALWAYS_FREE |= {"arbiters", "sign_up_closed", "bot_pace_ms"}
 _FREE_UNTIL_THE_CUT = {"rounds", "top_cut", "cut_table_size", "cut_best_of", "cut_double"}
 
 
@@ -43,10 +48,8 @@ def create(
 def configure(tournament: Tournament, settings: Settings) -> Entry | None:
     """Replaces all settings. What played rounds rest on is fixed once they have started."""
     old, new = tournament.settings, settle(settings)
-    changed = [
-        f.name for f in new.DESCRIPTOR.fields if _setting(old, f.name) != _setting(new, f.name)
-    ]
-    free = _ALWAYS_FREE | (set() if tournament.seeds else _FREE_UNTIL_THE_CUT | {"rank_by_size"})
+    changed = changed_settings(old, new)
+    free = ALWAYS_FREE | (set() if tournament.seeds else _FREE_UNTIL_THE_CUT | {"rank_by_size"})
     if tournament.rounds and (fixed := [name for name in changed if name not in free]):
         raise InputError(f"play has begun, so {', '.join(fixed)} can no longer change")
     if "rounds" in changed and 0 < new.rounds < len(tournament.rounds):
@@ -54,10 +57,6 @@ def configure(tournament: Tournament, settings: Settings) -> Entry | None:
     if "game" in changed and any(player.house_bot for player in tournament.players.values()):
         raise InputError("house bots have entered, so the game can no longer change")
     return Entry(configured=new) if changed else None
-
-
-def _setting(settings: Settings, name: str) -> object:
-    return next((value for field, value in settings.ListFields() if field.name == name), None)
 
 
 def register(tournament: Tournament, registrations: Sequence[Registration]) -> Entry:

@@ -16,6 +16,7 @@ from matchlog.core.errors import InputError, UnsupportedError
 from matchlog.log.deal import mix_deal
 from matchlog.log.record import BrokenLog
 from matchlog.log.signing import sha256
+from matchlog.tournament.settings import ALWAYS_FREE, changed_settings
 from matchlog.tournament.state import ACTIVE, Player, Round, Team, Tournament
 from matchlog.tournament.tables import Table
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
@@ -95,7 +96,9 @@ def _created(tournament: Tournament, entry: Entry) -> None:
 
 
 def _configured(tournament: Tournament, entry: Entry) -> None:
-    tournament.settings, tournament.proposal = entry.configured, None
+    if not ALWAYS_FREE.issuperset(changed_settings(tournament.settings, entry.configured)):
+        tournament.proposal = None
+    tournament.settings = entry.configured
 
 
 def _registered(tournament: Tournament, entry: Entry) -> None:

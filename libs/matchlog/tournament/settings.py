@@ -28,6 +28,12 @@ MAX_TOP_CUT = 128
 MAX_POINTS = 1000
 HOUR_MS = 3_600_000
 
+ALWAYS_FREE = frozenset(
+    {"name", "round_limit_ms", "broadcast_delay_ms", "staggered", "show_boards"}
+    | {"arbiters", "sign_up_closed", "bot_pace_ms"}
+)
+"""The settings on which no pairing and no result rests."""
+
 _DEFAULT_TIE_BREAKS = {
     SWISS: ("buchholz-cut", "buchholz", "sonneborn-berger", "head-to-head"),
     ROUND_ROBIN: ("head-to-head", "sonneborn-berger", "wins"),
@@ -58,6 +64,11 @@ def settle(given: Settings) -> Settings:
     if settings.format in _DEFAULT_TIE_BREAKS:
         _settle_scoring(settings)
     return settings
+
+
+def changed_settings(old: Settings, new: Settings) -> list[str]:
+    before, after = dict(old.ListFields()), dict(new.ListFields())
+    return [field.name for field in new.DESCRIPTOR.fields if before.get(field) != after.get(field)]
 
 
 def clean_text(text: str, what: str, limit: int = 500) -> str:
