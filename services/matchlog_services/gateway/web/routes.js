@@ -12,6 +12,10 @@ import { translate } from "./lib/language.js";
 
 const text = translate({
   lobby: ["Play", "플레이"],
+  find: ["Queue", "매칭"],
+  ratings: ["Ratings", "순위"],
+  own: ["Me", "내정보"],
+  tournaments: ["Tournaments", "대회"],
   control: ["Broadcast", "중계"],
   organizer: ["Organize", "운영"],
 });
@@ -19,10 +23,33 @@ const text = translate({
 /** @type {Route[]} */
 export const ROUTES = [
   { path: /^\/$/, page: "lobby", link: { href: "/", label: text.lobby } },
+  { path: /^\/find$/, page: "players/find", link: { href: "/find", label: text.find } },
+  { path: /^\/ratings$/, page: "players/ratings", link: { href: "/ratings", label: text.ratings } },
+  {
+    path: /^\/(?:me|p\/([\w-]+))$/,
+    page: "players/profile",
+    link: { href: "/me", label: text.own, roles: ["ROLE_MEMBER", "ROLE_ARBITER", "ROLE_CASTER"] },
+  },
   { path: /^\/how\/([\w-]+)$/, page: "how" },
   { path: /^\/m\/([\w-]+)$/, page: "table" },
   { path: /^\/replay\/([\w-]+)$/, page: "replay" },
   { path: /^\/overlay\/([\w-]+)(?:\/(board|names|clocks))?$/, page: "overlay", bare: true },
+  {
+    path: /^\/tournaments$/,
+    page: "tournaments/list",
+    link: { href: "/tournaments", label: text.tournaments },
+  },
+  { path: /^\/t\/(\w+)$/, page: "tournaments/public" },
+  { path: /^\/t\/(\w+)\/run$/, page: "tournaments/run" },
+  { path: /^\/t\/(\w+)\/cards$/, page: "tournaments/cards" },
+  { path: /^\/t\/(\w+)\/join$/, page: "tournaments/join" },
+  { path: /^\/t\/(\w+)\/me$/, page: "tournaments/player" },
+  { path: /^\/t\/(\w+)\/projector$/, page: "tournaments/projector", bare: true },
+  {
+    path: /^\/t\/(\w+)\/overlay\/(pairings|bracket|standings|clock)$/,
+    page: "tournaments/overlay",
+    bare: true,
+  },
   {
     path: /^\/control$/,
     page: "control",

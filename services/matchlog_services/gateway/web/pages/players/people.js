@@ -1,0 +1,18 @@
+// How a person, and how sure their rating is, are shown.
+
+import { html } from "../../lib/dom.js";
+import { translate } from "../../lib/language.js";
+
+const SETTLED_MATCHES = 10;
+
+const text = translate({ bot: ["bot", "봇"], provisional: ["provisional", "임시"] });
+
+/** @param {any} person */
+export function personName({ name, bot }) {
+  return [html("bdi", {}, name), bot && [" ", html("span", { class: "tag" }, text.bot)]];
+}
+
+/** @param {any} rating A PlayerRating. */
+export function provisionalTag({ matches }) {
+  return matches < SETTLED_MATCHES && html("span", { class: "tag delay" }, text.provisional);
+}

@@ -1,0 +1,113 @@
+// A player's ratings and matches and, on one's own page, the way to another device.
+
+import { call } from "../../lib/api.js";
+import { fill, html } from "../../lib/dom.js";
+import { loadGames } from "../../lib/games.js";
+import { isMe, me } from "../../lib/identity.js";
+import { translate } from "../../lib/language.js";
+import { hasFreeSeat, holdsSeat } from "../../lib/seating.js";
+import { deviceStore } from "../../lib/storage.js";
+import { button, linkButton, panel } from "../../parts/controls.js";
+import { FINISHED, LIVE, matchList } from "../../parts/match-list.js";
+import { notice, setTitle, showDialog } from "../../parts/messages.js";
+import { shareCard } from "../../parts/share.js";
+import { personName, provisionalTag } from "./people.js";
+
+const PAGE_SIZE = 20;
+
+const text = translate({
+  stranger: ["You have not played here yet", "아직 플레이한 적이 없습니다"],
+  move: ["Use another device", "다른 기기에서 쓰기"],
+  moveHow: [
+    "Open this link on the other device to be the same player there, with your seats and ratings. Whoever has it can play as you, so keep it to yourself.",
+    "다른 기기에서 이 링크를 열면 자리와 레이팅을 그대로 쓸 수 있습니다. 링크를 가진 사람은 누구나 내 이름으로 플레이할 수 있으니 남에게 보여 주지 마세요.",
+  ],
+  standing: [
+    (rank, count) => `Rank ${rank} · ${count} ${count === 1 ? "match" : "matches"}`,
+    (rank, count) => `${rank}위 · ${count}게임`,
+  ],
+  unrated: ["No rated match yet.", "아직 레이팅에 반영된 게임이 없습니다."],
+  botsUnrated: ["A bot’s matches are unrated.", "봇의 게임은 레이팅에 반영되지 않습니다."],
+  live: ["Playing now", "진행 중인 게임"],
+  noneLive: ["No match is under way.", "진행 중인 게임이 없습니다."],
+  finished: ["Past matches", "지난 게임"],
+  noneFinished: ["No match has ended yet.", "아직 끝난 게임이 없습니다."],
+  older: ["Older matches", "이전 게임 더 보기"],
+  play: ["Play", "플레이"],
+  watch: ["Watch", "관전"],
+  replay: ["Replay", "다시 보기"],
+});
+
+/** @param {HTMLElement} main @param {string} [personId] */
+export async function render(main, personId = me.person?.personId) {
+  if (!personId) return fill(main, notice(text.stranger));
+  const pageToken = new URLSearchParams(location.search).get("before") ?? "";
+  const past = { personId, stages: FINISHED, pageSize: PAGE_SIZE, pageToken };
+  const [games, { person, ratings }, { nextPageToken }] = await Promise.all([
+    loadGames(),
+    call("PlayersService/GetProfile", { personId }),
+    call("ReplayService/ListMatches", past),
+  ]);
+  const live = matchList({
+    games,
+    search: { personId, stages: LIVE },
+    empty: text.noneLive,
+    actions: tableLink,
+  });
+  const finished = matchList({
+    games,
+    search: past,
+    empty: text.noneFinished,
+    actions: ({ matchId }) => linkButton(text.replay, `/replay/${matchId}`),
+  });
+  const older = nextPageToken ? linkButton(text.older, `?before=${nextPageToken}`) : null;
+  const cards = ratings.map((rating) => ratingCard(games.get(rating.game), rating));
+  const unrated = html("p", { class: "soft" }, person.bot ? text.botsUnrated : text.unrated);
+  setTitle(person.name);
+  main.className = "page stack";
+  fill(
+    main,
+    html(
+      "div",
+      { class: "profile-head row" },
+      html("h1", {}, personName(person)),
+      isMe(person) && button(text.move, showSignInLink),
+    ),
+    cards.length ? html("div", { class: "rating-cards" }, cards) : unrated,
+    html(
+      "div",
+      { class: "columns" },
+      panel(text.live, live),
+      panel(text.finished, finished, older),
+    ),
+  );
+}
+
+/** @param {any} match */
+function tableLink(match) {
+  const href = `/m/${match.matchId}`;
+  const own = holdsSeat(match) || hasFreeSeat(match);
+  return own ? linkButton(text.play, href, "primary") : linkButton(text.watch, href);
+}
+
+/** @param {import("../../lib/games.js").Game | undefined} game @param {any} rating */
+function ratingCard(game, rating) {
+  const points = html("strong", { class: "rating-points" }, rating.points);
+  return html(
+    "a",
+    { class: "rating-card panel", href: "/ratings" },
+    game && html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+    html(
+      "div",
+      {},
+      html("h2", {}, game?.title ?? rating.game),
+      html("div", { class: "row" }, points, provisionalTag(rating)),
+      html("small", { class: "soft" }, text.standing(rating.rank, rating.matches)),
+    ),
+  );
+}
+
+async function showSignInLink() {
+  const card = await shareCard(`/login#${deviceStore.get("token")}`);
+  showDialog(text.move, html("div", { class: "stack" }, html("p", {}, text.moveHow), card));
+}

@@ -1,0 +1,137 @@
+// The two ways into a queue: say what to play, or join those who wait already.
+
+import { call } from "../../lib/api.js";
+import { fill, html } from "../../lib/dom.js";
+import { language, translate } from "../../lib/language.js";
+import { poll } from "../../lib/time.js";
+import { button, field, input, menu, oneAtATime, submitButton } from "../../parts/controls.js";
+import { optionsForm } from "../../parts/options-form.js";
+
+/** @typedef {import("../../lib/games.js").Game} Game */
+/** @typedef {(request: object) => Promise<void>} Enter Takes an EnterQueueRequest. */
+
+const REFRESH_MS = 2000;
+const LONGEST_VALUE = 20;
+
+const text = translate({
+  game: ["Game", "게임"],
+  players: ["Players", "인원"],
+  party: ["Who comes", "함께할 사람"],
+  friends: [
+    (count) => ["Just me", "Me and a friend"][count] ?? `Me and ${count} friends`,
+    (count) => (count ? `나와 친구 ${count}명` : "나 혼자"),
+  ],
+  withBots: ["Bots are welcome (unrated)", "봇도 괜찮아요 (레이팅 미반영)"],
+  more: ["More options", "추가 설정"],
+  find: ["Find a match", "상대 찾기"],
+  nobody: ["Nobody is waiting. Be the first.", "기다리는 사람이 없습니다. 먼저 시작해 보세요."],
+  seats: [(count) => `${count} ${count === 1 ? "player" : "players"}`, (count) => `${count}인`],
+  people: [(count) => `${count} waiting`, (count) => `${count}명 대기`],
+  bots: [(count) => `${count} ${count === 1 ? "bot" : "bots"}`, (count) => `봇 ${count}`],
+  ownFile: ["own file", "사용자 파일"],
+  join: ["Join", "참가"],
+  joinBots: ["Play a bot", "봇과 하기"],
+});
+
+/** @param {Map<string, Game>} games @param {Enter} enter */
+export function queueForm(games, enter) {
+  const all = [...games.values()].sort(
+    (one, other) => one.info.cooperative - other.info.cooperative,
+  );
+  const game = menu(all.map(({ info, title }) => ({ value: info.name, label: title })));
+  const [players, party] = [menu([]), menu([])];
+  const withBots = input({ type: "checkbox" });
+  const optionFields = html("div", { class: "stack" });
+  let options;
+
+  function showGame() {
+    const chosen = games.get(game.value);
+    const { minPlayers, maxPlayers, defaultPlayers } = chosen.info;
+    offer(players, minPlayers, maxPlayers, defaultPlayers, (count) => `${count}`);
+    showParty();
+    options = optionsForm(chosen);
+    const more = html("details", { class: "more" }, html("summary", {}, text.more), options.more);
+    more.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
+    fill(optionFields, options.main, more);
+  }
+
+  function showParty() {
+    offer(party, 1, Number(players.value), Number(party.value), (size) => text.friends(size - 1));
+  }
+
+  game.addEventListener("change", showGame);
+  players.addEventListener("change", showParty);
+  showGame();
+  const onsubmit = oneAtATime(async () => {
+    const optionsJson = JSON.stringify(await options.read());
+    const queue = { game: game.value, players: Number(players.value), optionsJson };
+    await enter({ queue, partySize: Number(party.value), withBots: withBots.checked });
+  });
+  return html(
+    "form",
+    { class: "stack queue-form", onsubmit },
+    field(text.game, game),
+    html("div", { class: "row" }, field(text.players, players), field(text.party, party)),
+    optionFields,
+    field(text.withBots, withBots),
+    submitButton(text.find),
+  );
+}
+
+/** @param {Map<string, Game>} games @param {Enter} enter */
+export function queueList(games, enter) {
+  const element = html("ul", { class: "list queue-list" });
+  let drawn = "";
+
+  /** @param {any} length A QueueLength. */
+  function row({ queue, people, bots }) {
+    const game = games.get(queue.game);
+    const who = [people && text.people(people), bots && text.bots(bots)].filter(Boolean);
+    const facts = html("small", {}, [...who, ...optionFacts(game, queue)].join(" · "));
+    return html(
+      "li",
+      {},
+      html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+      html("div", { class: "list-words" }, html("strong", {}, queueName(game, queue)), facts),
+      button(people ? text.join : text.joinBots, () => enter({ queue, withBots: !people })),
+    );
+  }
+
+  poll(REFRESH_MS, async () => {
+    if (drawn && (document.hidden || !element.isConnected)) return;
+    const { queues } = await call("PlayersService/ListQueues");
+    if (JSON.stringify(queues) === drawn) return;
+    drawn = JSON.stringify(queues);
+    const rows = queues.filter(({ queue }) => games.has(queue.game)).map(row);
+    fill(element, rows.length ? rows : html("li", { class: "soft" }, text.nobody));
+  });
+  return element;
+}
+
+/** @param {Game} game @param {any} queue */
+export const queueName = (game, { players }) => `${game.title} · ${text.seats(players)}`;
+
+/** The options that are not the usual ones. @param {Game} game @param {any} queue */
+export function optionFacts(game, { optionsJson }) {
+  const { properties = {} } = JSON.parse(game.info.optionsSchemaJson);
+  const words = game.optionWords(language);
+  return Object.entries(JSON.parse(optionsJson)).flatMap(([name, value]) => {
+    if (JSON.stringify(value) === JSON.stringify(properties[name]?.default)) return [];
+    const { label = name, choices } = words[name] ?? {};
+    const written = typeof value === "string" ? value : JSON.stringify(value);
+    const isFile = game.info.fileOptions.includes(name) && written.length > LONGEST_VALUE;
+    const named = choices?.find((choice) => choice.value === value)?.label;
+    return `${label}: ${named ?? (isFile ? text.ownFile : written)}`;
+  });
+}
+
+/**
+ * Fills a menu with a run of numbers.
+ * @param {HTMLSelectElement} select @param {number} least @param {number} most
+ * @param {number} chosen @param {(number: number) => string} words
+ */
+function offer(select, least, most, chosen, words) {
+  const numbers = Array.from({ length: most - least + 1 }, (_, more) => least + more);
+  const option = (value) => html("option", { value, selected: value === chosen }, words(value));
+  fill(select, numbers.map(option));
+}
