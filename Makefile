@@ -60,6 +60,7 @@ wheel: $(VENV)/.ready ## Build the wheel into dist/
 	$(PIP) wheel --no-deps --wheel-dir dist .
 
 build: $(VENV)/.compiled ## Set up, and compile the core
+	@$(BIN)/python -m compileall -q libs services
 
 tools: $(VENV)/.tools
 

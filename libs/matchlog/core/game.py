@@ -149,6 +149,10 @@ class Game(ABC, Generic[OptionsT, ViewT, ActionT]):
         """Whether a seat can repeat this without end, as drafts and chat: hosts limit its rate."""
         return False
 
+    def starts_the_clock(self, action: ActionT) -> bool:
+        """Whether this says that the whole table is ready. House bots let people say so first."""
+        return False
+
     def reveals(self, effect: Effect) -> bool:
         """Whether this makes public all that each seat's view held, as when programs are shown.
 

@@ -33,6 +33,11 @@ def server_address(arguments: Namespace) -> str:
     return address if re.search(r":\d+$", address) else f"{address}:{DEFAULT_PORT}"
 
 
+def server_flag(arguments: Namespace) -> str:
+    """What a suggested command needs to reach the same server."""
+    return f" --server {server_address(arguments)}" if arguments.server else ""
+
+
 def connect(arguments: Namespace, patience_seconds: float = _PATIENCE_SECONDS) -> Client:
     """As whoever `--token` says; else, on a platform of this user's own, as its organizer."""
     address = server_address(arguments)

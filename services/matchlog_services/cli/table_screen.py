@@ -6,6 +6,7 @@ import io
 import re
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from prompt_toolkit.patch_stdout import patch_stdout
 from rich.columns import Columns
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -33,6 +35,7 @@ _COMMANDS = {
     "arbiter": "call the arbiter, if the match has one",
     RESIGN: "give the match up",
 }
+_READING_SECONDS = 2.0
 _MENDABLE = (
     StatusCode.INVALID_ARGUMENT,
     StatusCode.RESOURCE_EXHAUSTED,
@@ -46,6 +49,9 @@ class TableScreen:
         self._game = seat.table.game
         self._update: Update[Any, Any] | None = None
         self._shown = asyncio.Condition()
+        self._own_update = 0
+        self._renumbered = (0, 0.0)
+        """The last update that changed a list of choices that was on show, and when."""
 
     async def run(self) -> bool:
         """Returns whether the match is over, rather than left."""
@@ -64,12 +70,15 @@ class TableScreen:
     async def _show(self) -> None:
         async for update in self._seat.updates():
             before, self._update = self._update, update
+            if before and before.legal and update.legal != before.legal:
+                self._renumbered = (update.number, time.monotonic())
             tell(update.events, update.match_time_ms)
             if update.result:
                 draw(self._game, update.view, update.names)
                 announce(update.result, update.names)
             elif update.waiting:
-                say("Waiting for the other seats to be taken.", "dim")
+                if "" in update.names:
+                    say("Waiting for the other seats to be taken.", "dim")
             elif _is_news(update, before):
                 self._look()
             async with self._shown:
@@ -108,8 +117,15 @@ class TableScreen:
     async def _send(self, text: str) -> None:
         seen = self._update
         if seen and re.fullmatch(r"[0-9]{1,6}", text) and 0 < int(text) <= len(seen.legal):
+            by_update, at = self._renumbered
+            if by_update > self._own_update and time.monotonic() - at < _READING_SECONDS:
+                say(
+                    "The list has just changed, so nothing was sent. Type the action itself.", "red"
+                )
+                return
             text = str(seen.legal[int(text) - 1])
         verdict = await self._seat.act(text)
+        self._own_update = verdict.update_number
         async with self._shown:  # So that the next line is typed at the position that follows.
             await self._shown.wait_for(
                 lambda: self._update and self._update.number >= verdict.update_number
@@ -168,7 +184,8 @@ class TableScreen:
     def _help(self) -> None:
         say(f"{self._game.title}: what you can type", "bold")
         entries = {**self._game.notation, **_COMMANDS}.items()
-        console.print(_two_columns((Text(f"  {text}", "cyan"), words) for text, words in entries))
+        table = _two_columns((Text(text, "cyan"), words) for text, words in entries)
+        console.print(Padding.indent(table, 2))
         say()
 
 

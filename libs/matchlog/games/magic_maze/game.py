@@ -12,7 +12,7 @@ from matchlog.core.text import unknown
 from matchlog.games.magic_maze.bot import BOTS
 from matchlog.games.magic_maze.bridge import open_box
 from matchlog.games.magic_maze.dealing import deal_out, rebuild
-from matchlog.games.magic_maze.notation import HELP, Action, Chatter, parse
+from matchlog.games.magic_maze.notation import HELP, Action, Chatter, Start, parse
 from matchlog.games.magic_maze.options import Options, settle
 from matchlog.games.magic_maze.position import MazePosition
 from matchlog.games.magic_maze.terms import MAX_PLAYERS
@@ -58,6 +58,9 @@ class MagicMaze(Game[Options, View, Action]):
 
     def is_chatter(self, action: Action) -> bool:
         return isinstance(action, Chatter)
+
+    def starts_the_clock(self, action: Action) -> bool:
+        return isinstance(action, Start)
 
     def draw(self, view: View, names: Sequence[str]) -> RenderableType:
         from matchlog.games.magic_maze.drawing import draw  # Services never pay for rich.

@@ -53,7 +53,7 @@ class Volt(Game[Options, View, Action]):
 
     def explain(self, view: View, action: Action) -> str:
         if action == Program(EMPTY_PANELS):
-            return "stand still; or put a die, such as `move N 3` or `fire NE 2`, for each -"
+            return "stand still. To act, set dice as in `program move N 3, fire NE 2, move E 1`"
         return ""
 
     def draw(self, view: View, names: Sequence[str]) -> "RenderableType":

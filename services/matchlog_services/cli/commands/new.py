@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from matchlog.core.catalog import find_game, open_table
 from matchlog.v1.match_pb2 import MatchInfo
-from matchlog_services.cli.inputs import connect, read_bots, read_options, server_address
+from matchlog_services.cli.inputs import connect, read_bots, read_options, server_flag
 from matchlog_services.cli.terminal import match_json, print_json, say, suggest
 
 
@@ -35,7 +35,7 @@ async def run(arguments: Namespace) -> None:
 
 
 def tell_how_to_join(info: MatchInfo, arguments: Namespace) -> None:
-    server = f" --server {server_address(arguments)}" if arguments.server else ""
+    server = server_flag(arguments)
     open_seats = [number for number, seat in enumerate(info.seats) if not seat.plan.bot]
     suggest(
         *((f"matchlog play {info.match_id} --seat {at}{server}", "play") for at in open_seats),

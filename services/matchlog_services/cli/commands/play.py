@@ -14,7 +14,7 @@ from matchlog.core.text import unknown
 from matchlog.log.identifiers import clean_name, game_of, is_match_id
 from matchlog.log.info import seat_names
 from matchlog_services.cli import local
-from matchlog_services.cli.inputs import connect, login_name, read_options
+from matchlog_services.cli.inputs import connect, login_name, read_options, server_flag
 from matchlog_services.cli.table_screen import TableScreen
 from matchlog_services.cli.terminal import announce, say, suggest
 
@@ -41,11 +41,12 @@ async def run(arguments: Namespace) -> None:
             over = bool(bot) or await TableScreen(seat).run()
         finally:
             receipts = shlex.quote(str(local.keep_receipts(seat)))
+    match = match_id + server_flag(arguments)
     if over:
-        suggest((f"matchlog replay {match_id}", "the story"))
-        suggest((f"matchlog audit {match_id} --receipts {receipts}", "check it"))
+        suggest((f"matchlog replay {match}", "the story"))
+        suggest((f"matchlog audit {match} --receipts {receipts}", "check it"))
     else:
-        again = f"matchlog play {match_id} --seat {seat.number} --name {shlex.quote(name)}"
+        again = f"matchlog play {match} --seat {seat.number} --name {shlex.quote(name)}"
         suggest((again, "return to your seat"))
 
 
