@@ -7,6 +7,8 @@ import { button, linkButton } from "../parts/controls.js";
 import { notice } from "../parts/messages.js";
 
 const HOMES = { ROLE_ORGANIZER: "/organizer", ROLE_CASTER: "/control" };
+/** Where a link may lead on to: a tournament or a table, and never another site. */
+const ONWARD = /^\/[tm]\/[\w/-]+$/;
 
 const text = translate({
   bad: ["This sign-in link does not work", "사용할 수 없는 로그인 링크입니다"],
@@ -26,6 +28,7 @@ const text = translate({
 /** @param {HTMLElement} main */
 export async function render(main) {
   const token = location.hash.slice(1);
+  const wanted = new URLSearchParams(location.search).get("to");
   history.replaceState(null, "", "/login");
   addEventListener("hashchange", () => location.reload());
 
@@ -33,7 +36,7 @@ export async function render(main) {
   if (!caller || caller.role === "ROLE_PLAYER") return fill(main, notice(text.bad, text.why));
   const signIn = () => {
     adopt(token, caller);
-    location.replace(HOMES[caller.role] ?? "/");
+    location.replace(ONWARD.test(wanted) ? wanted : (HOMES[caller.role] ?? "/"));
   };
   if (!me.person || isMe(caller.person)) return signIn();
   // Anyone can send such a link, so it must not cost people their seats unasked.

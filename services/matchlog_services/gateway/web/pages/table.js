@@ -1,7 +1,6 @@
 // One match, live: its waiting room, its table and its end, for a seat or a spectator.
 
 import { call } from "../lib/api.js";
-import { newRequestId } from "../lib/bytes.js";
 import { fill, html } from "../lib/dom.js";
 import { refusalWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
@@ -25,6 +24,7 @@ import { shareCard } from "../parts/share.js";
 import { liveStory } from "../parts/story.js";
 import { turnStatus } from "../parts/turn-status.js";
 import { waitingRoom } from "../parts/waiting-room.js";
+import { officials } from "./tournaments/officials.js";
 
 /** How much of the story a latecomer is told. The replay has all of it. */
 const STORY_UPDATES = 200;
@@ -38,7 +38,6 @@ const text = translate({
   resign: ["Resign", "기권"],
   resignTitle: ["Resign this match?", "기권할까요?"],
   resignWarning: ["This cannot be taken back.", "기권은 되돌릴 수 없습니다."],
-  arbiter: ["Call the arbiter", "심판 호출"],
   insight: ["Caster’s insight", "해설자 시야"],
   ended: ["This table cannot be followed", "이 테이블을 볼 수 없습니다"],
 });
@@ -77,11 +76,10 @@ class Table {
     this.story = liveStory(game, moderator?.lineButton);
     this.chat = seated && game.chat ? chatForm(game.chat, act) : null;
     this.ending = ending(game, match, audience);
+    this.officials = officials(match, audience);
     this.lastResorts = html(
       "div",
       { class: "last-resorts", hidden: true },
-      (match.arbiters.length > 0 || Boolean(match.tournamentId)) &&
-        button(text.arbiter, () => this.#callArbiter(), "quiet"),
       button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet"),
     );
     this.element = this.#layOut();
@@ -120,6 +118,7 @@ class Table {
         watching && this.#watchingNote(),
         this.status.element,
         this.ending.element,
+        this.officials?.element,
         this.seats.element,
         html("div", { class: "talk panel" }, this.story.element, this.chat?.element),
         this.lastResorts,
@@ -143,6 +142,7 @@ class Table {
   #receive(update, fresh) {
     const isFirst = !this.element.dataset.update;
     this.story.add(update);
+    this.officials?.show(update);
     if (isFirst && update.number > 1) this.#tellEarlier(update.number);
     this.#show(update, fresh ? 1 : 0);
     if (update.events.some(({ values }) => values.kind === "substitute")) this.#readSeats();
@@ -199,11 +199,6 @@ class Table {
     showDialog(text.how, guide).classList.add("wide");
   }
 
-  #callArbiter() {
-    const { matchId, seat, token } = this.audience;
-    return call("ArbiterService/CallArbiter", { requestId: newRequestId(), matchId, seat }, token);
-  }
-
   #offerResigning() {
     const content = html("p", {}, text.resignWarning);
     const work = () => this.#act("resign");
@@ -226,6 +221,7 @@ class Table {
     this.#closed = true;
     this.stream.close();
     this.status.destroy();
+    this.officials?.destroy();
     this.board.destroy();
   }
 }

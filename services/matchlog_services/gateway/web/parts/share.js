@@ -46,13 +46,23 @@ export function copyableLink(link, label = text.link) {
 export async function shareCard(path) {
   const link = await publicLink(path);
   const { rows } = await call("GatewayService/GetQrCode", { text: link });
+  return html(
+    "div",
+    { class: "share stack" },
+    qrCode(rows),
+    copyableLink(link),
+    localWarning(link),
+  );
+}
+
+/** Says so if no other device can open a link. @param {string} link */
+export function localWarning(link) {
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(link).hostname);
-  const warning = local && html("small", {}, text.local);
-  return html("div", { class: "share stack" }, qrCode(rows), copyableLink(link), warning);
+  return local && html("small", {}, text.local);
 }
 
 /** @param {string[]} rows */
-function qrCode(rows) {
+export function qrCode(rows) {
   const size = rows.length + 2 * QUIET_ZONE;
   const viewBox = `${-QUIET_ZONE} ${-QUIET_ZONE} ${size} ${size}`;
   const squares = rows.flatMap((row, y) =>

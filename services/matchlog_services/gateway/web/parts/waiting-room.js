@@ -47,7 +47,7 @@ export function waitingRoom(game, match, sitDown, explain) {
         button(text.how, explain, "quiet"),
       ),
     ),
-    invitation,
+    !match.tournamentId && invitation,
   );
   const mayPlay = match.private || !match.arbiters.some(isMe);
   let invited = false;

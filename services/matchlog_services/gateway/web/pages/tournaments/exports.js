@@ -1,0 +1,34 @@
+import { call } from "../../lib/api.js";
+import { download, fromBase64 } from "../../lib/bytes.js";
+import { html } from "../../lib/dom.js";
+import { translate } from "../../lib/language.js";
+import { button } from "../../parts/controls.js";
+import { icon } from "../../parts/icons.js";
+import { showDialog } from "../../parts/messages.js";
+
+const FILES = { xlsx: "Excel", csv: "CSV", json: "JSON" };
+
+const text = translate({
+  export: ["Export the results", "결과 내보내기"],
+  hint: ["The results as they stand now.", "현재까지의 결과를 저장합니다."],
+});
+
+/** @param {import("./tournament.js").Tournament} tournament @param {string} [kind] */
+export function exportButton(tournament, kind) {
+  async function save(format) {
+    const request = { tournamentId: tournament.id, format };
+    const { file } = await call("TournamentService/ExportResults", request);
+    download(`${tournament.report.name}.${format}`, fromBase64(file));
+  }
+  function offer() {
+    const choices = Object.entries(FILES).map(([format, label]) =>
+      button([icon("download"), label], () => save(format)),
+    );
+    const hint = html("p", { class: "soft" }, text.hint);
+    showDialog(
+      text.export,
+      html("div", { class: "stack" }, hint, html("div", { class: "row" }, choices)),
+    );
+  }
+  return button(text.export, offer, kind);
+}

@@ -1,0 +1,94 @@
+// The fields in which an official gives a match its result.
+
+import { html } from "../../lib/dom.js";
+import { translate } from "../../lib/language.js";
+import { field, input, menu } from "../../parts/controls.js";
+
+/** @typedef {{fields: import("../../lib/dom.js").Child, read: () => object}} ResultForm */
+
+const text = translate({
+  place: [(name) => `Place of ${name}`, (name) => `${name} 순위`],
+  score: [(name) => `Score of ${name}`, (name) => `${name} 점수`],
+  tie: ["Give the same place for a draw.", "무승부는 같은 순위를 주세요."],
+  won: ["The team won", "팀이 성공함"],
+  teamScore: ["The team’s score", "팀 점수"],
+  compared: ["Against the other teams", "다른 팀과의 비교"],
+  byScore: ["By its score alone", "점수로만 비교"],
+  byScoreHint: [
+    "By its score alone, it comes after any team that reached the same score in play.",
+    "점수로만 비교하면, 실제 경기로 같은 점수를 낸 팀보다 뒤가 됩니다.",
+  ],
+  unchanged: ["As it is ranked now", "현재 순위 유지"],
+  ahead: [(team) => `Just ahead of ${team}`, (team) => `${team} 바로 앞`],
+  level: [(team) => `Level with ${team}`, (team) => `${team} 팀과 동률`],
+});
+
+const wholeNumber = (value) => input({ type: "number", step: 1, required: true, value });
+
+/**
+ * @param {string[]} names Of the seats.
+ * @param {{places?: number[], scores?: (number | string)[]}} [old]
+ * @returns {ResultForm}
+ */
+export function placesForm(names, { places = [], scores = [] } = {}) {
+  const choices = [
+    { value: "", label: "" },
+    ...names.map((_, i) => ({ value: i + 1, label: `${i + 1}` })),
+  ];
+  const seats = names.map((name, seat) => ({
+    name,
+    place: menu(choices, places[seat] ?? "", { required: true }),
+    score: wholeNumber(scores[seat] ?? 0),
+  }));
+  const row = ({ name, place, score }) =>
+    html(
+      "div",
+      { class: "field-pair" },
+      field(text.place(name), place),
+      field(text.score(name), score),
+    );
+  return {
+    fields: [seats.map(row), html("small", {}, text.tie)],
+    read() {
+      const given = seats.map(({ place }) => Number(place.value));
+      return {
+        places: given.map((place) => 1 + given.filter((other) => other < place).length),
+        scores: seats.map(({ score }) => score.valueAsNumber),
+      };
+    },
+  };
+}
+
+/**
+ * Teams are compared by a list of numbers that only the game understands, so the official places
+ * the team among its rivals instead.
+ * @param {number} seats
+ * @param {{won?: boolean, scores?: (number | string)[], rank?: (number | string)[]}} [old]
+ * @param {{label: string, rank: number[]}[]} [rivals] Those whose results are known.
+ * @returns {ResultForm}
+ */
+export function teamForm(seats, { won, scores = [], rank = [] } = {}, rivals = []) {
+  const [success, score] = [input({ type: "checkbox", checked: won }), wholeNumber(scores[0] ?? 0)];
+  const placings = [
+    { label: text.byScore },
+    ...(rank.length ? [{ label: text.unchanged, rank }] : []),
+    ...rivals.flatMap((rival) => [
+      { label: text.ahead(rival.label), rank: [...rival.rank, 1] },
+      { label: text.level(rival.label), rank: rival.rank },
+    ]),
+  ];
+  const placing = menu(placings.map(({ label }, value) => ({ value, label })));
+  return {
+    fields: [
+      field(text.won, success),
+      field(text.teamScore, score),
+      field(text.compared, placing, text.byScoreHint),
+    ],
+    read: () => ({
+      places: Array(seats).fill(1),
+      scores: Array(seats).fill(score.valueAsNumber),
+      won: success.checked,
+      rank: placings[placing.selectedIndex].rank ?? [score.valueAsNumber],
+    }),
+  };
+}
