@@ -39,7 +39,7 @@ async def test_a_swiss_from_the_roster_to_the_export(platform, run, tmp_path):
         settings = (await event.view()).settings
         assert (settings.name, settings.check_in, settings.rounds) == ("Friday", True, 2)
         assert [arbiter.name for arbiter in settings.arbiters] == ["Rae"]
-        assert (await run(f"cards {id_}")).count("/login#") == 4
+        assert (await run(f"cards {id_}")).count(f"/login?to=/t/{id_}/me#") == 4
 
         assert "checked in, and there are 0" in await run(f"pair {id_}", status=2)
         assert "could be p1 or p4" in await run(f"check-in {id_} ada", status=2)

@@ -5,7 +5,7 @@ import csv
 import io
 import json
 from collections import Counter
-from itertools import combinations
+from itertools import permutations
 
 from python_calamine import CalamineWorkbook
 
@@ -62,7 +62,11 @@ async def test_a_swiss_of_64_with_a_top_cut(platform):
 
 async def test_a_duplicate_event_of_six_teams_over_three_deals(platform):
     async with hosted(platform, teams_of_bots(), game="magic-maze", rounds=3) as event:
-        report = await event.play_out()
+        # Bots with a second of sand mostly tie, so one team is awarded one deal.
+        awarded = matches_of(await event.play_out())[8]
+        win = {"match": awarded["key"], "result": {"won": True, "rank": [1, 0, -900, 0]}}
+        report = await event.direct("Awarded", correct=win)
+        await event.match_when(awarded["match_id"], lambda info: info.result.won, "the award")
         deals = []
         for round_ in report["rounds"]:
             ids = [table["matches"][0]["match_id"] for table in round_["tables"]]
@@ -74,15 +78,13 @@ async def test_a_duplicate_event_of_six_teams_over_three_deals(platform):
     assert any("3 to 5 players" in warning for warning in report["warnings"])
     assert [{match.deal for match in deal} for deal in deals] == [{deal[0].deal} for deal in deals]
     assert len({deal[0].deal for deal in deals}) == 3
-    beaten = Counter(dict.fromkeys(TEAM_SIZES, 0))
+    matchpoints = Counter()
     for deal in deals:
         assert [match.table.players for match in deal] == list(TEAM_SIZES.values())
         ranks = {team: list(m.info.result.rank) for team, m in zip(TEAM_SIZES, deal, strict=True)}
-        for one, other in combinations(ranks, 2):
-            beaten[one] += (ranks[one] > ranks[other]) - (ranks[one] < ranks[other])
-            beaten[other] += (ranks[other] > ranks[one]) - (ranks[other] < ranks[one])
-    in_order = [beaten[row["name"]] for row in report["standings"]]
-    assert in_order == sorted(beaten.values(), reverse=True)
+        for team, rival in permutations(ranks, 2):
+            matchpoints[team] += (ranks[team] > ranks[rival]) + (ranks[team] >= ranks[rival])
+    assert {row["name"]: row["points"] for row in report["standings"]} == matchpoints
 
 
 async def test_a_users_bot_signs_up_and_plays_a_series_against_the_house(platform):

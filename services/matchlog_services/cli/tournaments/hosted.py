@@ -207,7 +207,7 @@ async def _cards(session: Session) -> None:
         print_json([{"id": card.player, "name": card.label, "token": card.token} for card in cards])
         return
     for card in cards:
-        say(f"{site}/login#{card.token}  {card.label}")
+        say(f"{site}/login?to=/t/{session.id}/me#{card.token}  {card.label}")
     say(f"To print them as QR codes, open {site}/t/{session.id}/cards", "dim")
 
 
