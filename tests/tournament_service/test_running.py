@@ -44,6 +44,7 @@ async def test_from_a_roster_to_the_first_table(platform):
         assert [one.entered for one in await first.tournaments.list()].count(True) == 1
 
         await first.tournaments.attend(event.id, check_in=b"")
+        assert (await event.report())["planned_rounds"] == 2  # For all three, not for the one here.
         with fails(StatusCode.INVALID_ARGUMENT, "at least 2 players who have checked in"):
             await event.direct(pair={})
         await event.direct(check_in={"players": ["p2", "p3"], "present": True})

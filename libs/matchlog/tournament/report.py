@@ -1,6 +1,8 @@
 """All that a page or an export shows of a tournament."""
 
+import copy
 from collections import Counter
+from dataclasses import replace
 
 from matchlog.log.deal import commitment_to
 from matchlog.tournament import pairing
@@ -49,7 +51,7 @@ def report(tournament: Tournament, staff: bool = True) -> Report:
         next_step=_next_step(tournament, obstacle),
         obstacle=obstacle,
         warnings=settings_warnings(settings) + _team_warnings(tournament) if staff else [],
-        planned_rounds=pairing.planned_rounds(tournament),
+        planned_rounds=_planned_rounds(tournament),
         estimate_ms=estimate_ms(tournament),
         paused_at_ms=tournament.paused_at_ms,
         players=[
@@ -73,6 +75,14 @@ def _next_step(tournament: Tournament, obstacle: str) -> NextStep:
     return "done" if pairing.finished(tournament) else "enter" if obstacle else "pair"
 
 
+def _planned_rounds(tournament: Tournament) -> int:
+    """Until the first round is paired, all who have entered are expected to check in."""
+    if not tournament.rounds and not tournament.proposal:
+        tournament = replace(tournament, settings=copy.copy(tournament.settings))
+        tournament.settings.check_in = False
+    return pairing.planned_rounds(tournament)
+
+
 def estimate_ms(tournament: Tournament) -> int:
     """Each round at its time limit; else as long as those so far, or a usual game for each game."""
     if pairing.finished(tournament):
@@ -83,7 +93,7 @@ def estimate_ms(tournament: Tournament) -> int:
     if not settings.round_limit_ms and len(tournament.rounds) > 1:
         first, *later = tournament.rounds
         round_ms = (later[-1].starts_at_ms - first.starts_at_ms) // len(later)
-    return max(1, pairing.planned_rounds(tournament) - len(done)) * round_ms
+    return max(1, _planned_rounds(tournament) - len(done)) * round_ms
 
 
 def _status(status: Entry.Status.ValueType) -> str:

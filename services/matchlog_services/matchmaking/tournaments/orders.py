@@ -112,7 +112,7 @@ def _orders(tournament: Tournament, key: str, seen: Sighting, now_ms: int) -> It
             ruling = Ruling(reason="All tables are paused.", hold=Nothing())
             yield f"{ORDER}hold:{paused_at_ms}", ruling
     elif seen.held_at is not None and now_ms >= round_.starts_at_ms:
-        reason = "Play goes on." if seen.dealt else "The round begins."
+        reason = "Play goes on." if seen.held_at else "The round begins."
         yield f"{ORDER}resume:{seen.held_at}", Ruling(reason=reason, resume=Nothing())
     yield from _substitutions(tournament, table, match, seen)
 
