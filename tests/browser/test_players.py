@@ -49,8 +49,10 @@ async def test_friends_find_a_match_are_rated_and_move_to_another_device(visitor
     await check_accessibility(ada)
     await press(ada, "Use another device")
     await expect(ada.locator("dialog .qr-code")).to_be_visible()
-    other_device = await visitors.open(await path_of_link(ada.locator("dialog"), "/login#"))
+    sign_in = await path_of_link(ada.locator("dialog"), "/login#")
+    other_device = await visitors.open(sign_in, phone=True)
     await expect(other_device.locator(".account-name")).to_have_text(NAME)
+    assert await other_device.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     await other_device.goto("/find")
     await other_device.get_by_label("Players").select_option("4")

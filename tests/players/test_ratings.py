@@ -119,7 +119,8 @@ async def test_a_hidden_name_is_hidden_here_too(people):
     rude, bo = await people.new("Rude"), await people.new("Bo")
     await beat(rude, bo)
     await rated_as(tally((rude, bo)))
-    await people.call(people.organizer, "BroadcastService/Hide", personId=rude.person_id)
+    name = {"person": {"personId": rude.person_id}}
+    await people.call(people.organizer, "BroadcastService/Hide", hidden=name)
 
     async def hidden():
         profile = await people.call(None, "GetProfile", personId=rude.person_id)

@@ -53,7 +53,7 @@ class Lobby:
         After `fill_after_seconds` house bots take the empty seats. Cancelling leaves the queue.
         """
         options_json = msgspec.json.encode(dict(options or {})).decode()
-        queue = pb.Queue(game=game, players=players, options_json=options_json)
+        queue = pb.Queue(game=game, players=players or 0, options_json=options_json)
         try:
             while True:  # A ticket lapses if an outage hides us from the server for long.
                 request = pb.EnterQueueRequest(

@@ -49,7 +49,9 @@ export function matchList({ games, search, empty, actions }) {
 
 /** @param {any} match */
 export function playersOf(match) {
-  return match.seats.flatMap(({ person }) => person?.name ?? []).join(", ") || text.nobody;
+  const marked = ({ name, bot }) => (bot ? `${name} [bot]` : name);
+  const names = match.seats.flatMap(({ person }) => (person ? marked(person) : []));
+  return names.join(", ") || text.nobody;
 }
 
 /** @param {import("../lib/games.js").Game} game @param {any} match @param {any} actions */
