@@ -77,6 +77,19 @@ async def reaches(page, stage):
     await expect(page.locator(".table")).to_have_attribute("data-stage", stage)
 
 
+async def token_of(page):
+    return json.loads(await page.evaluate("localStorage['matchlog.token']"))
+
+
+async def press(within, name):
+    await within.get_by_role("button", name=name, exact=True).click()
+
+
+async def say(page, line):
+    await page.locator(".chat input").fill(line)
+    await page.locator(".chat input").press("Enter")
+
+
 async def check_accessibility(page):
     """Fails on any serious or critical finding of axe's."""
     assert AXE.exists(), "run `npm ci` to install axe"
