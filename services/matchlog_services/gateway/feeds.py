@@ -16,7 +16,7 @@ from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.match_pb2 import STAGE_OVER
 from matchlog.v1.replay_pb2 import ListUpdatesRequest, ListUpdatesResponse
 from matchlog_services.gateway.news import News
-from matchlog_services.gateway.sources import DelayedSource, Inbox, LiveSource, Source, tick
+from matchlog_services.gateway.sources import DelayedSource, Heard, Inbox, LiveSource, Source, tick
 
 BACKLOG = 256
 
@@ -32,6 +32,19 @@ class _Cursor:
         self.over = False
         self._bus = bus
         self._token = token
+
+    def takes(self, heard: Heard) -> bool:
+        """Whether it is a tick or the very next update, which the cursor then moves past."""
+        message = heard.news.message
+        if message.HasField("update") and heard.number == self.query.after + 1:
+            self.query.after, self.over = heard.number, message.update.stage == STAGE_OVER
+            return True
+        return message.HasField("tick")
+
+    def must_catch_up(self, heard: Heard) -> bool:
+        # After a ruling the seat may be another's, which catching up finds out.
+        ruled = any(event.code == "match/ruled" for event in heard.news.message.update.events[:1])
+        return heard.number > self.query.after or (ruled and self.seat is not None)
 
     async def catch_up(self) -> AsyncIterator[News]:
         while True:
@@ -84,20 +97,9 @@ class Feeds:
                 if isinstance(heard, ServiceError):
                     raise heard
                 await self._tokens.resolve(token)  # It may have been revoked since.
-                message = heard.news.message
-                if message.HasField("tick"):
+                if cursor.takes(heard):
                     yield heard.news
-                elif heard.number == cursor.query.after + 1:
-                    cursor.query.after, cursor.over = (
-                        heard.number,
-                        message.update.stage == STAGE_OVER,
-                    )
-                    yield heard.news
-                # After a ruling the seat may be another's, which catching up finds out.
-                ruled = (
-                    bool(message.update.events) and message.update.events[0].code == "match/ruled"
-                )
-                behind = heard.number > cursor.query.after or (ruled and cursor.seat is not None)
+                behind = cursor.must_catch_up(heard)
 
     @contextlib.asynccontextmanager
     async def _listen(

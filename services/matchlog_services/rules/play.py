@@ -45,12 +45,14 @@ class Play:
 
             require_holder(caller, live.match.info, request.seat)
             if len(history) >= MAX_ENTRIES and action is not RESIGN:
-                _slow_down(f"the log is full at {MAX_ENTRIES} entries; a seat can still resign")
+                message = f"the log is full at {MAX_ENTRIES} entries; a seat can still resign"
+                raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
+            allowance, seat = live.allowances[request.seat], live.match.seats[request.seat]
             if chatter:
-                _spend_allowance(live, request.seat)
+                allowance.spend(seat)
             record = live.propose(entry)
             if not chatter and record.entry.HasField("refusal"):
-                _spend_allowance(live, request.seat)
+                allowance.spend(seat)
             await live.keep(record)
             verdict = self._verdict(live.match)
             await live.append_due()
@@ -95,13 +97,3 @@ def _action_of(request: ActRequest) -> Action:
         sender_time_ms=request.sender_time_ms if request.HasField("sender_time_ms") else None,
         seen_update=request.seen_update if request.HasField("seen_update") else None,
     )
-
-
-def _spend_allowance(live: LiveMatch, seat: int) -> None:
-    # A seat's first word after a time-out is always kept: it is the evidence in "I moved in time".
-    if not live.allowances[seat].spend() and not live.match.seats[seat].silent_since_time_out:
-        _slow_down("slow down: too many refusals, drafts or chat lines; this one was not judged")
-
-
-def _slow_down(message: str) -> None:
-    raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
