@@ -39,8 +39,8 @@ def test_a_result_counts_once_and_each_match_is_opened_and_closed_once():
     assert event.do(results.report_result, opening.key, Result(places=[1, 2]))
     assert event.do(results.report_result, opening.key, Result(places=[2, 1])) is None
     assert event.points == {"p1": 1, "p2": 0}
-    assert [match.key for match in event.duties.to_close] == [opening.key]
-    event.do(duties.closed, opening.key)
+    assert event.do(duties.closed, opening.key)
+    assert event.do(duties.closed, opening.key) is None
     assert event.duties == duties.Duties()
 
 
@@ -122,7 +122,7 @@ def test_a_no_show_leaves_the_others_a_new_match_and_can_be_taken_back():
     first = table.matches[0]
     event.do(duties.opened, first.key, "m")
     event.do(running.no_show, table.key, "p1")
-    assert event.duties.to_close == [first]
+    assert first.cancelled
     assert {seat.id for seat in event.duties.to_open[0].seats} == {"p2", "p3", "p4"}
     event.finish_round(top_seed_wins)
     assert event.points == {"p2": 3, "p3": 2, "p4": 1, "p1": 0}
@@ -135,7 +135,7 @@ def test_leaving_in_the_middle_of_a_game_resigns_one_seat():
     match = event.start().tables[0].matches[0]
     begin_all(event)
     event.do(entering.set_status, "p1", WITHDRAWN)
-    assert event.duties.to_resign == [(match, match.entrants.index("p1"))]
+    assert match.live
     event.do(results.report_result, match.key, top_seed_wins(match.entrants))
     assert event.points == {"p2": 2, "p3": 1, "p1": 0}
 
@@ -154,7 +154,7 @@ def test_time_is_called_after_pauses_and_added_time_and_ends_a_series():
     assert event.duties.wake_at_ms == 85_000
     assert event.do(duties.call_time, 84_999) is None
     event.do(duties.call_time, 85_000)
-    assert event.duties.to_call_time == [match]
+    assert (event.state.rounds[0].time_called, match.live) == (True, True)
     event.do(results.report_result, match.key, Result(places=[2, 1]))
     assert (event.report.next_step, event.points["p2"]) == ("pair", 1)
 
@@ -230,10 +230,10 @@ def test_a_deal_is_shared_and_stays_sealed_until_every_team_is_through():
         False,
         [],
     )
-    assert not event.duties.to_close
+    assert not event.state.rounds[0].deal_closed
     assert set(event.points.values()) == {0}
     event.do(entering.set_status, "t4", WITHDRAWN)
-    assert len(event.duties.to_close) == 4
+    assert event.state.rounds[0].deal_closed
     assert event.points == {"t2": 6, "t1": 4, "t3": 0, "t4": 0}
     with pytest.raises(InputError, match="cannot be replayed"):
         event.do(results.correct, openings[0].key, None, "again")

@@ -25,42 +25,16 @@ class Duties:
 
     to_open: list[Opening] = field(default_factory=list)
     """Then `opened`."""
-    to_watch: list[Match] = field(default_factory=list)
-    """Then `begun`, and at its end `results.report_result`. Keep them paused while `paused`."""
-    to_resign: list[tuple[Match, int]] = field(default_factory=list)
-    """Seats whose player has forfeited, while the others play on."""
-    to_call_time: list[Match] = field(default_factory=list)
-    """Have the position ranked as it stands, which ends the match."""
-    to_stop: list[Match] = field(default_factory=list)
-    """Called off or ruled on: end the match if it is not over. It stays sealed until `to_close`."""
-    to_close: list[Match] = field(default_factory=list)
-    """End the match if need be, release it, then `closed`. A duplicate match waits for its deal."""
-    paused: bool = False
     wake_at_ms: int | None = None
     """When to ask `call_time`."""
 
 
 def pending(tournament: Tournament) -> Duties:
-    duties = Duties(paused=tournament.paused_at_ms is not None)
-    unopened = []
-    for round_, table, match in tournament.matches():
-        if match.live and not match.match_id:
-            unopened.append((round_, table, match))
-        elif match.live:
-            duties.to_watch.append(match)
-            duties.to_resign += [
-                (match, s) for s, e in enumerate(match.entrants) if e in table.absent
-            ]
-            if match.begun and round_.time_called:
-                duties.to_call_time.append(match)
-        elif match.match_id and not match.closed:
-            if round_.deal_closed or not tournament.duplicate:
-                duties.to_close.append(match)
-            elif match.cancelled or match.corrected:
-                duties.to_stop.append(match)
+    duties = Duties()
+    live = [(round_, table, match) for round_, table, match in tournament.matches() if match.live]
     # A match that a ruling brought back waits until its players are free.
-    busy = {entrant for match in duties.to_watch for entrant in match.entrants}
-    for round_, table, match in unopened:
+    busy = {entrant for _, _, match in live if match.match_id for entrant in match.entrants}
+    for round_, table, match in live:
         if busy.isdisjoint(match.entrants):
             busy.update(match.entrants)
             seats = seated(tournament, table, match)
