@@ -38,6 +38,11 @@ class Tournaments:
         request = pb.ExportResultsRequest(tournament_id=tournament_id, format=file_format)
         return (await self._call(self._stub.ExportResults, request, self._token())).file
 
+    async def export_log(self, tournament_id: str) -> bytes:
+        """For the organizer, once it is over: its log and all its matches, as one signed file."""
+        request = pb.ExportTournamentRequest(tournament_id=tournament_id)
+        return (await self._call(self._stub.ExportTournament, request, self._token())).export
+
     async def enter(self, tournament_id: str, code: str, *, team: str = "") -> pb.Attendance:
         """Signs up with the code from the sign-up link, and checks in."""
         await self.attend(tournament_id, sign_up={"code": code, "team": team})

@@ -1,6 +1,7 @@
 """Reads what people type and save, and keeps it harmless when it is shown again."""
 
 import codecs
+import os
 import difflib
 import re
 import tomllib
@@ -23,14 +24,16 @@ _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u20
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """Returns a file's bytes, without reading far into one that is too large."""
+    """Returns a file's bytes, without reading one that is too large."""
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            # A pipe has no size, so the read has a limit too.
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"cannot read {path}: {cause}") from None
-    if len(data) > limit:
+    if too_large or len(data) > limit:
         raise InputError(f"{path} is larger than {limit >> 20} MiB")
     return data
 

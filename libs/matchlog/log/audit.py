@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from matchlog.log.export import Export, parse_export
 from matchlog.log.history import History
 from matchlog.log.record import BrokenLog, Record
-from matchlog.log.signing import BadSignature, verify
-from matchlog.v1.log_pb2 import Trailer
+from matchlog.log.signing import BadSignature, sha256, verify
+from matchlog.v1.log_pb2 import Entry, Trailer
+from matchlog.v1.tournament_log_pb2 import TournamentEntry
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +35,9 @@ def audit_export(export: Export) -> Audited:
         trailer = verify(export.trailer, Trailer)
     except BadSignature:
         raise BrokenLog(None, f"the trailer after entry {count - 1} is wrongly signed") from None
-    records = [Record.decode(data, index) for index, data in enumerate(export.entries)]
+    entries = [Record.decode(data, index).entry for index, data in enumerate(export.entries)]
     # Before any rule is asked, or damage could pass for a game or a version that is not installed.
-    _check_chain(records, trailer)
+    check_chain(export.entries, entries, trailer)
     history = History.read(export.entries)
     info = history.head.info
     if info.match_id != trailer.match_id:
@@ -46,19 +47,21 @@ def audit_export(export: Export) -> Audited:
     return Audited(export, history)
 
 
-def _check_chain(records: Sequence[Record], trailer: Trailer) -> None:
+def check_chain(
+    stored: Sequence[bytes], entries: Sequence[Entry | TournamentEntry], trailer: Trailer
+) -> None:
     """Walks back from the signed end, so that the entry that is named is one that was changed."""
-    for index, record in enumerate(records):
-        if record.entry.index != index:
-            raise BrokenLog(index, f"entry {record.entry.index} is in its place")
-    if len(records) < trailer.entry_count or not records:
+    for index, entry in enumerate(entries):
+        if entry.index != index:
+            raise BrokenLog(index, f"entry {entry.index} is in its place")
+    if len(entries) < trailer.entry_count or not entries:
         raise BrokenLog(
-            len(records), f"it is missing: the server signed {trailer.entry_count} entries"
+            len(entries), f"it is missing: the server signed {trailer.entry_count} entries"
         )
-    if len(records) > trailer.entry_count:
+    if len(entries) > trailer.entry_count:
         raise BrokenLog(trailer.entry_count, "it comes after the last that the server signed")
     signed_hash = trailer.last_hash
-    for record in reversed(records):
-        if record.hash != signed_hash:
-            raise BrokenLog(record.entry.index, "it is not the entry that the server signed")
-        signed_hash = record.entry.previous_hash
+    for entry in reversed(entries):
+        if sha256(stored[entry.index]) != signed_hash:
+            raise BrokenLog(entry.index, "it is not the entry that the server signed")
+        signed_hash = entry.previous_hash

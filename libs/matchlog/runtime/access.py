@@ -59,6 +59,7 @@ ACCESS: dict[str, frozenset[Role.ValueType]] = {
     "TournamentService.GetAttendance": _PEOPLE,
     "TournamentService.ListCards": _ORGANIZER,
     "TournamentService.ExportResults": _ANYONE,
+    "TournamentService.ExportTournament": _ORGANIZER,
     "RulesService.Act": frozenset({ROLE_PLAYER}),
     "RulesService.GetReceipt": frozenset({ROLE_PLAYER}),
     "ArbiterService.CallArbiter": frozenset({ROLE_PLAYER}),

@@ -41,7 +41,9 @@ MAX_REQUEST_BYTES = 256 << 10
 _USUAL_SECONDS = (8.0,)
 # NATS does not say when a responder dies. These calls are safe to repeat, so each try waits longer.
 _WHOLE_LOG_SECONDS = (8.0, 24.0, 120.0)
-_WHOLE_LOG = frozenset({"ExportMatch", "AuditMatch", "ForkMatch", "ImportMatch", "Copy"})
+_WHOLE_LOG = frozenset(
+    {"ExportMatch", "AuditMatch", "ForkMatch", "ImportMatch", "Copy", "ExportTournament"}
+)
 _HOLDER_SECONDS = 2.5
 
 

@@ -28,7 +28,7 @@ def fold(stored: Iterable[bytes], until_ms: int | None = None) -> Tournament:
     """The tournament after these entries or, with `until_ms`, as it stood then (once created)."""
     tournament = Tournament()
     for data in stored:
-        late = until_ms is not None and _decode(tournament, data).wall_time_ms > until_ms
+        late = until_ms is not None and decode(data, tournament.length).wall_time_ms > until_ms
         if late and tournament.length:
             break
         apply(tournament, data)
@@ -58,7 +58,7 @@ def stamp(
 
 def apply(tournament: Tournament, data: bytes) -> None:
     """Takes in the next stored entry."""
-    entry = _decode(tournament, data)
+    entry = decode(data, tournament.length)
     if (entry.index, entry.previous_hash) != (tournament.length, tournament.last_hash):
         raise BrokenLog(tournament.length, "it does not follow the entry before")
     cause = entry.WhichOneof("cause")
@@ -82,11 +82,11 @@ def apply(tournament: Tournament, data: bytes) -> None:
     tournament.wall_time_ms = entry.wall_time_ms
 
 
-def _decode(tournament: Tournament, data: bytes) -> Entry:
+def decode(data: bytes, index: int) -> Entry:
     try:
         return Entry.FromString(data)
     except DecodeError:
-        raise BrokenLog(tournament.length, "its bytes are not an entry") from None
+        raise BrokenLog(index, "its bytes are not an entry") from None
 
 
 def _created(tournament: Tournament, entry: Entry) -> None:
@@ -266,6 +266,10 @@ def _time_called(tournament: Tournament, entry: Entry) -> None:
                 table.play_on()
 
 
+def _revealed(tournament: Tournament, entry: Entry) -> None:
+    tournament.revealed = True
+
+
 _TRANSITIONS: dict[str, Callable[[Tournament, Entry], None]] = {
     "created": _created,
     "configured": _configured,
@@ -283,5 +287,6 @@ _TRANSITIONS: dict[str, Callable[[Tournament, Entry], None]] = {
     "corrected": _corrected,
     "clock_changed": _clock_changed,
     "time_called": _time_called,
+    "revealed": _revealed,
     "announced": lambda tournament, entry: None,
 }

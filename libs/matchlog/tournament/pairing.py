@@ -59,6 +59,8 @@ def finished(tournament: Tournament) -> bool:
     """A correction, a return or more rounds can make a finished tournament go on."""
     if not tournament.rounds or not all(round_.done for round_ in tournament.rounds):
         return False
+    if tournament.revealed:
+        return True
     if tournament.seeds:
         return not Knockout(tournament, tournament.seeds).ready()
     more = _league_goes_on(tournament) or tournament.settings.top_cut
@@ -67,6 +69,8 @@ def finished(tournament: Tournament) -> bool:
 
 def obstacle(tournament: Tournament) -> str:
     """Why no round can be paired now; empty if one can. A bracket need not wait for all tables."""
+    if tournament.revealed:
+        return "the tournament is over, since its export has given the seed away"
     if finished(tournament):
         return "the tournament is over"
     playing = [table for r in tournament.rounds for table in r.tables if not table.done]

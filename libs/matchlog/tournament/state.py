@@ -76,6 +76,8 @@ class Tournament:
     tables: dict[str, tuple[Round, Table]] = field(default_factory=dict)
     """Every table that was ever started, by key. Annulled ones are only here."""
     paused_at_ms: int | None = None
+    revealed: bool = False
+    """A duplicate event's seed is out, so it is over for good."""
     notices: list[Entry] = field(default_factory=list)
     """Announcements and rulings."""
     requests: dict[tuple[str, str], int] = field(default_factory=dict)

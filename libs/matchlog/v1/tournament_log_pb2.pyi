@@ -166,6 +166,36 @@ class TournamentSettings(_message.Message):
 Global___TournamentSettings: _TypeAlias = TournamentSettings  # noqa: Y015
 
 @_typing.final
+class TournamentTrailer(_message.Message):
+    """What the server signs in a tournament's export: this log and these matches are the tournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LOG_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def log(self) -> _log_pb2.Trailer:
+        """Its `match_id` is the tournament's id."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Trailer]:
+        """The same as each match's own trailer."""
+
+    def __init__(
+        self,
+        *,
+        log: _log_pb2.Trailer | None = ...,
+        matches: _abc.Iterable[_log_pb2.Trailer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["log", b"log"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log", b"log", "matches", b"matches"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TournamentTrailer: _TypeAlias = TournamentTrailer  # noqa: Y015
+
+@_typing.final
 class TournamentEntry(_message.Message):
     """One step of a tournament. Its hash is the SHA-256 of its stored bytes.
 
@@ -759,6 +789,7 @@ class TournamentEntry(_message.Message):
     CLOCK_CHANGED_FIELD_NUMBER: _builtins.int
     TIME_CALLED_FIELD_NUMBER: _builtins.int
     ANNOUNCED_FIELD_NUMBER: _builtins.int
+    REVEALED_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """Counts from 0, with no gap."""
     wall_time_ms: _builtins.int
@@ -809,6 +840,10 @@ class TournamentEntry(_message.Message):
     def time_called(self) -> Global___TournamentEntry.TimeCalled: ...
     @_builtins.property
     def announced(self) -> Global___TournamentEntry.Announced: ...
+    @_builtins.property
+    def revealed(self) -> _log_pb2.Nothing:
+        """A duplicate event's export has given its seed away, so no deal may follow."""
+
     def __init__(
         self,
         *,
@@ -836,12 +871,13 @@ class TournamentEntry(_message.Message):
         clock_changed: Global___TournamentEntry.ClockChanged | None = ...,
         time_called: Global___TournamentEntry.TimeCalled | None = ...,
         announced: Global___TournamentEntry.Announced | None = ...,
+        revealed: _log_pb2.Nothing | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "forfeited", b"forfeited", "linked", b"linked", "paired", b"paired", "progressed", b"progressed", "registered", b"registered", "reported", b"reported", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "forfeited", b"forfeited", "linked", b"linked", "paired", b"paired", "progressed", b"progressed", "registered", b"registered", "reported", b"reported", "revealed", b"revealed", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "actor_name", b"actor_name", "announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "forfeited", b"forfeited", "index", b"index", "linked", b"linked", "paired", b"paired", "previous_hash", b"previous_hash", "progressed", b"progressed", "reason", b"reason", "registered", b"registered", "reported", b"reported", "request_id", b"request_id", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called", "wall_time_ms", b"wall_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "actor_name", b"actor_name", "announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "forfeited", b"forfeited", "index", b"index", "linked", b"linked", "paired", b"paired", "previous_hash", b"previous_hash", "progressed", b"progressed", "reason", b"reason", "registered", b"registered", "reported", b"reported", "request_id", b"request_id", "revealed", b"revealed", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called", "wall_time_ms", b"wall_time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["created", "configured", "registered", "linked", "checked_in", "teamed", "status_changed", "paired", "swapped", "started", "progressed", "reported", "forfeited", "corrected", "clock_changed", "time_called", "announced"]  # noqa: Y015
+    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["created", "configured", "registered", "linked", "checked_in", "teamed", "status_changed", "paired", "swapped", "started", "progressed", "reported", "forfeited", "corrected", "clock_changed", "time_called", "announced", "revealed"]  # noqa: Y015
     _WhichOneofArgType_cause: _TypeAlias = _typing.Literal["cause", b"cause"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_cause) -> _WhichOneofReturnType_cause | None: ...
 

@@ -227,6 +227,7 @@ class TournamentView(_message.Message):
     LIVE_TABLES_FIELD_NUMBER: _builtins.int
     QUESTIONS_FIELD_NUMBER: _builtins.int
     SIGN_UP_CODE_FIELD_NUMBER: _builtins.int
+    COMMITMENT_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     report_json: _builtins.str
     """Players, teams, rounds, standings, bracket, notices and the organizer's next step: the same
@@ -254,6 +255,10 @@ class TournamentView(_message.Message):
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___DeskQuestion]:
         """Results that were ruled at a match's own desk, and do not count until the organizer decides."""
 
+    @_builtins.property
+    def commitment(self) -> _log_pb2.Signed:
+        """The signed Commitment to the seed whose hash is in the report. Everyone gets it."""
+
     def __init__(
         self,
         *,
@@ -266,10 +271,11 @@ class TournamentView(_message.Message):
         live_tables: _abc.Iterable[Global___LiveTable] | None = ...,
         questions: _abc.Iterable[Global___DeskQuestion] | None = ...,
         sign_up_code: _builtins.str = ...,
+        commitment: _log_pb2.Signed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["settings", b"settings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["live_tables", b"live_tables", "now_ms", b"now_ms", "questions", b"questions", "report_json", b"report_json", "settings", b"settings", "sign_up_code", b"sign_up_code", "staff", b"staff", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "live_tables", b"live_tables", "now_ms", b"now_ms", "questions", b"questions", "report_json", b"report_json", "settings", b"settings", "sign_up_code", b"sign_up_code", "staff", b"staff", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1067,3 +1073,46 @@ class ExportResultsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportResultsResponse: _TypeAlias = ExportResultsResponse  # noqa: Y015
+
+@_typing.final
+class ExportTournamentRequest(_message.Message):
+    """Names a tournament."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    tournament_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        tournament_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["tournament_id", b"tournament_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportTournamentRequest: _TypeAlias = ExportTournamentRequest  # noqa: Y015
+
+@_typing.final
+class ExportTournamentResponse(_message.Message):
+    """The file."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXPORT_FIELD_NUMBER: _builtins.int
+    export: _builtins.bytes
+    """Up to 64 MiB: raise the client's limit on a message's size."""
+    def __init__(
+        self,
+        *,
+        export: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["export", b"export"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportTournamentResponse: _TypeAlias = ExportTournamentResponse  # noqa: Y015

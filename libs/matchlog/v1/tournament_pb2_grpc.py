@@ -83,6 +83,11 @@ class TournamentServiceStub:
                 request_serializer=matchlog_dot_v1_dot_tournament__pb2.ExportResultsRequest.SerializeToString,
                 response_deserializer=matchlog_dot_v1_dot_tournament__pb2.ExportResultsResponse.FromString,
                 _registered_method=True)
+        self.ExportTournament = channel.unary_unary(
+                '/matchlog.v1.TournamentService/ExportTournament',
+                request_serializer=matchlog_dot_v1_dot_tournament__pb2.ExportTournamentRequest.SerializeToString,
+                response_deserializer=matchlog_dot_v1_dot_tournament__pb2.ExportTournamentResponse.FromString,
+                _registered_method=True)
 
 
 class TournamentServiceServicer:
@@ -155,6 +160,14 @@ class TournamentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportTournament(self, request, context):
+        """Gives its log and all its matches as one signed file, once it is over and no match is sealed.
+        A duplicate event can have no further deal after that. For the organizer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TournamentServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -202,6 +215,11 @@ def add_TournamentServiceServicer_to_server(servicer, server):
                     servicer.ExportResults,
                     request_deserializer=matchlog_dot_v1_dot_tournament__pb2.ExportResultsRequest.FromString,
                     response_serializer=matchlog_dot_v1_dot_tournament__pb2.ExportResultsResponse.SerializeToString,
+            ),
+            'ExportTournament': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportTournament,
+                    request_deserializer=matchlog_dot_v1_dot_tournament__pb2.ExportTournamentRequest.FromString,
+                    response_serializer=matchlog_dot_v1_dot_tournament__pb2.ExportTournamentResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -451,6 +469,33 @@ class TournamentService:
             '/matchlog.v1.TournamentService/ExportResults',
             matchlog_dot_v1_dot_tournament__pb2.ExportResultsRequest.SerializeToString,
             matchlog_dot_v1_dot_tournament__pb2.ExportResultsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportTournament(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/matchlog.v1.TournamentService/ExportTournament',
+            matchlog_dot_v1_dot_tournament__pb2.ExportTournamentRequest.SerializeToString,
+            matchlog_dot_v1_dot_tournament__pb2.ExportTournamentResponse.FromString,
             options,
             channel_credentials,
             insecure,

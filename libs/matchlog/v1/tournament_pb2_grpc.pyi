@@ -58,6 +58,10 @@ class TournamentServiceStub:
     """Gives the token of each player whom the organizer entered, as often as asked. For the organizer."""
     ExportResults: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportResultsRequest, _tournament_pb2.ExportResultsResponse]
     """Gives the results that the caller may know, as a file. Needs no token."""
+    ExportTournament: _grpc.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]
+    """Gives its log and all its matches as one signed file, once it is over and no match is sealed.
+    A duplicate event can have no further deal after that. For the organizer.
+    """
 
 @_typing.type_check_only
 class TournamentServiceAsyncStub(TournamentServiceStub):
@@ -86,6 +90,10 @@ class TournamentServiceAsyncStub(TournamentServiceStub):
     """Gives the token of each player whom the organizer entered, as often as asked. For the organizer."""
     ExportResults: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportResultsRequest, _tournament_pb2.ExportResultsResponse]  # type: ignore[assignment]
     """Gives the results that the caller may know, as a file. Needs no token."""
+    ExportTournament: _aio.UnaryUnaryMultiCallable[_tournament_pb2.ExportTournamentRequest, _tournament_pb2.ExportTournamentResponse]  # type: ignore[assignment]
+    """Gives its log and all its matches as one signed file, once it is over and no match is sealed.
+    A duplicate event can have no further deal after that. For the organizer.
+    """
 
 class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Tournaments, from the roster to the final standings.
@@ -165,5 +173,15 @@ class TournamentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_tournament_pb2.ExportResultsResponse, _abc.Awaitable[_tournament_pb2.ExportResultsResponse]]:
         """Gives the results that the caller may know, as a file. Needs no token."""
+
+    @_abc_1.abstractmethod
+    def ExportTournament(
+        self,
+        request: _tournament_pb2.ExportTournamentRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_tournament_pb2.ExportTournamentResponse, _abc.Awaitable[_tournament_pb2.ExportTournamentResponse]]:
+        """Gives its log and all its matches as one signed file, once it is over and no match is sealed.
+        A duplicate event can have no further deal after that. For the organizer.
+        """
 
 def add_TournamentServiceServicer_to_server(servicer: TournamentServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

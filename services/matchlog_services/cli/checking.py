@@ -10,9 +10,13 @@ from matchlog.core.catalog import open_table
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote, read_text
 from matchlog.log.audit import Audited, audit
+from matchlog.log.deal import commitment_to
 from matchlog.log.evidence import check_evidence, parse_evidence
+from matchlog.log.export import CutOff
+from matchlog.log.history import History
 from matchlog.log.record import BrokenLog
 from matchlog.log.what_if import parting_under
+from matchlog.v1.evidence_pb2 import Evidence
 from matchlog.v1.match_pb2 import STAGE_OVER
 
 Report = dict[str, Any]
@@ -26,6 +30,8 @@ class Terms:
     keys: Sequence[bytes] = ()
     receipts: Sequence[Path] = ()
     rules_version: int | None = None
+    seed_hash: str = ""
+    """In hex."""
 
 
 def public_keys(texts: Sequence[str]) -> list[bytes]:
@@ -39,10 +45,36 @@ def public_keys(texts: Sequence[str]) -> list[bytes]:
 def check(export: bytes, terms: Terms, expected_id: str | None = None) -> Report:
     try:
         return _report(audit(export), terms, expected_id)
-    except BrokenLog as error:
+    except CutOff as cut:
+        return failure(cut) | {"problem": f"{cut}{_judge_whole_part(cut.entries)}"}
+    except (BrokenLog, InputError) as error:
+        return failure(error)
+
+
+def failure(error: BrokenLog | InputError) -> Report:
+    if isinstance(error, BrokenLog):
         return {"passed": False, "entry": error.index, "problem": str(error)}
+    return {"error": str(error)}
+
+
+def _judge_whole_part(entries: Sequence[bytes]) -> str:
+    try:
+        History.read(entries)
+    except BrokenLog as error:
+        return f", but fails at {error}"
     except InputError as error:
-        return {"error": str(error)}
+        return f", but cannot be checked: {error}"
+    return ", and that far it follows the rules, though nothing signs it" if entries else ""
+
+
+def require_named(key: bytes, terms: Terms) -> None:
+    if terms.keys and key not in terms.keys:
+        raise BrokenLog(None, f"it is signed by a key that you did not name: {key.hex()}")
+
+
+def require_promised(seed_hash: str, terms: Terms) -> None:
+    if terms.seed_hash not in ("", seed_hash):
+        raise BrokenLog(0, f"its seed is not the one named, and has the hash {seed_hash}")
 
 
 def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
@@ -50,8 +82,8 @@ def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
     table, info = history.head.table, history.head.info
     if expected_id not in (None, info.match_id):
         raise BrokenLog(None, f"the server sent the log of {info.match_id} instead")
-    if terms.keys and key not in terms.keys:
-        raise BrokenLog(None, f"it is signed by a key that you did not name: {key.hex()}")
+    require_named(key, terms)
+    require_promised(commitment_to(info.match_id, history.head.seed).seed_hash.hex(), terms)
     actions = [record.entry for record in history.records if record.entry.HasField("action")]
     report = {
         "passed": True,
@@ -63,7 +95,7 @@ def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
         "over": info.stage == STAGE_OVER,
         "public_key": key.hex(),
         "key_named": bool(terms.keys),
-        "receipts": [_hold_against(audited, path) for path in terms.receipts],
+        "receipts": [hold_against(audited, path) for path in terms.receipts],
     }
     if version := terms.rules_version:
         open_table(table.game, table.players, rules_version=version)
@@ -72,10 +104,17 @@ def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
     return report
 
 
-def _hold_against(audited: Audited, path: Path) -> Report:
+def read_evidence(path: Path) -> Evidence:
     text = read_text(path)
     try:
-        evidence = parse_evidence(text)
+        return parse_evidence(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def hold_against(audited: Audited, path: Path) -> Report:
+    evidence = read_evidence(path)
+    try:
         count = len(check_evidence(audited, evidence))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -88,14 +127,19 @@ def findings(report: Report) -> list[str]:
     """What a passed audit has shown, a sentence each."""
     actions = f"{report['actions']} actions, {report['refused']} of them refused,"
     named = "the one named" if report["key_named"] else "not one that you named with --key"
-    lines = [
+    return [
         f"{report['entries']} entries form one unbroken chain",
         "the deal follows from the seed that the server committed to",
         f"{actions} play out the same under {report['rules']}",
         *([] if report["over"] else ["the match was not over when this log was taken"]),
         f"signed by the key {report['public_key']}",
         f"that key is {named}",
+        *receipt_findings(report),
     ]
+
+
+def receipt_findings(report: Report) -> list[str]:
+    lines = []
     for file in report["receipts"]:
         lines.append(f"the log bears out all {file['count']} receipts in {file['file']}")
         if file["marked_entry"] is not None:

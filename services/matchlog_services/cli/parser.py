@@ -193,6 +193,7 @@ def _replay(parser: ArgumentParser) -> None:
     parser.add_argument("match", metavar="MATCH", help=_MATCH)
     parser.add_argument("--at", type=_index, metavar="N", help="show the position after entry N")
     parser.add_argument("--seat", type=_index, help="as this seat saw it, not as spectators did")
+    parser.add_argument("--open", action="store_true", help="show it in the browser, until Ctrl-C")
 
 
 def _audit(parser: ArgumentParser) -> None:
@@ -203,6 +204,12 @@ def _audit(parser: ArgumentParser) -> None:
         type=_count,
         metavar="VERSION",
         help="also say what this rules version would change",
+    )
+    parser.add_argument(
+        "--seed-hash",
+        default="",
+        metavar="HEX",
+        help="fail unless the seed has this hash, as a tournament published it before play",
     )
 
 

@@ -59,7 +59,7 @@ def add_tournament_commands(parser: ArgumentParser, server: _Flags) -> None:
     hosted("reinstate", "let a player or a team return", who, reason)
     hosted("replace", "make a new card for a player, or let another person play", who, _stand_in)
     hosted("correct", "give a match its result, or change it", _correction, needed_reason)
-    hosted("export", "save the results", _flag("file", _FILES, type=Path, metavar="FILE"))
+    hosted("export", "save the results, or the whole signed record", _export_file)
 
 
 def _flag(name: str, words: str | None = None, **details: Any) -> _Flags:
@@ -75,6 +75,7 @@ _ROSTERS = "CSV, TSV, xlsx, or one name a line"
 
 _tournament = _flag("tournament", "its id", type=lambda id_: id_.strip().lower(), metavar="ID")
 _roster = _flag("roster", _ROSTERS, type=Path, metavar="ROSTER")
+_export_file = _flag("file", f"{_FILES}; or in .matchlog, to audit", type=Path, metavar="FILE")
 _public = _flag("--public", "as the public sees it, behind the delay", action="store_true")
 _stand_in = _flag("--person", "the id of someone known to the server", default="", metavar="ID")
 _added_time = _flag("added_ms", "up to 60", type=_ms(60_000, 60, least=1), metavar="MINUTES")

@@ -3,6 +3,7 @@
 import asyncio
 import multiprocessing
 import os
+import re
 from argparse import Namespace
 from collections.abc import AsyncIterator
 from concurrent.futures import ProcessPoolExecutor
@@ -12,10 +13,13 @@ from rich.progress import track
 
 from matchlog.client import Client, ServerError
 from matchlog.core.errors import InputError
+from matchlog.core.text import quote
+from matchlog.tournament.archive import is_archive
 from matchlog_services.cli.checking import Report, Terms, check, findings, public_keys
 from matchlog_services.cli.dispatch import BAD_INPUT, CHECK_FAILED, complain
 from matchlog_services.cli.inputs import connect, load_export, match_id_of
 from matchlog_services.cli.terminal import print_json, say
+from matchlog_services.cli.tournaments.checking import check_tournament, tell_tournament
 
 
 async def run(arguments: Namespace) -> int:
@@ -23,7 +27,9 @@ async def run(arguments: Namespace) -> int:
         raise InputError("name the matches to audit, or pass --all")
     if arguments.all and arguments.receipts:
         raise InputError("receipts are for one match, so they do not go with --all")
-    terms = Terms(public_keys(arguments.key), arguments.receipts, arguments.rules)
+    if not re.fullmatch(r"([0-9a-f]{64})?", seed_hash := arguments.seed_hash.strip().lower()):
+        raise InputError(f"a seed's hash is 64 hex digits, not {quote(seed_hash)}")
+    terms = Terms(public_keys(arguments.key), arguments.receipts, arguments.rules, seed_hash)
     statuses = []
     async for report in (_check_all if arguments.all else _check_named)(terms, arguments):
         statuses.append(_status(report))
@@ -47,7 +53,11 @@ def _status(report: Report) -> int:
 async def _check_named(terms: Terms, arguments: Namespace) -> AsyncIterator[Report]:
     for match in arguments.matches:
         try:
-            report = check(await load_export(match, arguments), terms, match_id_of(match))
+            export, match_id = await load_export(match, arguments), match_id_of(match)
+            if is_archive(export) and not match_id:
+                report = check_tournament(export, terms)
+            else:
+                report = check(export, terms, match_id)
         except (InputError, ServerError) as error:
             report = {"error": str(error)}
         yield {"match": match} | report
@@ -86,6 +96,9 @@ def tell_verdict(report: Report) -> None:
     elif changes := report.get("changes"):
         where = f"from entry {changes['entry']}: {changes['reason']}"
         say(f"WOULD CHANGE {report['match']} {where}", "bold yellow")
+    elif "tournament" in report:
+        say(f"PASSED {report['match']}", "bold green")
+        tell_tournament(report)
     else:
         say(f"PASSED {report['match']}", "bold green")
         for finding in findings(report):

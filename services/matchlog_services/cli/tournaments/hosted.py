@@ -10,12 +10,13 @@ import msgspec
 from matchlog.client import Client, Identity
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
+from matchlog.log.export import SUFFIX
 from matchlog.log.identifiers import clean_name
 from matchlog.tournament.entering import Registration
 from matchlog.tournament.settings import DUPLICATE, Settings
 from matchlog.tournament.shapes import Report
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
-from matchlog_services.cli.files import save
+from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import connect, server_address
 from matchlog_services.cli.terminal import print_json, say, stage_word
 from matchlog_services.cli.tournaments.printing import (
@@ -234,7 +235,11 @@ def _table_row(table: LiveTable, labels: dict[str, str]) -> tuple[object, ...]:
 
 async def _export(session: Session) -> None:
     path = session.arguments.file
-    save(path, await session.client.tournaments.export(session.id, export_format(path)))
+    if path.suffix.lower() == SUFFIX:
+        check_writable(path)
+        save(path, await session.client.tournaments.export_log(session.id))
+    else:
+        save(path, await session.client.tournaments.export(session.id, export_format(path)))
     if session.arguments.json:
         print_json({"file": str(path)})
     else:

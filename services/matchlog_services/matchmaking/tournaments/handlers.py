@@ -18,7 +18,7 @@ from matchlog.tournament.settings import Settings
 from matchlog.v1 import tournament_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_ORGANIZER
-from matchlog_services.matchmaking.tournaments import attending, steps
+from matchlog_services.matchmaking.tournaments import archiving, attending, steps
 from matchlog_services.matchmaking.tournaments.director import Director
 from matchlog_services.matchmaking.tournaments.log import Author
 from matchlog_services.matchmaking.tournaments.people import People
@@ -35,6 +35,7 @@ _EXPORTS = {
 class TournamentService:
     def __init__(self, venue: Venue, host: Host, signer: Signer) -> None:
         self._venue = venue
+        self._bus = host.bus
         self._veils = host.veils
         self._signer = signer
         self._people = People(host.tokens, signer)
@@ -123,6 +124,13 @@ class TournamentService:
         write, media_type = _EXPORTS[request.format]
         file = await asyncio.to_thread(write, report)
         return pb.ExportResultsResponse(file=file, media_type=media_type)
+
+    async def export_tournament(
+        self, request: pb.ExportTournamentRequest, _: Grant
+    ) -> pb.ExportTournamentResponse:
+        log = (await self._venue.find(request.tournament_id)).log
+        file = await archiving.export_tournament(log, self._bus, self._signer)
+        return pb.ExportTournamentResponse(export=file)
 
     def _view(self, director: Director, caller: Grant, known: str = "") -> pb.TournamentView:
         staff = _is_staff(director.log.live, caller)

@@ -47,6 +47,7 @@ class Views:
             version=edition.version,
             now_ms=now_ms,
             staff=staff,
+            commitment=tournament.commitment,
         )
         if staff:
             view.live_tables.extend(_live_tables(director))

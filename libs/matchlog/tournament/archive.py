@@ -1,0 +1,70 @@
+"""A tournament's export: its own log, written as a match's is, and then each match's export."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from matchlog.log.export import HEADER, TOURNAMENT_HEADER, Export, check_size, parse_export
+from matchlog.log.record import BrokenLog
+from matchlog.log.signing import Signer, sha256
+from matchlog.v1.log_pb2 import Result, Trailer
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+from matchlog.v1.tournament_log_pb2 import TournamentTrailer
+
+_BEFORE_A_MATCH = re.compile(rb"(?<=[\r\n])(?=%s[\r\n])" % HEADER)
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """A file's contents. Only an audit says whether they are a sound tournament."""
+
+    log: Export
+    matches: Sequence[Export]
+
+    def to_bytes(self) -> bytes:
+        return b"".join([self.log.to_bytes(TOURNAMENT_HEADER), *map(Export.to_bytes, self.matches)])
+
+
+def sign_archive(signer: Signer, entries: Sequence[bytes], matches: Sequence[Export]) -> Archive:
+    created = Entry.FromString(entries[0]).created
+    trailer = TournamentTrailer(
+        log=Trailer(
+            match_id=created.tournament_id, entry_count=len(entries), last_hash=sha256(entries[-1])
+        ),
+        matches=[Trailer.FromString(match.trailer.body) for match in matches],
+    )
+    return Archive(Export(entries, signer.sign(trailer, like=created.commitment)), matches)
+
+
+def is_archive(data: bytes) -> bool:
+    return data.startswith(TOURNAMENT_HEADER)
+
+
+def parse_archive(data: bytes) -> Archive:
+    check_size(data)
+    own, *parts = _BEFORE_A_MATCH.split(data)
+    log, matches = parse_export(own, TOURNAMENT_HEADER), []
+    for number, part in enumerate(parts, 1):
+        with blaming(f"the file's match number {number}"):
+            matches.append(parse_export(part))
+    return Archive(log, matches)
+
+
+@contextmanager
+def blaming(match: str) -> Iterator[None]:
+    """Says in which match a fault lies, since its entry numbers are not the tournament's."""
+    try:
+        yield
+    except BrokenLog as error:
+        raise BrokenLog(None, f"{match}: {error}") from None
+
+
+def counts_as(counted: Result, logged: Result) -> bool:
+    """Whether a tournament's result is a match's. It keeps a rank only for a team."""
+    scores = list(counted.scores) or [0] * len(counted.places)
+    return (
+        (counted.places, scores) == (logged.places, list(logged.scores))
+        and counted.won == logged.won
+        and (counted.rank == logged.rank or not logged.HasField("won"))
+    )
