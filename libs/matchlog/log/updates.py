@@ -98,6 +98,23 @@ def updates_after(
             yield update
 
 
+def refusals_in(history: History, veil: Veil = NO_VEIL) -> Iterator[Update]:
+    """Every seat's refused actions, each as an update with no view."""
+    for match in history.walk():
+        if (entry := match.last.entry).HasField("refusal"):
+            yield Update(
+                index=entry.index,
+                match_time_ms=entry.match_time_ms,
+                events=events_for(match, entry.action.seat, veil),
+                entry_hash=match.last.hash,
+            )
+
+
+def action_text(match: Match, veil: Veil) -> str:
+    """The action in the match's last entry, unless the organizer has hidden it."""
+    return HIDDEN_TEXT if match.last.hash in veil.entry_hashes else match.last.entry.action.text
+
+
 def events_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> list[Event]:
     """What an audience may see of the match's last entry, in words."""
     entry = match.last.entry
@@ -134,7 +151,7 @@ def reason_for(match: Match, veil: Veil = NO_VEIL) -> str:
 def _refused(match: Match, veil: Veil) -> Event:
     entry, refusal = match.last.entry, load_refusal(match.last.entry.refusal)
     seat, reason = entry.action.seat, reason_for(match, veil)
-    action = HIDDEN_TEXT if match.last.hash in veil.entry_hashes else entry.action.text
+    action = action_text(match, veil)
     own = refusal.code in _PLATFORM_REFUSALS
     return _event(
         "refused",

@@ -261,9 +261,14 @@ class GetPositionResponse(_message.Message):
     UPDATE_FIELD_NUMBER: _builtins.int
     STATE_JSON_FIELD_NUMBER: _builtins.int
     ENTRY_COUNT_FIELD_NUMBER: _builtins.int
+    ACTING_SEAT_FIELD_NUMBER: _builtins.int
+    ACTION_FIELD_NUMBER: _builtins.int
     state_json: _builtins.str
     """The whole position, secrets included, as JSON; empty before the deal."""
     entry_count: _builtins.int
+    acting_seat: _builtins.int
+    """If the entry is an action: whose it is, and its text."""
+    action: _builtins.str
     @_builtins.property
     def update(self) -> _match_pb2.Update:
         """What that audience had been told by then. Its events are those of that entry alone."""
@@ -274,12 +279,16 @@ class GetPositionResponse(_message.Message):
         update: _match_pb2.Update | None = ...,
         state_json: _builtins.str = ...,
         entry_count: _builtins.int = ...,
+        acting_seat: _builtins.int | None = ...,
+        action: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["update", b"update"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "acting_seat", b"acting_seat", "update", b"update"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_count", b"entry_count", "state_json", b"state_json", "update", b"update"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat", "acting_seat", b"acting_seat", "action", b"action", "entry_count", b"entry_count", "state_json", b"state_json", "update", b"update"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__acting_seat: _TypeAlias = _typing.Literal["acting_seat"]  # noqa: Y015
+    _WhichOneofArgType__acting_seat: _TypeAlias = _typing.Literal["_acting_seat", b"_acting_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__acting_seat) -> _WhichOneofReturnType__acting_seat | None: ...
 
 Global___GetPositionResponse: _TypeAlias = GetPositionResponse  # noqa: Y015
 

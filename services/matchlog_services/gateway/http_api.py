@@ -54,27 +54,12 @@ class HttpApi:
         self._place = place
 
     def add_to(self, site: web.Application) -> None:
-        for method in self._calls:
-            path = f"{PREFIX}/{method.service.name}/{method.name}"
-            site.router.add_post(path, partial(self._call, method))
         site.router.add_get(f"{PREFIX}/GatewayService/Play", self._play)
-        site.router.add_route("*", "/api/{rest:.*}", _no_such_call)
-
-    async def _call(self, method: Method, request: web.Request) -> web.Response:
-        try:
-            self._check_origin(request)
-            limit = _IMPORT_BODY_BYTES if method.takes_log else _USUAL_BODY_BYTES
-            body = await _read(request, limit)
-            with service_errors():
-                message = from_json(body, method.request_type)
-            answer = await self._calls[method](message.SerializeToString(), _token_of(request))
-        except ServiceError as error:
-            return _failure(request, error)
-        return web.json_response(text=to_json(method.response_type.FromString(answer)))
+        add_calls(site, self._calls, self._place)
 
     async def _play(self, request: web.Request) -> web.StreamResponse:
         try:
-            self._check_origin(request)
+            _check_origin(request, self._place)
         except ServiceError as error:
             return _failure(request, error)
         # Compressing each frame for each listener would undo encoding it once for all.
@@ -95,11 +80,33 @@ class HttpApi:
             await socket.close()
         return socket
 
-    def _check_origin(self, request: web.Request) -> None:
-        origin = request.headers.get("Origin")
-        own = (f"http://{request.host}", f"https://{request.host}", self._place.public_url or None)
-        if origin is not None and origin not in own:
-            raise denied("pages of another origin may not call this server")
+
+def add_calls(site: web.Application, calls: Calls, place: Place) -> None:
+    """Routes the unary calls. Any other path of the API must be added first."""
+    for method in calls:
+        path = f"{PREFIX}/{method.service.name}/{method.name}"
+        site.router.add_post(path, partial(_call, calls, place, method))
+    site.router.add_route("*", "/api/{rest:.*}", _no_such_call)
+
+
+async def _call(calls: Calls, place: Place, method: Method, request: web.Request) -> web.Response:
+    try:
+        _check_origin(request, place)
+        limit = _IMPORT_BODY_BYTES if method.takes_log else _USUAL_BODY_BYTES
+        body = await _read(request, limit)
+        with service_errors():
+            message = from_json(body, method.request_type)
+        answer = await calls[method](message.SerializeToString(), _token_of(request))
+    except ServiceError as error:
+        return _failure(request, error)
+    return web.json_response(text=to_json(method.response_type.FromString(answer)))
+
+
+def _check_origin(request: web.Request, place: Place) -> None:
+    origin = request.headers.get("Origin")
+    own = (f"http://{request.host}", f"https://{request.host}", place.public_url or None)
+    if origin is not None and origin not in own:
+        raise denied("pages of another origin may not call this server")
 
 
 async def _no_such_call(request: web.Request) -> web.Response:

@@ -12,7 +12,7 @@ from matchlog.log.export import Export
 from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.match import check_seat
 from matchlog.log.record import BrokenLog
-from matchlog.log.updates import events_for, update_for, updates_after
+from matchlog.log.updates import action_text, refusals_in, update_for, updates_after
 from matchlog.log.what_if import line_from
 from matchlog.runtime.access import is_insider, require_holder, require_sight, unreserved
 from matchlog.runtime.bus import Bus
@@ -85,19 +85,11 @@ class Replay:
     async def list_refusals(
         self, request: pb.ListRefusalsRequest, _: Grant
     ) -> pb.ListRefusalsResponse:
-        refusals = pb.ListRefusalsResponse()
         async with self._shelf.borrow(request.match_id) as stored:
             if stored.sealed:
                 raise denied(f"{request.match_id} is sealed, and so are its refusals")
-            for match in stored.history.walk():
-                if (entry := match.last.entry).HasField("refusal"):
-                    refusals.refusals.add(
-                        index=entry.index,
-                        match_time_ms=entry.match_time_ms,
-                        events=events_for(match, entry.action.seat, self._veils.current),
-                        entry_hash=match.last.hash,
-                    )
-        return refusals
+            refusals = refusals_in(stored.history, self._veils.current)
+            return pb.ListRefusalsResponse(refusals=refusals)
 
     async def get_position(
         self, request: pb.GetPositionRequest, caller: Grant
@@ -110,9 +102,13 @@ class Replay:
         seat = request.seat if request.HasField("seat") else None
         check_seat(match, seat)
         state = msgspec.json.encode(match.position.state()).decode() if match.position else ""
-        return pb.GetPositionResponse(
-            update=update_for(match, seat, self._veils.current), state_json=state, entry_count=count
+        veil, entry = self._veils.current, match.last.entry
+        position = pb.GetPositionResponse(
+            update=update_for(match, seat, veil), state_json=state, entry_count=count
         )
+        if entry.HasField("action"):
+            position.acting_seat, position.action = entry.action.seat, action_text(match, veil)
+        return position
 
     async def export_match(
         self, request: pb.ExportMatchRequest, caller: Grant

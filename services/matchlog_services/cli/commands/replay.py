@@ -9,6 +9,7 @@ from grpc import StatusCode
 
 from matchlog.client import Client, ServerError
 from matchlog.core.catalog import find_game
+from matchlog.core.errors import InputError
 from matchlog.core.facts import Result
 from matchlog.log.audit import audit
 from matchlog.log.history import History
@@ -22,6 +23,9 @@ from matchlog_services.cli.terminal import draw, events_json, print_json, say
 
 
 async def run(arguments: Namespace) -> None:
+    if arguments.open:
+        await _open(arguments)
+        return
     try:
         export = await load_export(arguments.match, arguments)
     except ServerError as error:
@@ -30,6 +34,16 @@ async def run(arguments: Namespace) -> None:
         await _replay_sealed(arguments)
     else:
         _replay_log(audit(export).history, arguments)
+
+
+async def _open(arguments: Namespace) -> None:
+    if arguments.json:
+        raise InputError("--open shows a page, so it cannot go with --json")
+    history = audit(await load_export(arguments.match, arguments)).history
+    # Imported only now, as the web server is slow to load.
+    from matchlog_services.cli.viewer import show_in_browser
+
+    await show_in_browser(history, arguments.at, arguments.seat)
 
 
 def _replay_log(history: History, arguments: Namespace) -> None:

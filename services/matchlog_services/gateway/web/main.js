@@ -5,7 +5,7 @@ import { fill, html } from "./lib/dom.js";
 import { recognize } from "./lib/identity.js";
 import { language, translate } from "./lib/language.js";
 import { loadStyles } from "./lib/styles.js";
-import { drawFrame } from "./parts/frame.js";
+import { drawFrame, drawLoneFrame } from "./parts/frame.js";
 import { notice, toast } from "./parts/messages.js";
 import { ROUTES } from "./routes.js";
 
@@ -28,7 +28,8 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 try {
-  if (!route?.bare) drawFrame(main, ROUTES);
+  if (route?.alone) drawLoneFrame(main);
+  else if (!route?.bare) drawFrame(main, ROUTES);
   if (route) await open(route);
   else fill(main, notice(text.missing));
 } catch (error) {
@@ -37,11 +38,11 @@ try {
 }
 
 /** @param {import("./routes.js").Route} route */
-async function open({ page, bare, path: pattern }) {
+async function open({ page, bare, alone, path: pattern }) {
   const [module] = await Promise.all([
     import(`./pages/${page}.js`),
     loadStyles(`/static/pages/${page}.css`),
-    bare || recognize(),
+    bare || alone || recognize(),
   ]);
   await module.render(main, ...pattern.exec(path).slice(1));
 }

@@ -38,9 +38,16 @@ const EVENTS = translate({
   ],
   "match/released": [() => "The log is released", () => "기록이 공개되었습니다"],
   "match/forked": [
-    ({ at }) => `Play goes on from entry ${at} of another match`,
-    ({ at }) => `다른 게임의 ${at}번 기록에서 이어서 합니다`,
+    ({ at, fresh, rerun }) =>
+      `Play goes on from entry ${at} of another match` +
+      (fresh ? ", with the hidden order dealt afresh" : "") +
+      (rerun ? ". What if the next action had been another?" : ""),
+    ({ at, fresh, rerun }) =>
+      `다른 게임의 ${at}번 기록에서 이어서 합니다` +
+      (fresh ? ". 공개되지 않은 순서는 새로 섞었습니다" : "") +
+      (rerun ? ". 다음 행동이 달랐다면 어땠을까요?" : ""),
   ],
+  "match/handed-over": [rerunWords, rerunWords],
 });
 
 const REFUSALS = translate({
@@ -54,6 +61,14 @@ const text = translate({
   won: ["The team wins", "팀이 승리했습니다"],
   lost: ["The team loses", "팀이 패배했습니다"],
   first: [(names) => `First place: ${names}`, (names) => `1위: ${names}`],
+  allLegal: [
+    "All the old actions were still legal, and were played again",
+    "원래 게임의 행동이 모두 규칙에 맞아 그대로 다시 두었습니다",
+  ],
+  stopped: [
+    (index, why) => `The old actions stop being legal at the parent’s entry ${index}: ${why}`,
+    (index, why) => `원래 게임의 ${index}번 기록부터는 그대로 둘 수 없습니다: ${why}`,
+  ],
   refused: [
     (who, action, why) => `Refused${who && ` for ${who}`}: “${action}”. ${why}`,
     (who, action, why) => `${who && `${who} 님의 `}“${action}” 거부됨. ${why}`,
@@ -83,6 +98,11 @@ export function eventWords(game, event, names) {
  */
 export function refusalWords(game, { code, values, reason }, names) {
   return REFUSALS[code] ?? game.refusalWords(code, values ?? {}, names, language) ?? reason;
+}
+
+/** How far a fork played its parent's actions again. @param {{index: number, reason: string}} [stop] */
+export function rerunWords(stop) {
+  return stop?.reason ? text.stopped(stop.index, stop.reason) : text.allLegal;
 }
 
 /** @param {import("./games.js").Game} game @param {import("./updates.js").Update} update */

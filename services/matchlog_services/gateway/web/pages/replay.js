@@ -12,14 +12,17 @@ import { poll } from "../lib/time.js";
 import { decodeUpdate, getMatch, listUpdates } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
 import { button, field, iconButton, input, linkButton, menu } from "../parts/controls.js";
+import { familyButton } from "../parts/fork-family.js";
+import { offerFork } from "../parts/forking.js";
 import { icon } from "../parts/icons.js";
-import { auditVerdict, exportButton, offerFork } from "../parts/log-tools.js";
+import { exportButton } from "../parts/log-tools.js";
 import { notice, setTitle, showDialog } from "../parts/messages.js";
 import { moderation } from "../parts/moderation.js";
 import { seatList } from "../parts/seats.js";
 import { shareCard } from "../parts/share.js";
 import { seekableStory } from "../parts/story.js";
 import { timeline } from "../parts/timeline.js";
+import { fileVerdict, serverVerdict } from "../parts/verdict.js";
 
 /** @typedef {import("../lib/updates.js").Update} Update */
 
@@ -44,6 +47,7 @@ const text = translate({
     "이 기록에서는 아직 게임이 시작되지 않았습니다.",
   ],
   parent: ["Forked from another match", "다른 게임에서 갈라져 나옴"],
+  secret: ["Sealed", "비공개"],
 });
 
 /** @param {HTMLElement} main @param {string} matchId */
@@ -73,7 +77,7 @@ async function released(main, matchId) {
   return match;
 }
 
-class Replay {
+export class Replay {
   /** The entry on show. An audience that was told nothing of it sees the update before. */
   at = 0;
   /** @type {number | null} */
@@ -90,9 +94,11 @@ class Replay {
    * @param {any} match
    * @param {Update[]} updates The spectators'.
    * @param {Awaited<ReturnType<typeof moderation>>} moderator
+   * @param {{entryCount: number}} [file] If it is an export's, with no platform behind it.
    */
-  constructor(main, game, match, updates, moderator) {
-    Object.assign(this, { game, match, updates, lastEntry: updates.at(-1).index });
+  constructor(main, game, match, updates, moderator, file) {
+    const lastEntry = file ? file.entryCount - 1 : updates.at(-1).index;
+    Object.assign(this, { game, match, updates, file, lastEntry });
     const seek = (entry) => this.seek(entry);
     this.timeline = timeline(this.lastEntry, {
       seek,
@@ -116,32 +122,41 @@ class Replay {
 
     addEventListener("hashchange", () => this.followAddress());
     const onVeil = () => this.load(this.seat, this.at);
-    new MatchStream({ matchId: match.matchId }, { onVeil });
+    if (!file) new MatchStream({ matchId: match.matchId }, { onVeil });
   }
 
   layOut() {
-    const { matchId, parentId, forkedAt } = this.match;
+    const { file, match } = this;
     const share = async () => showDialog(text.share, await shareCard(this.address));
-    const title = [html("h1", {}, this.game.title), html("span", { class: "tag" }, text.replay)];
+    const tag = html("span", { class: "tag" }, match.sealed ? text.secret : text.replay);
+    const title = [html("h1", {}, this.game.title), tag];
     const side = html(
       "div",
       { class: "match-side" },
-      html("div", { class: "match-head" }, title, iconButton("link", text.share, share)),
+      html("div", { class: "match-head" }, title, !file && iconButton("link", text.share, share)),
       this.result,
       this.seats.element,
       this.views,
       html("div", { class: "talk panel" }, this.story.element),
       field(text.refused, this.refused),
-      parentId && html("a", { href: `/replay/${parentId}#at=${forkedAt}` }, text.parent),
-      auditVerdict(matchId),
-      html("div", { class: "replay-tools" }, this.fork, exportButton(matchId)),
+      file ? fileVerdict(match, file.entryCount) : this.platformTools(),
     );
     return html("div", { class: "match replay" }, this.stage, side, this.timeline.element);
   }
 
+  platformTools() {
+    const { match } = this;
+    const { matchId, parentId, forkedAt } = match;
+    return [
+      parentId && html("a", { href: `/replay/${parentId}#at=${forkedAt}` }, text.parent),
+      serverVerdict(match),
+      html("div", { class: "replay-tools" }, this.fork, familyButton(match), exportButton(matchId)),
+    ];
+  }
+
   get address() {
     const seat = this.seat === null ? "" : `&seat=${this.seat}`;
-    return `/replay/${this.match.matchId}#at=${this.at}${seat}`;
+    return `${location.pathname}#at=${this.at}${seat}`;
   }
 
   /** The entry at which there is first something to see. */
@@ -238,7 +253,8 @@ class Replay {
     this.story.point(entry);
     this.seats.show(update);
     this.result.textContent = update.result ? resultWords(this.game, update) : "";
-    this.fork.disabled = !update.view || Boolean(update.result);
+    const end = this.updates.find(({ result }) => result)?.index ?? Infinity;
+    this.fork.disabled = !update.view || entry > end;
     this.undealt.hidden = Boolean(update.view);
     this.board.element.hidden = !update.view;
     // Browsers limit how often an address may change, and dragging the slider would pass that.
@@ -252,7 +268,8 @@ class Replay {
   offerFork() {
     this.stop();
     const { at, seat, match, shown } = this;
-    return offerFork(this.game, { matchId: match.matchId, at, seat, names: shown.names });
+    const { names, result } = shown;
+    return offerFork(this.game, { matchId: match.matchId, at, seat, names, over: Boolean(result) });
   }
 }
 

@@ -19,6 +19,7 @@ import { icon } from "../parts/icons.js";
 import { ask, notice, showDialog, toast } from "../parts/messages.js";
 import { moderation } from "../parts/moderation.js";
 import { ensureName } from "../parts/name.js";
+import { reportButton } from "../parts/problem-report.js";
 import { seatList } from "../parts/seats.js";
 import { shareCard } from "../parts/share.js";
 import { liveStory } from "../parts/story.js";
@@ -77,10 +78,12 @@ class Table {
     this.chat = seated && game.chat ? chatForm(game.chat, act) : null;
     this.ending = ending(game, match, audience);
     this.officials = officials(match, audience);
+    this.resign = button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet");
     this.lastResorts = html(
       "div",
       { class: "last-resorts", hidden: true },
-      button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet"),
+      seated && reportButton(match, audience, () => this.stream.newest),
+      this.resign,
     );
     this.element = this.#layOut();
     fill(main, this.element);
@@ -157,7 +160,8 @@ class Table {
   async #show(update, speed) {
     Object.assign(this.element.dataset, { stage: update.stage, update: update.number });
     for (const part of [this.room, this.status, this.seats, this.chat]) part?.show(update);
-    this.lastResorts.hidden = this.audience.seat === null || update.stage !== "playing";
+    this.lastResorts.hidden = this.audience.seat === null;
+    this.resign.hidden = update.stage !== "playing";
     await this.board.show(update, speed);
     if (update.result) this.ending.show(update);
   }

@@ -11,6 +11,8 @@ import { icon } from "./icons.js";
 import { acceptDroppedExports, chooseExport } from "./importing.js";
 import { ask, toasts } from "./messages.js";
 
+/** @typedef {import("../lib/dom.js").Child} Child */
+
 const text = translate({
   offline: ["Offline. Reconnecting…", "연결이 끊겼습니다. 다시 연결하는 중…"],
   otherLanguage: ["한국어", "English"],
@@ -37,19 +39,31 @@ export function drawFrame(main, routes) {
   showIdentity();
   onIdentity(showIdentity);
 
-  const logo = html("img", { src: "/static/logo.svg", alt: "", width: 26, height: 26 });
-  const settings = [iconButton("upload", text.import, chooseExport), soundButton(), themeButton()];
-  const header = html(
-    "header",
-    { class: "site-header" },
-    html("a", { class: "brand", href: "/" }, logo, html("span", {}, "matchlog")),
-    links,
-    html("div", { class: "site-settings" }, settings, languageButton(), account),
-  );
-  document.body.classList.add("site");
-  main.before(header, offlineBanner());
-  main.after(toasts);
+  const settings = [iconButton("upload", text.import, chooseExport), preferences(), account];
+  surround(main, [html("a", { class: "brand", href: "/" }, brand()), links], settings);
   acceptDroppedExports();
+}
+
+/** The frame without all that needs a platform. @param {HTMLElement} main */
+export function drawLoneFrame(main) {
+  surround(main, html("span", { class: "brand" }, brand()), preferences());
+}
+
+/** @param {HTMLElement} main @param {Child} start @param {Child} settings */
+function surround(main, start, settings) {
+  const end = html("div", { class: "site-settings" }, settings);
+  document.body.classList.add("site");
+  main.before(html("header", { class: "site-header" }, start, end), offlineBanner());
+  main.after(toasts);
+}
+
+function brand() {
+  const logo = html("img", { src: "/static/logo.svg", alt: "", width: 26, height: 26 });
+  return [logo, html("span", {}, "matchlog")];
+}
+
+function preferences() {
+  return [soundButton(), themeButton(), languageButton()];
 }
 
 /** @param {import("../routes.js").Route} route */

@@ -18,7 +18,7 @@ const text = translate({ story: ["Story of the match", "게임 기록"] });
  * @param {(update: Update) => import("../lib/dom.js").Child} [chatExtra] Follows a chat line.
  * @returns {HTMLElement[]}
  */
-function storyLines(game, update, chatExtra) {
+export function storyLines(game, update, chatExtra) {
   return update.events.flatMap((event) => {
     const said = game.chat?.line(event);
     if (said) {

@@ -25,8 +25,12 @@ const text = translate({
   speed: ["Speed", "속도"],
 });
 
-/** @param {number} lastEntry @param {Transport} transport */
-export function timeline(lastEntry, transport) {
+/**
+ * @param {number} lastEntry
+ * @param {Transport} transport
+ * @param {(at: number, last: number) => string} [placeWords]
+ */
+export function timeline(lastEntry, transport, placeWords = text.entry) {
   const slider = html("input", { type: "range", min: 0, max: lastEntry, "aria-label": text.bar });
   slider.addEventListener("input", () => transport.seek(slider.valueAsNumber));
   const marks = html("div", { class: "timeline-marks", "aria-hidden": "true" });
@@ -64,7 +68,7 @@ export function timeline(lastEntry, transport) {
     /** @param {number} entry @param {number} matchTimeMs */
     show(entry, matchTimeMs) {
       slider.value = entry;
-      place.textContent = text.entry(entry, lastEntry);
+      place.textContent = placeWords(entry, lastEntry);
       time.textContent = clockWords(matchTimeMs);
     },
     /** @param {boolean} playing */

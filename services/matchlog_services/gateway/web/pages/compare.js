@@ -1,0 +1,212 @@
+// Two matches side by side, stepping together. A fork has entries of its own for seating its
+// players, so the two are kept level by their steps of play, not by their entries' numbers.
+
+import { fill, html } from "../lib/dom.js";
+import { rerunWords, resultWords } from "../lib/event-words.js";
+import { loadGame } from "../lib/games.js";
+import { translate } from "../lib/language.js";
+import { pauseBetween } from "../lib/playback.js";
+import { getMatch, listUpdates } from "../lib/updates.js";
+import { boardBox } from "../parts/board.js";
+import { button, menu } from "../parts/controls.js";
+import { addressOf, originWords } from "../parts/fork-family.js";
+import { icon } from "../parts/icons.js";
+import { notice, setTitle } from "../parts/messages.js";
+import { storyLines } from "../parts/story.js";
+import { timeline } from "../parts/timeline.js";
+
+/** @typedef {import("../lib/updates.js").Update} Update */
+
+const ADDRESS_MS = 200;
+/** The platform's events that can change a position. */
+const MOVING = ["match/dealt", "match/ruled"];
+
+const text = translate({
+  title: ["Side by side", "나란히 보기"],
+  unlike: ["These matches cannot be compared", "비교할 수 없는 게임입니다"],
+  unlikeHint: [
+    "Both must have started, be of one game, and have as many seats.",
+    "두 게임 모두 시작된 상태여야 하고, 종류와 자리 수가 같아야 합니다.",
+  ],
+  step: [(at, last) => `Step ${at} of ${last}`, (at, last) => `단계 ${at} / ${last}`],
+  entry: [(index) => `Entry ${index}`, (index) => `기록 ${index}`],
+  same: ["The same in both so far", "여기까지는 두 게임이 같습니다"],
+  parting: ["They part here", "여기서 갈라집니다"],
+  parted: [(step) => `They parted at step ${step}`, (step) => `${step}단계에서 갈라졌습니다`],
+  toParting: ["Go to where they part", "갈라지는 곳으로"],
+  ended: ["This match has no more steps.", "이 게임에는 다음 단계가 없습니다."],
+  happened: ["What happened in this step", "이 단계에서 일어난 일"],
+  view: ["Whose view", "시점"],
+  spectators: ["The spectators’ view", "관전자 시점"],
+  viewOf: [(name) => `${name}’s view`, (name) => `${name} 님 시점`],
+});
+
+/** @param {HTMLElement} main @param {...string} matchIds Two. */
+export async function render(main, ...matchIds) {
+  const matches = await Promise.all(matchIds.map(getMatch));
+  const [first, second] = matches;
+  const wanted = new URLSearchParams(location.search).get("seat");
+  const open = matches.every(({ sealed }) => !sealed);
+  const seat = open && /^\d+$/.test(wanted) && wanted < first.seats.length ? Number(wanted) : null;
+  const alike = first.game === second.game && first.seats.length === second.seats.length;
+  const stepsIn = async ({ matchId }) => stepsOf(await listUpdates({ matchId, seat }));
+  const [game, ...steps] = await Promise.all([
+    loadGame(first.game),
+    ...(alike ? matches.map(stepsIn) : [[]]),
+  ]);
+  if (steps.some((own) => !own.length)) return fill(main, notice(text.unlike, text.unlikeHint));
+
+  setTitle(`${text.title} · ${game.title}`);
+  const sides = matches.map((match, place) => side(game, match, steps[place], seat));
+  const views = open && viewMenu(steps[0].at(-1).names, seat);
+  await new Comparison(main, game, sides, views).followAddress();
+}
+
+/** @param {Update[]} updates @returns {Update[]} Those in which the game moved on. */
+function stepsOf(updates) {
+  const moves = ({ code }) => !code.startsWith("match/") || MOVING.includes(code);
+  return updates.filter(({ view, events }) => view && (!events.length || events.some(moves)));
+}
+
+/** Another audience has other steps, so the page starts again. @param {string[]} names */
+function viewMenu(names, seat) {
+  const seats = names.map((name, value) => ({ value, label: text.viewOf(name) }));
+  const onchange = ({ target: { value } }) =>
+    location.assign(location.pathname + (value && `?seat=${value}`));
+  const choices = [{ value: "", label: text.spectators }, ...seats];
+  return menu(choices, seat ?? "", { "aria-label": text.view, onchange });
+}
+
+/**
+ * @param {import("../lib/games.js").Game} game
+ * @param {any} match
+ * @param {Update[]} steps
+ * @param {number | null} seat
+ */
+function side(game, match, steps, seat) {
+  let shown = null;
+  const board = boardBox(game, match, { mode: "replay", seat, now: () => shown.matchTimeMs });
+  const link = html("a", {}, originWords(match));
+  const entry = html("span", { class: "soft" });
+  const scrolls = { role: "group", "aria-label": text.happened, tabindex: 0 };
+  const lines = html("div", { class: "compared-lines panel", ...scrolls });
+  return {
+    steps,
+    element: html(
+      "section",
+      { class: "compared" },
+      html("div", { class: "row" }, html("h2", {}, link), entry),
+      lines,
+      board.element,
+      match.rerunStop && html("small", { class: "soft" }, rerunWords(match.rerunStop)),
+    ),
+    /** @param {number} step @param {number} speed */
+    async show(step, speed) {
+      const update = steps[step] ?? steps.at(-1);
+      const indexed = update.index !== undefined;
+      const place = `#at=${update.index}${seat === null ? "" : `&seat=${seat}`}`;
+      link.href = addressOf(match) + (indexed ? place : "");
+      entry.textContent = indexed ? text.entry(update.index) : "";
+      fill(
+        lines,
+        update.result && html("strong", {}, resultWords(game, update)),
+        steps[step] ? storyLines(game, update) : html("div", { class: "line" }, text.ended),
+      );
+      if (update === shown) return;
+      shown = update;
+      await board.show(update, speed);
+    },
+  };
+}
+
+class Comparison {
+  at = 0;
+  /** @type {object | null} Stands for one run of playing; replacing it stops that run. */
+  run = null;
+  addressTimer = 0;
+
+  /**
+   * @param {HTMLElement} main
+   * @param {import("../lib/games.js").Game} game
+   * @param {ReturnType<typeof side>[]} sides
+   * @param {HTMLElement | false} views
+   */
+  constructor(main, game, sides, views) {
+    const [shorter, longer] = sides.map(({ steps }) => steps).sort((a, b) => a.length - b.length);
+    const differs = ({ entryHash }, step) => entryHash !== shorter[step]?.entryHash;
+    /** The first step that they do not share; -1 if there is none. */
+    this.parting = longer.findIndex(differs);
+    Object.assign(this, { sides, longer, last: longer.length - 1 });
+
+    const marks = this.parting < 0 ? [] : [this.parting];
+    const stops = [0, ...marks, this.last];
+    const nextStop = (way) =>
+      way > 0 ? stops.find((one) => one > this.at) : stops.findLast((one) => one < this.at);
+    const transport = {
+      seek: (step) => this.seek(step),
+      step: (way) => this.seek(this.at + way, way > 0 ? this.timeline.speed() : 0),
+      leap: (way) => this.seek(nextStop(way) ?? this.at),
+      togglePlay: () => (this.run ? this.stop() : this.play()),
+    };
+    this.timeline = timeline(this.last, transport, text.step);
+    this.timeline.mark(marks);
+    this.standing = html("strong", { class: "standing", role: "status" });
+    const head = html(
+      "div",
+      { class: "compare-head row" },
+      html("h1", {}, game.title),
+      this.standing,
+      marks.map((step) => button([icon("fork"), text.toParting], () => this.seek(step))),
+      views,
+    );
+    const halves = sides.map(({ element }) => element);
+    fill(main, html("div", { class: "compare" }, head, halves, this.timeline.element));
+    addEventListener("hashchange", () => this.followAddress());
+  }
+
+  followAddress() {
+    const wanted = /^#step=(\d+)$/.exec(location.hash);
+    return this.seek(wanted ? Number(wanted[1]) : this.parting);
+  }
+
+  /** @param {number} step @param {number} [speed] */
+  seek(step, speed = 0) {
+    this.stop();
+    this.show(Math.min(Math.max(step, 0), this.last), speed);
+  }
+
+  async play() {
+    const run = {};
+    this.run = run;
+    this.timeline.showPlaying(true);
+    if (this.at === this.last) await this.show(0, 0);
+    while (this.run === run && this.at < this.last) {
+      await pauseBetween(this.longer[this.at], this.longer[this.at + 1], this.timeline.speed());
+      if (this.run === run) await this.show(this.at + 1, this.timeline.speed());
+    }
+    if (this.run === run) this.stop();
+  }
+
+  stop() {
+    this.run = null;
+    this.timeline.showPlaying(false);
+  }
+
+  /** @param {number} step @param {number} speed */
+  async show(step, speed) {
+    const { parting, standing } = this;
+    this.at = step;
+    this.timeline.show(step, this.longer[step].matchTimeMs);
+    const state = parting < 0 || step < parting ? "same" : step > parting ? "parted" : "parting";
+    if (standing.dataset.state !== state) {
+      standing.dataset.state = state;
+      standing.textContent = state === "parted" ? text.parted(parting) : text[state];
+    }
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(
+      () => history.replaceState(null, "", `#step=${step}`),
+      ADDRESS_MS,
+    );
+    await Promise.all(this.sides.map((one) => one.show(step, speed)));
+  }
+}
