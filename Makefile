@@ -12,7 +12,7 @@ STUBS ?= libs
 
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help demo up test test-browser bench lint protos lock wheel build tools clean
+.PHONY: help demo up test test-browser bench fuzz lint protos lock wheel build tools clean
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
@@ -34,12 +34,15 @@ test-browser: build tools node_modules ## Test the pages in Chromium
 bench: build tools ## Measure the core and the platform
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
+fuzz: build ## Fuzz the readers and the games under sanitizers; needs clang
+	$(BIN)/python -m tests.fuzz $(ARGS)
+
 lint: build tools node_modules ## Check style, types, imports, and that the stubs match the protos
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(CYTHON)
+	@$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
-	$(BIN)/lint-imports --cache-dir build/import-linter
+	$(BIN)/lint-imports --no-logo --cache-dir build/import-linter
 	npx biome ci --colors=off
 	$(BIN)/buf lint
 	$(BIN)/buf format --diff --exit-code
@@ -59,7 +62,9 @@ lock: tools ## Lock the dependencies again; ARGS=--upgrade moves them on
 wheel: $(VENV)/.ready ## Build the wheel into dist/
 	$(PIP) wheel --no-deps --wheel-dir dist .
 
-build: $(VENV)/.compiled ## Set up, and compile the core
+# In two steps, since installing compiles the core too, which make would not notice.
+build: $(VENV)/.installed ## Set up, and compile the core
+	@$(MAKE) --silent $(VENV)/.compiled
 	@$(BIN)/python -m compileall -q libs services
 
 tools: $(VENV)/.tools
@@ -78,10 +83,11 @@ $(VENV)/.installed: $(VENV)/.ready pyproject.toml requirements-dev.txt
 	@echo "Installing the dependencies and compiling the core, which takes a minute or two."
 	@$(PIP) install --constraint requirements-dev.txt setuptools Cython
 	@$(PIP) install --constraint requirements-dev.txt --no-build-isolation --editable .
-	@touch $@ $(VENV)/.compiled
+	@touch $@ && touch $(VENV)/.compiled
 
 # A stale compiled module would hide an edit.
 $(VENV)/.compiled: $(VENV)/.installed setup.py $(CYTHON)
+	@echo "Compiling the core."
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	@touch $@
 

@@ -10,10 +10,13 @@ LIBS = Path("libs")
 # The test of the wheel builds with -O0, which takes a fraction of the time.
 OPTIMIZE = os.environ.get("MATCHLOG_OPTIMIZE", "-O3")
 
+# Generated C has unused helpers, and `emit` tests pointers that are sometimes known to be set.
+QUIET = ["-Wno-unused-function", "-Wno-address"]
+
 
 def extension(source: Path) -> Extension:
     name = ".".join(source.relative_to(LIBS).with_suffix("").parts)
-    return Extension(name, [str(source)], extra_compile_args=[OPTIMIZE, "-g0"])
+    return Extension(name, [str(source)], extra_compile_args=[OPTIMIZE, "-g0", *QUIET])
 
 
 setup(

@@ -57,6 +57,11 @@ class Position(ABC, Generic[ViewT, ActionT]):
         """The match time at which `expire` is due. None without a clock, and after the end."""
         return None
 
+    @property
+    def percent_done(self) -> int:
+        """How far a team has got, from 0 to 100: all that the public sees of a sealed deal."""
+        return 100 if self.result else 0
+
     def expire(self) -> Sequence[Effect]:
         """Does what happens at `deadline_ms`. The next deadline, if any, is later."""
         raise NotImplementedError("a game with deadlines must say what happens at them")

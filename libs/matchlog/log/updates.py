@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 from matchlog.core.facts import Effect
-from matchlog.core.game import AnyGame, AnyPosition
+from matchlog.core.game import AnyGame
 from matchlog.core.phrases import seat_name
 from matchlog.log.history import History
 from matchlog.log.match import HELD, LATE, NOT_STARTED, OVER, Match, is_visible
@@ -64,7 +64,7 @@ def update_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> Update:
     if not position:
         return update
     if seat is None and veil.boards_hidden:
-        update.progress = _score_so_far(match, position)
+        update.progress = position.percent_done
         return update
     view = position.view(seat)
     update.view_json = _json(view)
@@ -76,14 +76,6 @@ def update_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> Update:
             for action in position.legal(seat)
         )
     return update
-
-
-def _score_so_far(match: Match, position: AnyPosition) -> int:
-    ended = position.copy()
-    if ended.result is None:
-        ended.call_time(match.last.entry.match_time_ms)
-    assert ended.result
-    return ended.result.scores[0]
 
 
 def updates_after(

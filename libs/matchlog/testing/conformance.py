@@ -115,6 +115,7 @@ class GameConformance:
             assert len(end.result.places) == len(end.result.scores) == match.table.players
             assert (end.result.won is not None) == match.table.game.cooperative
             assert end.deadline_ms is None
+            assert all(0 <= at.percent_done <= 100 for at in (*match.positions, end))
 
     def test_every_listed_action_is_accepted(self, matches: list[Played]) -> None:
         for match in matches:

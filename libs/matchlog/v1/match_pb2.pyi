@@ -219,8 +219,8 @@ class Update(_message.Message):
     held: _builtins.bool
     """Whether an arbiter has paused the match, so that its time stands still."""
     progress: _builtins.int
-    """For spectators of a hidden board, who get no view and none of the game's events: the score that
-    the team would have if time were called now.
+    """For spectators of a hidden board, who get no view and none of the game's events: how far the
+    team has got, from 0 to 100.
     """
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

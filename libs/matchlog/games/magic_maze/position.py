@@ -62,6 +62,14 @@ class MazePosition(Position[View, Action]):
         )
 
     @property
+    def percent_done(self) -> int:
+        """Exploring counts for up to 60, the theft makes it 80, and each hero out adds 5."""
+        view = self.view(None)
+        if view.stolen:
+            return 80 + 5 * sum(hero.out for hero in view.heroes)
+        return 60 * len(view.tiles) // (len(view.tiles) + view.deck.size)
+
+    @property
     def deadline_ms(self) -> int | None:
         return self.engine.deadline_ms if self.engine.phase == Phase.RUNNING else None
 

@@ -24,6 +24,10 @@ class MinePosition(Position[View, Action]):
         return list(map(from_code, self.engine.legal())) if seat == self.engine.decider else []
 
     @property
+    def percent_done(self) -> int:
+        return 100 * self.engine.score // CARD_COUNT
+
+    @property
     def result(self) -> Result | None:
         if self.engine.decider is not None:
             return None

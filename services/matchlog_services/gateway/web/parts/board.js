@@ -8,7 +8,7 @@ const text = translate({
     "The board is hidden until every team has played this deal.",
     "모든 팀이 이 배치를 마칠 때까지 보드를 공개하지 않습니다.",
   ],
-  score: [(score) => `Score so far: ${score}`, (score) => `현재 점수: ${score}`],
+  progress: [(percent) => `Progress: ${percent}%`, (percent) => `진행도: ${percent}%`],
 });
 
 /**
@@ -54,8 +54,8 @@ export function boardBox(game, match, host) {
   };
 }
 
-/** @param {number} score */
-function hiddenBoard(score) {
-  const words = [html("h2", {}, text.score(score)), html("p", { class: "soft" }, text.hidden)];
+/** @param {number} percent */
+function hiddenBoard(percent) {
+  const words = [html("h2", {}, text.progress(percent)), html("p", { class: "soft" }, text.hidden)];
   return html("div", { class: "hidden-board panel stack" }, words);
 }
