@@ -109,5 +109,5 @@ async def test_an_export_is_dropped_on_another_servers_page(browser, page, platf
             await expect(there.locator(".problem")).to_be_visible()
             await press(there, "Cancel")
             await drop(there, export)
-            await expect(there.locator(".verdict.passed")).to_be_visible()
+            await expect(there.locator(".verdict.passed")).to_contain_text("not this server’s")
             await expect(there.locator(".seat-name")).to_have_text(["Ada", "Bo"])

@@ -89,10 +89,10 @@ function row(member, current) {
     { class: "member-words" },
     html("a", { href: addressOf(member) }, originWords(member)),
     html("small", {}, text[member.stage], names && [" · ", html("bdi", {}, names)]),
-    member.rerunStop && html("small", {}, rerunWords(member.rerunStop)),
   );
   const last = isCurrent
     ? html("span", { class: "tag" }, text.current)
     : linkButton(text.compare, `/compare/${current.matchId}/${member.matchId}`);
-  return html("div", { class: "member" }, words, last);
+  const stop = member.rerunStop && html("small", {}, rerunWords(member.rerunStop));
+  return html("div", { class: "member" }, words, last, stop);
 }
