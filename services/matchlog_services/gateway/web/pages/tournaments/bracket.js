@@ -40,7 +40,7 @@ export function drawBracket(nodes) {
   const [titles, boxes] = [[], new Map()];
   let bottom = 0;
   for (const losers of [false, true]) {
-    const top = bottom;
+    const top = bottom && bottom + SPACE;
     const half = nodes.filter(({ side }) => (side === "L") === losers);
     for (const [column, title] of [...new Set(half.map((node) => node.title))].entries()) {
       const x = column * (WIDTH + GUTTER);

@@ -64,8 +64,8 @@ const text = translate({
   resume: ["Resume all", "전체 재개"],
   calling: [(table) => `${table} calls the arbiter`, (table) => `${table}에서 심판을 부릅니다`],
   callingHint: ["Any ruling answers the call.", "판정을 하나 내리면 호출이 해제됩니다."],
-  question: ["A ruling needs your decision", "결정이 필요한 판정이 있습니다"],
-  questionHint: ["It does not count until you decide.", "결정하기 전에는 반영되지 않습니다."],
+  question: ["A ruling needs the organizer’s decision", "결정이 필요한 판정이 있습니다"],
+  questionHint: ["It does not count until then.", "결정하기 전에는 반영되지 않습니다."],
   decide: ["Decide", "결정하기"],
   done: ["The tournament is over", "대회가 끝났습니다"],
   first: [(names) => `First place: ${names}`, (names) => `1위: ${names}`],
@@ -187,7 +187,7 @@ export function nextStep(tournament) {
     element.classList.toggle("urgent", Boolean(step.urgent));
     say(title, step.title);
     say(hint, step.hint);
-    showActions({ actions, round: comingRound(tournament) });
+    showActions(actions.length > 0 && { actions, round: comingRound(tournament) });
   });
   return element;
 }

@@ -112,7 +112,7 @@ export function tableCard(card, { name = nameOf, actions } = {}) {
     html("ul", {}, card.sides.map(side)),
     members.length > 0 && html("small", { class: "soft" }, members.join(", ")),
     away.length > 0 && html("small", { class: "missing" }, text.away(away.join(", "))),
-    card.corrected && html("small", { class: "soft" }, text.corrected),
+    card.corrected && html("small", { class: "soft by-ruling" }, text.corrected),
     card.sealed && state === "playing" && progressMeter(card.matchId),
     actions && html("div", { class: "card-actions" }, actions),
   );

@@ -42,6 +42,8 @@ export const words = translate({
   name: ["Name", "이름"],
   team: ["Team", "팀"],
   minutes: ["Minutes", "분"],
+  automatic: ["Automatic", "자동"],
+  none: ["None", "없음"],
   publicPage: ["Public page", "공개 페이지"],
 });
 

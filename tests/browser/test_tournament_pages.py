@@ -1,0 +1,250 @@
+"""What goes wrong in an evening, and what players and the public see of it."""
+
+from playwright.async_api import expect
+
+from tests.browser.matches import MARKUP
+from tests.browser.organizing import (
+    choose,
+    confirm,
+    dialog,
+    fits_its_screen,
+    next_step,
+    print_cards,
+    scan,
+    table_card,
+    turn_to,
+)
+from tests.browser.visitors import check_accessibility, press, reaches
+from tests.tournament_service.drivers import hosted, people
+
+HOUR_MS = 3_600_000
+
+
+async def test_a_player_is_led_from_the_sign_up_link_to_each_table(platform, visitors):
+    settings = {"rounds": 2, "check_in": True, "round_limit_ms": HOUR_MS, "name": "금요일 대회"}
+    async with hosted(platform, people(MARKUP), **settings) as event:
+        page = await visitors.organizer(f"/t/{event.id}/run")
+        await press(page.locator(".next-step"), "Sign-up link")
+        link = await dialog(page).get_by_role("textbox").input_value()
+        await page.keyboard.press("Escape")
+        mina = await scan(visitors, link, phone=True, language="ko")
+        await mina.get_by_label("이름").fill("민아")
+        await check_accessibility(mina)
+        await press(mina, "참가하기")
+        await press(mina, "체크인")
+        await expect(mina.locator(".situation h2")).to_have_text("참가가 확정되었습니다")
+
+        cards = await print_cards(page)
+        rival = await scan(visitors, cards[MARKUP], phone=True)
+        await press(rival, "Check in")
+        await expect(rival.locator(".situation h2")).to_have_text("You are in")
+        await rival.close()
+        await next_step(page, "Pair round 1")
+        await next_step(page, "Start round 1")
+        await press(page, "Announce")
+        await dialog(page).get_by_label("Message").fill("Pizza is here")
+        await confirm(page, "Announce")
+        await expect(mina.locator(".situation")).to_contain_text(f"상대: {MARKUP}")
+        await expect(mina.locator(".announcement")).to_contain_text("Pizza is here")
+        await check_accessibility(mina)
+        assert await fits_its_screen(mina)
+        await press(mina, "내 자리에 앉기")
+        await reaches(mina, "waiting")
+
+        await press(page, "Pause all")
+        await expect(mina.locator(".round-clock")).to_have_attribute("data-state", "paused")
+        await press(page, "Add time")
+        await dialog(page).get_by_label("Minutes").fill("30")
+        await confirm(page)
+        await expect(mina.locator(".round-clock strong")).to_contain_text("1:2")
+        await next_step(page, "Resume all")
+        await press(mina, "심판 호출")
+        await expect(table_card(page, 1)).to_contain_text("Calls the arbiter")
+        await check_accessibility(page)
+        await check_accessibility(mina)
+        await next_step(page, "Arbiter’s desk")
+        await choose(page, "Answer the call", "We wait five minutes")
+        await confirm(page)
+        await expect(mina.get_by_role("button", name="심판 호출")).to_be_enabled()
+        await press(table_card(page, 1), "No-show")
+        await expect(dialog(page)).to_contain_text(f"{MARKUP} loses this table")
+        await confirm(page)
+
+        await reaches(mina, "over")
+        await mina.get_by_role("link", name="내 대회 페이지").click()
+        await expect(mina.locator(".own-standing")).to_contain_text("1위 / 2 · 승점 1")
+        await next_step(page, "Pair round 2")
+        await expect(page.locator(".proposal")).to_be_visible()
+        await next_step(page, "Start round 2")
+        await expect(mina.locator(".situation")).to_contain_text("2라운드")
+        await press(mina, "기권")
+        await confirm(mina, "기권")
+        await expect(page.locator(".next-step")).to_contain_text("The tournament is over")
+
+
+async def test_a_swap_a_correction_under_later_play_and_a_disqualification(platform, visitors):
+    players = people("Ada", "Bo", "Cy", "Di")
+    async with hosted(platform, players, format="double-elimination") as event:
+        page = await visitors.organizer(f"/t/{event.id}/run", color_scheme="dark")
+        await press(page, "Pair round 1")
+        await press(page.locator(".proposal"), "Bo")
+        await expect(page.locator(".swap[aria-pressed=true]")).to_have_text("Bo")
+        await check_accessibility(page)
+        await press(page.locator(".proposal"), "Di")
+        await expect(table_card(page, 1).locator(".side")).to_have_text(["Ada", "Bo"])
+        await next_step(page, "Start round 1")
+        for number in (1, 2):
+            await set_result(page, number, ["1", "2"])
+            await confirm(page)
+        await next_step(page, "Pair round 2")
+        await next_step(page, "Start round 2")
+        await expect(page.locator(".next-step")).to_contain_text("Round 2 is in play")
+
+        await page.get_by_label("Round shown").select_option("1")
+        await set_result(page, 1, ["2", "1"])
+        await check_accessibility(page)
+        await press(dialog(page), "Confirm")
+        await choose(page, "Annul them and pair again")
+        await check_accessibility(page)
+        await confirm(page)
+        await next_step(page, "Pair round 2")
+        await expect(table_card(page, 1)).to_contain_text("Winners' round 2")
+        await expect(table_card(page, 1)).to_contain_text("Bo")
+        await next_step(page, "Start round 2")
+        await expect(page.locator(".next-step")).to_contain_text("Round 2 is in play")
+
+        await turn_to(page, "Players")
+        await press(page, "Add a player")
+        await dialog(page).get_by_label("Name").fill("Eve")
+        await press(dialog(page), "Add a player")
+        await expect(dialog(page).get_by_role("alert")).to_contain_text("the knockout has begun")
+        await page.keyboard.press("Escape")
+        await press(page, "Manage Ada")
+        await choose(page, "Disqualify", "Read a rival’s program")
+        await confirm(page)
+
+        public = await visitors.open(f"/t/{event.id}", language="ko")
+        await turn_to(public, "공지")
+        await expect(public.locator(".notices li").first).to_contain_text("Ada: 실격")
+        await expect(public.locator(".notices li").first).to_contain_text("Read a rival’s program")
+        await turn_to(public, "대진표")
+        await expect(public.get_by_label("패자조 1라운드").locator(".first")).to_have_count(1)
+        await check_accessibility(public)
+
+
+async def test_a_latecomer_gets_a_card_and_a_team_on_the_organizers_phone(platform, visitors):
+    async with hosted(platform, game="mine-map", table_size=2) as event:
+        page = await visitors.organizer(f"/t/{event.id}/run", phone=True, language="ko")
+        await next_step(page, "명단 가져오기")
+        await dialog(page).get_by_role("textbox").fill("가람\n나래\n다온\n라온")
+        await expect(page.locator(".preview tbody tr")).to_have_count(4)
+        await confirm(page, "이 선수들 등록")
+        await press(page, "팀 추첨")
+        await press(page, "1번째 딜 대진 짜기")
+        await next_step(page, "1번째 딜 시작")
+        await expect(page.locator(".table-card:visible .missing")).to_have_count(2)
+        await check_accessibility(page)
+        assert await fits_its_screen(page)
+
+        await turn_to(page, "선수")
+        await press(page, "선수 추가")
+        await dialog(page).get_by_label("이름").fill("마루")
+        await dialog(page).get_by_label("팀").fill("Team 1")
+        await press(dialog(page), "선수 추가")
+        card = page.get_by_role("dialog", name="마루 님의 카드")
+        link = await card.get_by_role("textbox").input_value()
+        maru = await scan(visitors, link, phone=True)
+        await expect(maru.locator(".situation")).to_contain_text("Waiting for the next round")
+        await expect(maru.locator(".situation")).to_contain_text("Team 1")
+
+
+async def test_public_screens_keep_the_delay_in_the_organizers_browser(platform, visitors):
+    async with hosted(platform, people("Ada", "Bo"), broadcast_delay_ms=HOUR_MS) as event:
+        [table] = await event.open_round()
+        await event.direct(
+            "Bo went home", correct={"match": table.match, "result": {"places": [1, 2]}}
+        )
+        page = await visitors.organizer(f"/t/{event.id}/run")
+        await expect(page.locator(".next-step")).to_contain_text("The tournament is over")
+        for path in ("/overlay/standings", "/projector", ""):
+            await page.goto(f"/t/{event.id}{path}")
+            await expect(page.locator(".standings td.major")).to_have_text(["0", "0"])
+        await page.goto(f"/t/{event.id}/overlay/clock")
+        await expect(page.locator(".clock-plate h1")).to_have_text("Not started")
+        for part in ("html", "body", "main"):
+            await expect(page.locator(part)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+        stranger = await visitors.member("Eve", f"/t/{event.id}/run")
+        await expect(stranger.locator(".notice")).to_contain_text("for the tournament’s staff")
+        await stranger.goto(f"/t/{event.id}/join#guess")
+        await press(stranger, "Enter")
+        await expect(stranger.locator("form .problem")).to_contain_text("not this tournament's")
+
+
+async def test_settings_and_the_screens_of_a_series_at_tables_of_four(platform, visitors):
+    async with hosted(platform, people(*(f"Player {n}" for n in range(27)))) as event:
+        await event.organizer.invite_arbiter("Judith")
+        page = await visitors.organizer(f"/t/{event.id}/run")
+        await press(page, "Settings")
+        await dialog(page).get_by_label("Players at a table").select_option("4")
+        await dialog(page).get_by_text("More settings").click()
+        await dialog(page).get_by_label("Best of", exact=True).fill("3")
+        await dialog(page).get_by_label("Tie-break 1").select_option("wins")
+        await dialog(page).get_by_label("Judith").check()
+        await check_accessibility(page)
+        await confirm(page, "Save")
+        settings = (await event.view()).settings
+        assert list(settings.points_by_place) == [3, 2, 1, 0]
+        assert list(settings.tie_breaks[:2]) == ["wins", "buchholz"]
+        assert [person.name for person in settings.arbiters] == ["Judith"]
+
+        await event.open_round()
+        await event.direct(announce="Please keep the aisles clear. " * 6)
+        await set_result(page, 1, ["2", "1", "4", "4"])
+        await confirm(page)
+        await page.get_by_label("Tables shown").select_option("troubled")
+        await expect(table_card(page, 1).locator(".series")).to_have_text(["2", "3", "0.5", "0.5"])
+        await check_accessibility(page)
+        hall = await visitors.open(f"/t/{event.id}/projector", language="ko")
+        await expect(table_card(hall, 1).locator(".series")).to_have_count(4)
+        await check_accessibility(hall)
+        assert await hall.locator(".slides").evaluate("box => box.scrollHeight <= box.clientHeight")
+
+
+async def test_a_late_ruling_at_the_desk_waits_for_the_organizer(platform, visitors):
+    async with hosted(platform, people("Ada", "Bo"), rounds=2) as event:
+        judge = await event.organizer.invite_arbiter("Jude")
+        await event.configure(arbiters=[{"person_id": judge.person_id}])
+        [table] = await event.open_round()
+        await event.win(table, "p1")
+        await event.round_over()
+        await event.open_round()
+        page = await visitors.open(f"/m/{table.info.match_id}", token=judge.token)
+        await press(page, "Arbiter’s desk")
+        await choose(page, "Correct the result", "Ada had help")
+        await dialog(page).get_by_label("Place of Ada").select_option("2")
+        await dialog(page).get_by_label("Place of Bo").select_option("1")
+        await confirm(page)
+        await page.get_by_role("link", name="All tables").click()
+        await expect(page.locator(".next-step h2")).to_contain_text("A ruling needs")
+        await expect(page.locator(".next-step .button")).to_have_count(0)
+
+        page = await visitors.organizer("/tournaments")
+        entry = page.locator(f"a[href='/t/{event.id}/run']")
+        await expect(entry).to_be_visible()
+        await check_accessibility(page)
+        await entry.click()
+        await next_step(page, "Decide")
+        await expect(dialog(page)).to_contain_text("Jude ruled a new result: Ada had help")
+        await choose(page, "Keep the later tables")
+        await confirm(page)
+        await expect(page.locator(".next-step")).to_contain_text("Round 2 is in play")
+        await turn_to(page, "Standings")
+        await expect(page.locator(".standings .name-button")).to_have_text(["Bo", "Ada"])
+
+
+async def set_result(page, number, places):
+    await press(table_card(page, number), "Result")
+    for seat, place in enumerate(places):
+        await dialog(page).get_by_label("Place of").nth(seat).select_option(place)
+    await dialog(page).get_by_label("Reason").fill("As on the score slip")
