@@ -241,6 +241,11 @@ def test_scoring_that_changes_after_the_games(forgery):
     assert "points_by_place can no longer change" in forgery.problem()
 
 
+def test_a_bye_on_top_of_a_table(forgery):
+    forgery.having("paired")[0].paired.tables.add(entrants=["p1"])
+    assert "pairs someone twice" in forgery.problem()
+
+
 def test_a_pairing_that_makes_no_sense(forgery):
     del forgery.having("paired")[0].paired.tables[0].entrants[:]
     assert "do not fit together" in forgery.problem()

@@ -20,7 +20,7 @@ from matchlog.tournament.archive import Archive, blaming, counts_as, parse_archi
 from matchlog.tournament.duties import seated
 from matchlog.tournament.machine import apply, decode
 from matchlog.tournament.report import report
-from matchlog.tournament.settings import settle
+from matchlog.tournament.settings import ROUND_ROBIN, settle
 from matchlog.tournament.shapes import Report
 from matchlog.tournament.state import Tournament
 from matchlog.v1.log_pb2 import Commitment, Opened, Result
@@ -122,6 +122,8 @@ class _Account:
             case "linked":
                 player = tournament.player(entry.linked.player)
                 self._people[player.id].add(player.person_id)
+            case "paired":
+                self._check_pairings(entry.paired)
             case "progressed" if entry.progressed.match_id:
                 self._take_opening(entry.progressed)
             case "reported":
@@ -137,6 +139,16 @@ class _Account:
         if entry.HasField("created"):
             settle(tournament.settings)
         self._staff.update(arbiter.person_id for arbiter in tournament.settings.arbiters)
+
+    def _check_pairings(self, paired: Entry.Paired) -> None:
+        """Not whether they are the best: the method may change, and the organizer may swap."""
+        tournament = self.tournament
+        entrants = [entrant for table in paired.tables for entrant in table.entrants]
+        known = tournament.teams if tournament.duplicate else tournament.players
+        _require(all(entrant in known for entrant in entrants), "it pairs one who never entered")
+        _require(len(set(entrants)) == len(entrants), "it pairs someone twice")
+        grouped = tournament.settings.format == ROUND_ROBIN and not paired.seeds
+        _require(bool(paired.groups) == grouped, "its groups do not fit the format")
 
     def _take_opening(self, step: Entry.Progressed) -> None:
         _require(not self.tournament.match(step.match)[2].match_id, "that match is open already")
