@@ -13,13 +13,12 @@ from matchlog.log.deal import commit
 from matchlog.log.export import Export
 from matchlog.log.history import History, cause_of
 from matchlog.log.record import BrokenLog
-from matchlog.log.signing import Signer, sha256, verify
+from matchlog.log.signing import sha256, verify
 from matchlog.log.statements import trailer_for
 from matchlog.tournament.archive import Archive, parse_archive, sign_archive
 from matchlog.tournament.audit import audit_tournament
 from matchlog.v1.log_pb2 import Commitment
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
-from matchlog_services.launcher.data_folder import DataFolder
 from tests.tournament_service.drivers import hosted, matches_of, people, teams_of_bots, until
 
 
@@ -94,7 +93,7 @@ class Forgery:
 
     def __init__(self, platform, honest):
         archive = parse_archive(honest.data)
-        self.signer = Signer.load(DataFolder(platform.data).key_file)
+        self.signer = platform.signer
         self.entries = [Entry.FromString(data) for data in archive.log.entries]
         self.matches = list(archive.matches)
 

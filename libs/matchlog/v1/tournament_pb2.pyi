@@ -240,7 +240,7 @@ class TournamentView(_message.Message):
     clocks against this.
     """
     staff: _builtins.bool
-    """Whether this is the staff's view. The fields below are empty otherwise."""
+    """Whether this is the staff's view. The next three fields are empty otherwise."""
     sign_up_code: _builtins.str
     """The secret of the sign-up link. For the organizer alone."""
     @_builtins.property
