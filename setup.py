@@ -10,8 +10,8 @@ LIBS = Path("libs")
 # The test of the wheel builds with -O0, which takes a fraction of the time.
 OPTIMIZE = os.environ.get("MATCHLOG_OPTIMIZE", "-O3")
 
-# Generated C has unused helpers, and `emit` tests pointers that are sometimes known to be set.
-QUIET = ["-Wno-unused-function", "-Wno-address"]
+# False alarms: Cython's unused helpers, `emit` testing a known pointer, and inlined recursion.
+QUIET = ["-Wno-unused-function", "-Wno-address", "-Wno-array-bounds"]
 
 
 def extension(source: Path) -> Extension:

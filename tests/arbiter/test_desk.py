@@ -12,7 +12,7 @@ from matchlog.log.audit import audit
 from matchlog.log.identifiers import derive_match_id
 from matchlog.runtime.bus import Bus
 from matchlog.v1.internal_pb2 import OpenRequest, OpenResponse, OrderRequest, OrderResponse
-from matchlog.v1.log_pb2 import Nothing, Person, Ruling, SeatPlan, Substitution, TakeBack
+from matchlog.v1.log_pb2 import Nothing, Person, Result, Ruling, SeatPlan, Substitution, TakeBack
 
 
 @contextlib.asynccontextmanager
@@ -110,3 +110,30 @@ async def test_a_shared_deal_is_the_same_at_each_table_and_hidden_until_it_is_cl
         assert audit(await public.export(ids[0])).history.head.position.result
         assert any([update.view async for update in public.updates(ids[0])])
     await bus.close(0)
+
+
+async def test_no_ruling_shows_ahead_of_a_delay_to_outsiders_or_to_a_replaced_player(platform):
+    bus = await Bus.connect(platform.nats_url, "test")
+    played, forfeited = (derive_match_id("mine-map", "test", secrets.token_hex(8)) for _ in "ab")
+    for match_id in (played, forfeited):
+        table = OpenRequest(match_id=match_id, seats=[SeatPlan()], tournament_id="event")
+        table.broadcast_delay_ms = 3_600_000
+        await bus.call(table, OpenResponse)
+
+    async def order(match_id, **kind):
+        ruling = Ruling(reason="test", **kind)
+        await bus.call(
+            OrderRequest(match_id=match_id, request_id="1", ruling=ruling), OrderResponse
+        )
+
+    async with platform.client() as ada, platform.client() as public:
+        await order(forfeited, result=Result(places=[1], scores=[0], won=False))
+        assert not (await public.get_match(forfeited)).HasField("result")
+
+        seat = await ada.join(played)
+        assert played in [info.match_id async for info in ada.list_matches()]
+        assert not {played, forfeited} & {info.match_id async for info in public.list_matches()}
+        await order(played, substitute=Substitution(plan=SeatPlan(bot="random")))
+    async with platform.client(token=seat.token) as replaced:
+        assert not any([update.view async for update in replaced.updates(played)])
+    await bus.close()

@@ -14,7 +14,8 @@ from matchlog.log.recorder import Recorder
 from matchlog.log.signing import Signer
 from matchlog.log.statements import opening, receipt_for
 from matchlog.v1.evidence_pb2 import Evidence
-from matchlog.v1.log_pb2 import Action, Entry, Joined, SeatPlan
+from matchlog.v1.log_pb2 import Action, Called, Entry, Forked, Joined, SeatPlan
+from matchlog_services.cli.explaining import explain
 from tests.harness import matchlog
 
 TABLE = open_table(find_game("volt"), 2, {"place_seconds": 0, "program_seconds": 30})
@@ -124,6 +125,53 @@ def test_another_seed_is_caught_by_the_commitment(honest, evidence):
 def test_an_export_that_stops_early_is_not_called_a_second_history(honest, evidence):
     with pytest.raises(BrokenLog, match="cut short, or was made earlier"):
         check_evidence(audit(rewritten(honest, [])), evidence)
+
+
+def test_a_receipt_newer_than_the_export_frames_nobody_by_reusing_a_request_id(honest, evidence):
+    audited = audit(honest.export().to_bytes())
+    entry = Entry(actor="person-0", request_id="a", match_time_ms=50_000, called=Called(seat=0))
+    claim = receipt_for(audited.history.head.info.match_id, 0, honest.append(entry))
+    claim.request_id = "a"
+    evidence.receipts.append(honest.signer.sign(claim))
+    with pytest.raises(BrokenLog, match="was made earlier"):
+        check_evidence(audited, evidence)
+
+
+def test_signing_again_with_a_newer_key_is_two_histories(honest, evidence):
+    signer = honest.signer.rotated()
+    forger = Recorder(TABLE, bytes(32))
+    forger.signer, forger.history = signer, History()
+    match_id = honest.history.head.info.match_id
+    forger.append(Entry(opened=opening(signer, match_id, TABLE, bytes(32), [SeatPlan()] * 2)))
+    with pytest.raises(BrokenLog, match="signed two histories"):
+        check_evidence(audit(forger.export().to_bytes()), evidence, signer.public_keys)
+
+
+def test_a_match_cannot_be_forked_into_itself_to_deal_it_afresh():
+    forger = place_both(Recorder(TABLE, bytes(32)))
+    info = forger.history.head.info
+    own = {"match_id": info.match_id, "parent_id": info.match_id, "commitment": info.commitment}
+    with pytest.raises(BrokenLog, match="no id of its own"):
+        forger.append(Entry(forked=Forked(seats=[SeatPlan()] * 2, fresh_deal=b"x" * 32, **own)))
+
+
+def test_only_a_tournament_leaves_the_players_randomness_out():
+    opened = opening(Signer(), "volt-aaaaaaaaaaaa", TABLE, bytes(32), [SeatPlan()] * 2)
+    opened.shared_deal = True
+    with pytest.raises(BrokenLog, match="shares no event's deal"):
+        History().propose(Entry(opened=opened))
+
+
+def test_every_late_action_is_timed_against_the_deadline_that_it_missed():
+    again = replace(PLAY[3], request_id="again", time_ms=30_070)
+    illegal = Sent("illegal", 1, "place 4,4", 30_100, seen_update=99)
+    history = play_on(place_both(Recorder(TABLE, bytes(32))), [*PLAY[:4], again, illegal]).history
+    timings = [explain(history, len(history) - back, None)["timing"] for back in (3, 2, 1)]
+    assert [timing["ms_to_spare"] for timing in timings] == [
+        -40,
+        -70,
+        None,
+    ]  # Placing has no clock.
 
 
 def test_a_player_cannot_frame_the_server(honest, evidence):

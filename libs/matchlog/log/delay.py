@@ -4,7 +4,7 @@ import bisect
 
 from matchlog.log.history import History
 from matchlog.log.match import Match
-from matchlog.log.record import Record, load_effect
+from matchlog.log.record import load_effect
 
 MAX_DELAY_MS = 3_600_000
 
@@ -17,12 +17,18 @@ def is_sealed(match: Match, wall_ms: int) -> bool:
 
 def delayed(history: History, wall_ms: int) -> Match:
     """The match as spectators may know it. Seating is not delayed, or nobody could join."""
-    delay_ms = history.head.info.broadcast_delay_ms
-
-    def is_withheld(record: Record) -> bool:
-        return bool(record.entry.position_hash) and record.entry.wall_time_ms + delay_ms > wall_ms
-
-    return history.at(bisect.bisect_left(history.records, True, key=is_withheld) - 1)
+    records, delay_ms = history.records, history.head.info.broadcast_delay_ms
+    # Seating ends with the deal or, as at a forfeit, with a result.
+    ends = (
+        one.entry.index
+        for one in records
+        if one.entry.position_hash or one.entry.HasField("result")
+    )
+    seating = next(ends, len(records))
+    shown = bisect.bisect_right(
+        records, wall_ms - delay_ms, lo=seating, key=lambda record: record.entry.wall_time_ms
+    )
+    return history.at(shown - 1)
 
 
 def is_revealed(history: History, index: int) -> bool:

@@ -38,15 +38,17 @@ def parse_evidence(text: str) -> Evidence:
     return evidence
 
 
-def check_evidence(audited: Audited, evidence: Evidence) -> list[Record]:
+def check_evidence(
+    audited: Audited, evidence: Evidence, server_keys: Sequence[bytes] = ()
+) -> list[Record]:
     """Returns each receipt's entry. Raises BrokenLog if the log does not bear one out.
 
-    Receipts that the log's own key did not sign for this match prove nothing, and are InputError.
+    Receipts that are not the server's, or not for this match, prove nothing and are InputError.
     """
     history = audited.history
-    receipts = [_genuine(audited, signed, Receipt) for signed in evidence.receipts]
+    receipts = [_genuine(audited, signed, Receipt, server_keys) for signed in evidence.receipts]
     if evidence.HasField("commitment"):
-        promised = _genuine(audited, evidence.commitment, Commitment)
+        promised = _genuine(audited, evidence.commitment, Commitment, server_keys)
         if promised != Commitment.FromString(history.head.info.commitment.body):
             raise BrokenLog(0, f"{_PROOF}: the player was promised another seed")
 
@@ -58,7 +60,9 @@ def check_evidence(audited: Audited, evidence: Evidence) -> list[Record]:
     return [by_hash[receipt.entry_hash] for receipt in receipts]
 
 
-def _genuine(audited: Audited, signed: Signed, kind: type[MessageT]) -> MessageT:
+def _genuine(
+    audited: Audited, signed: Signed, kind: type[MessageT], server_keys: Sequence[bytes]
+) -> MessageT:
     what = kind.DESCRIPTOR.name.lower()
     try:
         statement = verify(signed, kind)
@@ -68,6 +72,8 @@ def _genuine(audited: Audited, signed: Signed, kind: type[MessageT]) -> MessageT
     if statement.match_id != audited.history.head.info.match_id:
         raise InputError(f"a {what} is for another match, {quote(statement.match_id)}")
     if signed.public_key != audited.public_key:
+        if signed.public_key in server_keys:  # A match keeps one key all its life.
+            raise BrokenLog(None, f"{_PROOF}: the player's {what} has another of its keys")
         raise InputError(
             f"a {what} is signed by the key {signed.public_key.hex()}, and the log by "
             f"{audited.public_key.hex()}; pass the server's with --key to see which is genuine"
@@ -80,13 +86,12 @@ def _contradiction(
 ) -> BrokenLog:
     """Says how the log differs from the first receipt that it does not bear out."""
     said = f"seat {receipt.seat}'s {quote(receipt.action)} at {receipt.match_time_ms} ms"
+    # An honest receipt that is newer than the export always falls here, whatever its request id.
+    if receipt.match_time_ms >= records[-1].entry.match_time_ms:
+        cause = "it is cut short, or was made earlier, or its end was rewritten"
+        return BrokenLog(len(records), f"the export does not reach {said}: {cause}")
     record = _same_request(records, receipt)
     if record is None:
-        if receipt.match_time_ms >= records[-1].entry.match_time_ms:
-            return BrokenLog(
-                len(records),
-                f"the export ends before {said}: it is cut short, or was made earlier",
-            )
         if not receipt.request_id:
             return BrokenLog(None, f"{_PROOF}: the match ended otherwise than the player was told")
         return BrokenLog(None, f"{_PROOF}: {said} has a receipt, and was dropped from the log")

@@ -63,7 +63,7 @@ def marked_name(name: str, person: Person) -> str:
 
 
 def _note_fork(info: MatchInfo, entry: Entry) -> None:
-    forked, names = entry.forked, [seat.person.name for seat in info.seats]
+    forked = entry.forked
     _begin(info, entry, forked)
     info.parent_id, info.forked_at, info.private = forked.parent_id, entry.index - 1, forked.private
     info.broadcast_delay_ms, info.tournament_id = 0, ""
@@ -73,8 +73,8 @@ def _note_fork(info: MatchInfo, entry: Entry) -> None:
         info.rerun_stop.CopyFrom(forked.rerun_stop)
     if forked.rerun:
         info.stage = STAGE_PLAYING
-        for seat, name in zip(info.seats, names, strict=True):
-            seat.person.CopyFrom(Person(person_id=entry.actor, name=name))
+        for number, seat in enumerate(info.seats):  # Not the players' names, which may be hidden.
+            seat.person.CopyFrom(Person(person_id=entry.actor, name=f"Player {number}"))
 
 
 def _note_ruling(info: MatchInfo, ruling: Ruling) -> None:

@@ -20,7 +20,7 @@ from matchlog.core.errors import InputError, UnsupportedError
 from matchlog.core.facts import Effect, Refusal
 from matchlog.core.game import DEAL_BYTES, AnyGame, AnyPosition, Table
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commitment_to, mix_deal
-from matchlog.log.identifiers import clean_name, game_of
+from matchlog.log.identifiers import clean_name, game_of, is_match_id
 from matchlog.log.info import is_arbiter, is_full, is_running, note_entry
 from matchlog.log.record import (
     FORMAT_VERSION,
@@ -88,6 +88,7 @@ class Match:
         self.info = MatchInfo()
         self.position: AnyPosition | None = None
         self.seats = [SeatState() for _ in range(players)]
+        self._ids: frozenset[str] = frozenset()
         self._rerunning = False
         self.length = 0
         self.ended_ms = 0
@@ -209,6 +210,8 @@ class Match:
                 self._require(len(self.seed) == SEED_BYTES, f"the seed is not {SEED_BYTES} bytes")
                 self._require(entry.match_time_ms == 0, "match time does not start at 0")
                 self._require(entry.opened.format_version > 0, "it has no format version")
+                alone = entry.opened.shared_deal and not entry.opened.tournament_id
+                self._require(not alone, "it shares no event's deal")
                 self._check_start(entry.opened)
             case "forked":
                 self._require(stage != STAGE_OVER, "a match that is over cannot be forked")
@@ -242,6 +245,7 @@ class Match:
     def _check_start(self, start: Opened | Forked) -> None:
         self._require(game_of(start.match_id) == self.table.game.name, "its id names another game")
         self._require(len(start.seats) == self.table.players, "the number of seats changed")
+        self._ids |= {start.match_id}
         committed = verify(start.commitment, Commitment)
         self._require(
             committed == commitment_to(start.match_id, self.seed),
@@ -249,6 +253,9 @@ class Match:
         )
 
     def _fork(self, forked: Forked) -> None:
+        # Or a server could fork a match into itself, and deal it afresh under the same id.
+        self._require(forked.match_id not in self._ids, "the fork has no id of its own")
+        self._require(is_match_id(forked.parent_id), "it names no parent")
         self._check_start(forked)
         self._rerunning = forked.rerun
         if forked.rerun or forked.fresh_deal:

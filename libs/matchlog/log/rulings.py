@@ -97,7 +97,7 @@ def _check_substitution(info: MatchInfo, change: Substitution) -> None:
     if named:
         person = change.plan.person
         _need(clean_name(person.name) == person.name, "the name is not in its stored form")
-        _need(not is_arbiter(info, person.person_id), "a match's arbiter cannot play in it")
+        _need(not may_rule(info, person.person_id), "whoever may rule on a match cannot play in it")
 
 
 def _check_result(match: Match, result: Result) -> None:

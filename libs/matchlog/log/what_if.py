@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from matchlog.core.errors import InputError
+from matchlog.core.game import AnyGame
 from matchlog.log.history import History, cause_of, difference
 from matchlog.log.match import Match, parse_action
 from matchlog.log.record import BrokenLog, Record
 from matchlog.log.updates import reason_for
+from matchlog.script.model import RESIGN
 from matchlog.v1.log_pb2 import Action, Entry, Nothing, RerunStop
 from matchlog.v1.match_pb2 import STAGE_OVER
 
@@ -27,10 +29,22 @@ def line_from(history: History, index: int, replacement: str, end: int) -> list[
     first = cause_of(history.records[index].entry)
     if not first.HasField("action"):
         raise InputError(f"entry {index} is no action, so it cannot be replaced")
-    parse_action(history.head.table.game, replacement)
+    game = history.head.table.game
+    parse_action(game, replacement)
     first.action.text = replacement
     later = (record.entry for record in history.records[index + 1 : end])
-    return [first, *(cause_of(entry) for entry in later if _stands(entry))]
+    return [
+        first,
+        *(cause_of(entry) for entry in later if _stands(entry) and not _is_chat(game, entry)),
+    ]
+
+
+def _is_chat(game: AnyGame, entry: Entry) -> bool:
+    """Words are not said again: the organizer may have hidden them."""
+    if not entry.HasField("action") or not any(effect.text for effect in entry.effects):
+        return False
+    action = parse_action(game, entry.action.text)
+    return action is not RESIGN and game.is_chatter(action)
 
 
 def _stands(entry: Entry) -> bool:

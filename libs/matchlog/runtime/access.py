@@ -140,8 +140,9 @@ def require_sight(caller: Grant, info: MatchInfo) -> None:
 
 def is_insider(caller: Grant, info: MatchInfo) -> bool:
     """Whether the caller plays in a match or arbitrates it, and so is not kept behind its delay."""
-    if caller.role == ROLE_PLAYER:
-        return caller.match_id == info.match_id
+    if caller.role == ROLE_PLAYER:  # The seat may have gone to a substitute.
+        own = caller.match_id == info.match_id
+        return own and info.seats[caller.seat].person.person_id == caller.person.person_id
     person_id = caller.person.person_id
     seated = any(seat.person.person_id == person_id != "" for seat in info.seats)
     return seated or is_arbiter(info, person_id)

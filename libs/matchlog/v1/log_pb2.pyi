@@ -510,8 +510,8 @@ class Forked(_message.Message):
     fresh_deal: _builtins.bytes
     """32 secret bytes that deal afresh all that no seat had seen. Empty keeps the hidden order."""
     rerun: _builtins.bool
-    """A what-if. The actor first holds every seat, under the players' names, and plays one action
-    otherwise and the parent's later ones again, up to `handed_over` or the end.
+    """A what-if. The actor first holds every seat, and plays one action otherwise
+    and the parent's later ones again, up to `handed_over` or the end.
     """
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatPlan]: ...

@@ -1,7 +1,7 @@
 """Audits one export into a plain report, in this process or in a worker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -93,9 +93,10 @@ def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
         "actions": len(actions),
         "refused": sum(entry.HasField("refusal") for entry in actions),
         "over": info.stage == STAGE_OVER,
+        "caveats": list(_caveats(history)),
         "public_key": key.hex(),
         "key_named": bool(terms.keys),
-        "receipts": [hold_against(audited, path) for path in terms.receipts],
+        "receipts": [hold_against(audited, path, terms.keys) for path in terms.receipts],
     }
     if version := terms.rules_version:
         open_table(table.game, table.players, rules_version=version)
@@ -112,10 +113,24 @@ def read_evidence(path: Path) -> Evidence:
         raise InputError(f"{path}: {error}") from None
 
 
-def hold_against(audited: Audited, path: Path) -> Report:
+def _caveats(history: History) -> Iterator[str]:
+    """What is by the rules, but was not left to the players and the deal that they mixed."""
+    for entry in (record.entry for record in history.records):
+        if entry.opened.shared_deal:
+            event = quote(entry.opened.tournament_id)
+            yield f"the players added no randomness of their own: audit the tournament {event} too"
+        if entry.HasField("forked"):
+            yield f"entry {entry.index}: it was forked from {entry.forked.parent_id}"
+        if entry.forked.fresh_deal or entry.ruling.take_back.fresh_deal:
+            yield f"entry {entry.index}: the server alone dealt the hidden order afresh"
+        if (kind := entry.ruling.WhichOneof("kind")) in ("take_back", "result", "call_time"):
+            yield f"entry {entry.index}: an arbiter's ruling ({kind.replace('_', ' ')})"
+
+
+def hold_against(audited: Audited, path: Path, keys: Sequence[bytes]) -> Report:
     evidence = read_evidence(path)
     try:
-        count = len(check_evidence(audited, evidence))
+        count = len(check_evidence(audited, evidence, keys))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     indexes = {record.hash: record.entry.index for record in audited.history.records}
@@ -131,6 +146,7 @@ def findings(report: Report) -> list[str]:
         f"{report['entries']} entries form one unbroken chain",
         "the deal follows from the seed that the server committed to",
         f"{actions} play out the same under {report['rules']}",
+        *report["caveats"],
         *([] if report["over"] else ["the match was not over when this log was taken"]),
         f"signed by the key {report['public_key']}",
         f"that key is {named}",

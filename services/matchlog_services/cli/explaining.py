@@ -8,7 +8,7 @@ import msgspec
 from matchlog.log.comparing import changes_between
 from matchlog.log.history import History
 from matchlog.log.info import seat_names
-from matchlog.log.match import Match, check_seat, is_visible
+from matchlog.log.match import LATE, Match, check_seat, is_visible
 from matchlog.log.record import load_effect
 from matchlog.log.updates import describe
 from matchlog_services.cli.entries import changes_json, entry_json
@@ -83,7 +83,11 @@ def _timing(history: History, before: Match, after: Match) -> dict[str, int | No
     if not entry.HasField("action"):
         return None
     deadline_ms = before.deadline_ms
-    if entry.HasField("refusal") and before.seats[entry.action.seat].silent_since_time_out:
+    first_since = before.seats[entry.action.seat].silent_since_time_out
+    may_be_late = (
+        first_since and entry.HasField("refusal") and not entry.action.HasField("seen_update")
+    )
+    if entry.refusal.code == LATE.code or may_be_late:
         earlier = (record.entry for record in reversed(history.records[: entry.index]))
         last = next(
             one for one in earlier if one.HasField("timed_out") or one.ruling.HasField("take_back")

@@ -42,9 +42,9 @@ class _Cursor:
         return message.HasField("tick")
 
     def must_catch_up(self, heard: Heard) -> bool:
-        # After a ruling the seat may be another's, which catching up finds out.
+        # After a ruling the listener may have lost its seat, which catching up finds out.
         ruled = any(event.code == "match/ruled" for event in heard.news.message.update.events[:1])
-        return heard.number > self.query.after or (ruled and self.seat is not None)
+        return heard.number > self.query.after or (ruled and bool(self._token))
 
     async def catch_up(self) -> AsyncIterator[News]:
         while True:
@@ -90,6 +90,8 @@ class Feeds:
                 if behind:
                     async for news in cursor.catch_up():
                         yield news
+                    if cursor.page.delay_ms and kind is LiveSource:
+                        raise unavailable("you are now behind the broadcast delay")
                     source.note(cursor.page)
                     behind = False
                     continue

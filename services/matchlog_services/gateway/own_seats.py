@@ -20,18 +20,18 @@ async def own_seats(bus: Bus, feeds: Feeds, token: str) -> AsyncIterator[WatchSe
         with service_errors():
             caller = await feeds.admit(token)
             require_role(caller, "GatewayService.WatchSeats")
-            matches = await _live_matches(bus, caller.person.person_id)
+            matches = await _live_matches(bus, caller.person.person_id, token)
         if (match_ids := [match.match_id for match in matches]) != told:
             told = match_ids
             yield WatchSeatsResponse(matches=matches)
         await asyncio.sleep(_LOOK_SECONDS)
 
 
-async def _live_matches(bus: Bus, person_id: str) -> list[MatchInfo]:
+async def _live_matches(bus: Bus, person_id: str, token: str) -> list[MatchInfo]:
     search = ListMatchesRequest(person_id=person_id, stages=[STAGE_WAITING, STAGE_PLAYING])
     matches: list[MatchInfo] = []
     while True:
-        page = await bus.call(search, ListMatchesResponse)
+        page = await bus.call(search, ListMatchesResponse, token)
         matches += page.matches
         if not page.next_page_token:
             return matches

@@ -55,7 +55,7 @@ class Replay:
         house = caller.role == ROLE_HOUSE_BOT
         if request.wanting_bots and not house:  # It would tell who has finished, ahead of a delay.
             raise denied("only the house bots may search by `wanting_bots`")
-        return await self._index.search(request, self._veils.current, private=house)
+        return await self._index.search(request, self._veils.current, caller)
 
     async def list_updates(
         self, request: pb.ListUpdatesRequest, caller: Grant

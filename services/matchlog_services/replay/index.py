@@ -15,11 +15,14 @@ from matchlog.core.errors import InputError
 from matchlog.log.info import note_entry, seat_names
 from matchlog.log.veil import Veil
 from matchlog.runtime import subjects
+from matchlog.runtime.access import is_insider
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import unavailable
 from matchlog.runtime.store import Kind, LogStore, Stored
+from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import CopyMarker, Entry
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo
+from matchlog.v1.matchmaking_pb2 import ROLE_HOUSE_BOT
 from matchlog.v1.replay_pb2 import ListMatchesRequest, ListMatchesResponse
 
 USUAL_PAGE, LARGEST_PAGE = 50, 200
@@ -86,7 +89,7 @@ class Index:
                     self._advanced.notify_all()
 
     async def search(
-        self, request: ListMatchesRequest, veil: Veil, *, private: bool
+        self, request: ListMatchesRequest, veil: Veil, caller: Grant
     ) -> ListMatchesResponse:
         size = min(request.page_size or USUAL_PAGE, LARGEST_PAGE)
         if not re.fullmatch(r"[0-9]{0,18}", request.page_token):
@@ -94,7 +97,7 @@ class Index:
         stages = " OR ".join(_IN_STAGE.get(stage, "0") for stage in sorted(set(request.stages))[:8])
         clauses = {
             "whole": True,
-            "NOT private": not private,
+            "NOT private": caller.role != ROLE_HOUSE_BOT,
             "game = :game": request.game,
             "parent_id = :parent": request.parent_id,
             f"({stages})": stages,
@@ -119,11 +122,10 @@ class Index:
                 "most": size + 1,
             },
         ).fetchall()
-        shown = (veil.cover(_as_known_at(now_ms, *row[1:])) for row in rows[:size])
+        shown = [veil.cover(_as_known_at(now_ms, *row[1:])) for row in rows[:size]]
+        named = [info for info in shown if player in _searchable(info)]  # Not by a hidden name.
         return ListMatchesResponse(
-            matches=[
-                info for info in shown if player in _searchable(info)
-            ],  # Not by a hidden name.
+            matches=[info for info in named if not _gives_away_a_result(info, caller, now_ms)],
             next_page_token=str(rows[size - 1][0]) if len(rows) > size else "",
         )
 
@@ -162,7 +164,8 @@ class Index:
         info.ClearField("commitment")
         delay_ms = 0 if stored.kind == Kind.COPIED_ENTRY else info.broadcast_delay_ms
         public_ms = entry.wall_time_ms + delay_ms if delay_ms else 0
-        reached = (info.stage != STAGE_WAITING, info.stage == STAGE_OVER, not info.sealed)
+        begun = info.stage != STAGE_WAITING or bool(delay_ms and entry.position_hash)
+        reached = (begun, info.stage == STAGE_OVER, not info.sealed)
         self._db.execute(
             "UPDATE matches SET (whole, private, parent_id, game, names, wants_bots, info,"
             " playing_from, over_from, released_from) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -201,6 +204,18 @@ def _as_known_at(
         info.stage = STAGE_WAITING if now_ms < playing_from else STAGE_PLAYING
         info.ClearField("result")
     return info
+
+
+def _gives_away_a_result(info: MatchInfo, caller: Grant, now_ms: int) -> bool:
+    """Who sits at a tournament's new table tells who won the last, so that waits for the delay."""
+    if (
+        not info.tournament_id
+        or info.imported
+        or now_ms >= info.created_ms + info.broadcast_delay_ms
+    ):
+        return False
+    own = any(seat.plan.person.person_id == caller.person.person_id != "" for seat in info.seats)
+    return not (own or is_insider(caller, info) or caller.role == ROLE_HOUSE_BOT)
 
 
 def _searchable(info: MatchInfo) -> str:

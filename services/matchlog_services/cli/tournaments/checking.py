@@ -46,16 +46,16 @@ def _report(audited: AuditedTournament, terms: Terms) -> Report:
         "public_keys": [key.hex() for key in audited.public_keys],
         "key_named": bool(terms.keys),
         "seed_hash_named": bool(terms.seed_hash),
-        "receipts": [_hold_against_its_match(audited, path) for path in terms.receipts],
+        "receipts": [_hold_against_its_match(audited, path, terms) for path in terms.receipts],
     }
 
 
-def _hold_against_its_match(audited: AuditedTournament, path: Path) -> Report:
+def _hold_against_its_match(audited: AuditedTournament, path: Path, terms: Terms) -> Report:
     match_id = read_evidence(path).match_id
     if match_id not in audited.matches:
         raise InputError(f"{path} is about {quote(match_id)}, which is not in this export")
     with blaming(f"match {match_id}"):
-        return hold_against(audit_export(audited.matches[match_id]), path)
+        return hold_against(audit_export(audited.matches[match_id]), path, terms.keys)
 
 
 def tell_tournament(report: Report) -> None:
