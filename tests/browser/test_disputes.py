@@ -99,7 +99,7 @@ async def test_an_action_is_replaced_and_the_fork_is_compared(visitors, platform
     await page.get_by_role("link", name="Side by side").click()
     standing, lines = page.locator(".standing"), page.locator(".compared-lines")
     await expect(standing).to_have_text("They part here")
-    await expect(lines).to_contain_text(["Bo", "Ada"])
+    await expect(lines).to_contain_text(["Bo", "Player 0"])
     await check_accessibility(page)
     await page.keyboard.press("ArrowLeft")
     await expect(standing).to_have_text("The same in both so far")

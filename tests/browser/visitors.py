@@ -48,7 +48,8 @@ class Visitors:
         page = await context.new_page()
         if path:
             await page.goto(path)
-            assert await page.evaluate("isSecureContext") is False
+            if not path.startswith("/login"):  # That one moves on by itself, under any script.
+                assert await page.evaluate("isSecureContext") is False
         return page
 
     async def member(self, name, path=None, **settings):
