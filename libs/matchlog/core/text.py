@@ -1,8 +1,8 @@
 """Reads what people type and save, and keeps it harmless when it is shown again."""
 
 import codecs
-import os
 import difflib
+import os
 import re
 import tomllib
 import unicodedata

@@ -140,7 +140,7 @@ def hold_against(audited: Audited, path: Path, keys: Sequence[bytes]) -> Report:
 
 def findings(report: Report) -> list[str]:
     """What a passed audit has shown, a sentence each."""
-    actions = f"{report['actions']} actions, {report['refused']} of them refused,"
+    actions = f"its actions ({report['actions']}, with {report['refused']} refused)"
     named = "the one named" if report["key_named"] else "not one that you named with --key"
     return [
         f"{report['entries']} entries form one unbroken chain",

@@ -23,6 +23,7 @@ from rich.text import Text
 from matchlog.client import Seat, ServerError, Update
 from matchlog.core.errors import InputError
 from matchlog.core.text import printable
+from matchlog.runtime.racing import until_first_ends
 from matchlog.script.model import RESIGN
 from matchlog_services.cli.files import save
 from matchlog_services.cli.terminal import announce, clock, console, draw, say, tell
@@ -57,14 +58,7 @@ class TableScreen:
         """Returns whether the match is over, rather than left."""
         self._help()
         with patch_stdout(raw=True) if _interactive() else contextlib.nullcontext():
-            halves = [asyncio.create_task(self._show()), asyncio.create_task(self._obey())]
-            try:
-                done, _ = await asyncio.wait(halves, return_when=asyncio.FIRST_COMPLETED)
-                done.pop().result()
-            finally:
-                for half in halves:
-                    half.cancel()
-                await asyncio.wait(halves)
+            await until_first_ends(self._show(), self._obey())
         return bool(self._update and self._update.result)
 
     async def _show(self) -> None:

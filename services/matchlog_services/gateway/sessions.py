@@ -12,6 +12,7 @@ from matchlog.runtime.endpoints import service_errors
 from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.grpc_port import MAX_TOKEN_CHARS
 from matchlog.runtime.methods import MAX_REQUEST_BYTES
+from matchlog.runtime.racing import until_first_ends
 from matchlog.v1.gateway_pb2 import Answer, PlayRequest, PlayResponse, WatchRequest
 from matchlog.v1.rules_pb2 import ActRequest, ActResponse
 from matchlog_services.gateway.feeds import Feeds
@@ -54,17 +55,8 @@ async def play(
                     raise InputError("after `watch`, a Play stream takes only `act`")
             await send_in_turn(News(PlayResponse(answer=await _answer(bus, request.act, token))))
 
-    halves = [
-        asyncio.create_task(watch(feeds, first.watch, token, send_in_turn, until_over=False)),
-        asyncio.create_task(answer_actions()),
-    ]
-    try:
-        done, _ = await asyncio.wait(halves, return_when=asyncio.FIRST_COMPLETED)
-        done.pop().result()
-    finally:
-        for half in halves:
-            half.cancel()
-        await asyncio.gather(*halves, return_exceptions=True)
+    updates = watch(feeds, first.watch, token, send_in_turn, until_over=False)
+    await until_first_ends(updates, answer_actions())
 
 
 async def _answer(bus: Bus, request: ActRequest, token: str) -> Answer:
