@@ -111,6 +111,8 @@ async def test_a_users_bot_signs_up_and_plays_a_series_against_the_house(platfor
             return own.finished
 
         await until(play_until_finished, "the series")
+        for match_id in played:  # Sides change, and a house bot keeps its entrant's name.
+            assert "Bot 1" in [seat.person.name for seat in (await bot.get_match(match_id)).seats]
         report = await event.report()
 
     assert [(player["name"], player["bot"]) for player in report["players"]] == [

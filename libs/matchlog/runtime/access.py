@@ -127,7 +127,7 @@ def require_holder(caller: Grant, info: MatchInfo, seat: int) -> None:
 
 
 def unreserved(plans: Sequence[SeatPlan]) -> Sequence[SeatPlan]:
-    if any(plan.HasField("person") for plan in plans):
+    if any(plan.HasField("person") or plan.bot_name for plan in plans):
         raise denied("only a tournament, a queue or a ruling can keep a seat for someone")
     return plans
 

@@ -249,10 +249,13 @@ class SeatPlan(_message.Message):
     BOT_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
     PERSON_FIELD_NUMBER: _builtins.int
+    BOT_NAME_FIELD_NUMBER: _builtins.int
     bot: _builtins.str
     """The level of the house bot that takes it, or "default" in a request."""
     bot_pace_ms: _builtins.int
     """How long that bot waits before each action, up to a minute. Absent: the game's own pace."""
+    bot_name: _builtins.str
+    """The name that the house bot has in its tournament. Empty: "Bot" and the seat's number."""
     @_builtins.property
     def person(self) -> Global___Person:
         """The one person who may take it. Only tournaments, queues and rulings keep seats so."""
@@ -263,10 +266,11 @@ class SeatPlan(_message.Message):
         bot: _builtins.str = ...,
         bot_pace_ms: _builtins.int | None = ...,
         person: Global___Person | None = ...,
+        bot_name: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "bot_pace_ms", b"bot_pace_ms", "person", b"person"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "bot", b"bot", "bot_pace_ms", b"bot_pace_ms", "person", b"person"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "bot", b"bot", "bot_name", b"bot_name", "bot_pace_ms", b"bot_pace_ms", "person", b"person"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot_pace_ms: _TypeAlias = _typing.Literal["bot_pace_ms"]  # noqa: Y015
     _WhichOneofArgType__bot_pace_ms: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms"]  # noqa: Y015

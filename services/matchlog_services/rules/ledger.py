@@ -73,7 +73,8 @@ class Ledger:
             seat = _choose_seat(live, request, self._matches.veils.current)
             if not live.match.info.seats[seat].HasField("person"):
                 entry = live.stamp(request.person.person_id, request.request_id)
-                name, bot = request.person.name, request.person.bot
+                name = live.match.info.seats[seat].plan.bot_name or request.person.name
+                bot = request.person.bot
                 entry.joined.CopyFrom(Joined(seat=seat, name=name, randomness=randomness, bot=bot))
                 await live.append(entry)
                 await live.append_due()

@@ -7,6 +7,7 @@ from grpc import StatusCode
 from matchlog.core.bots import house_level
 from matchlog.core.errors import InputError
 from matchlog.core.game import AnyGame
+from matchlog.log.identifiers import clean_name
 from matchlog.log.info import is_arbiter
 from matchlog.runtime.errors import ServiceError, denied
 from matchlog.v1.internal_pb2 import SeatRequest
@@ -29,7 +30,8 @@ def settle_plan(game: AnyGame, plan: SeatPlan) -> SeatPlan:
     if plan.bot_pace_ms > MAX_PACE_MS:
         raise InputError(f"a bot's pace is at most {MAX_PACE_MS} ms, not {plan.bot_pace_ms}")
     pace_ms = plan.bot_pace_ms if plan.HasField("bot_pace_ms") else game.bot_pace_ms
-    return SeatPlan(bot=house_level(game, plan.bot), bot_pace_ms=pace_ms)
+    name = plan.bot_name and clean_name(plan.bot_name)
+    return SeatPlan(bot=house_level(game, plan.bot), bot_pace_ms=pace_ms, bot_name=name)
 
 
 def choose_seat(info: MatchInfo, request: SeatRequest) -> int:

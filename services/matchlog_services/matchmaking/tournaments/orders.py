@@ -40,14 +40,14 @@ def last_correction(tournament: Tournament, key: str) -> Entry | None:
 
 def seat_plan(tournament: Tournament, player: Player) -> SeatPlan:
     if player.house_bot:
-        return _house_bot(tournament, player.house_bot)
+        return _house_bot(tournament, player.house_bot, player.name)
     return SeatPlan(person=Person(person_id=player.person_id, name=player.name, bot=player.bot))
 
 
-def _house_bot(tournament: Tournament, level: str) -> SeatPlan:
+def _house_bot(tournament: Tournament, level: str, name: str = "") -> SeatPlan:
     settings = tournament.settings
     pace_ms = settings.bot_pace_ms if settings.HasField("bot_pace_ms") else None
-    return SeatPlan(bot=level, bot_pace_ms=pace_ms)
+    return SeatPlan(bot=level, bot_pace_ms=pace_ms, bot_name=name)
 
 
 def _first_unmade(seen: Sighting, orders: Iterator[_Order]) -> OrderRequest | None:
