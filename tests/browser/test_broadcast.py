@@ -22,7 +22,6 @@ async def is_transparent_at(page, x, y):
 
 async def test_spectators_are_kept_behind_the_delay_that_the_organizer_sets(visitors, platform):
     organizer = await visitors.open(f"/login#{platform.organizer_token}")
-    await organizer.wait_for_url(lambda url: "/login" not in url)
     await organizer.get_by_role("link", name="Play", exact=True).click()
     await press(organizer.locator("[data-game=volt]"), "Set up a table")
     await organizer.get_by_label("Player 2").select_option("random")

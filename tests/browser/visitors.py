@@ -48,8 +48,9 @@ class Visitors:
         page = await context.new_page()
         if path:
             await page.goto(path)
-            if not path.startswith("/login"):  # That one moves on by itself, under any script.
-                assert await page.evaluate("isSecureContext") is False
+            # A sign-in link moves on by itself, which would cut short whatever came next.
+            await page.wait_for_url(lambda url: "/login" not in url)
+            assert await page.evaluate("isSecureContext") is False
         return page
 
     async def member(self, name, path=None, **settings):
