@@ -23,7 +23,7 @@ from matchlog.client.seat import Seat
 from matchlog.client.tournaments import Tournaments
 from matchlog.client.update import Update
 from matchlog.core.catalog import find_game, open_table, parse_options
-from matchlog.core.errors import InputError
+from matchlog.core.errors import InputError, check_seat_number
 from matchlog.core.game import ActionT, Game, ViewT
 from matchlog.log.deal import RANDOMNESS_BYTES
 from matchlog.log.identifiers import game_of
@@ -300,8 +300,7 @@ def _plans(players: int, bots: Mapping[int, str] | None, pace_ms: int | None) ->
         raise InputError(f"no game is for {players} players")
     plans = [SeatPlan()] * players
     for seat, level in (bots or {}).items():
-        if not 0 <= seat < players:
-            raise InputError(f"there is no seat {seat}: the seats are 0 to {players - 1}")
+        check_seat_number(seat, players)
         plans[seat] = SeatPlan(bot=level, bot_pace_ms=pace_ms)
     return plans
 

@@ -11,3 +11,8 @@ class NotationError(InputError):
 
 class UnsupportedError(InputError):
     """Input that may be sound, but needs a game or a version that is not installed."""
+
+
+def check_seat_number(seat: int, players: int) -> None:
+    if not 0 <= seat < players:
+        raise InputError(f"there is no seat {seat}: the seats are 0 to {players - 1}")

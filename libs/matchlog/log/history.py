@@ -87,9 +87,7 @@ class History:
 
     def at(self, index: int) -> Match:
         """A copy of the match as it was after one entry."""
-        if not 0 <= index < len(self):
-            raise InputError(f"there is no entry {index}: the entries are 0 to {len(self) - 1}")
-        return next(self.walk(index))
+        return next(self.walk(checked_index(index, len(self))))
 
     def walk(self, start: int = 0) -> Iterator[Match]:
         """The match after each entry from `start` on: one object, changed as the walk goes on."""
@@ -128,6 +126,12 @@ class History:
             except InputError as error:
                 raise BrokenLog(0, str(error)) from None
         self.head.judge(entry, self._past)
+
+
+def checked_index(index: int, count: int) -> int:
+    if not 0 <= index < count:
+        raise InputError(f"there is no entry {index}: the entries are 0 to {count - 1}")
+    return index
 
 
 def _request_key(entry: Entry) -> tuple[object, ...]:

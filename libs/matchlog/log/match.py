@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from matchlog.core.catalog import find_game, open_table, parse_options
-from matchlog.core.errors import InputError, UnsupportedError
+from matchlog.core.errors import InputError, UnsupportedError, check_seat_number
 from matchlog.core.facts import Effect, Refusal
 from matchlog.core.game import DEAL_BYTES, AnyGame, AnyPosition, Table
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commitment_to, mix_deal
@@ -323,5 +323,5 @@ class Match:
 
 def check_seat(match: Match, seat: int | None) -> None:
     """Raises InputError unless it is one of the match's seats, or None for the spectators."""
-    if seat not in match.newest_update:
-        raise InputError(f"there is no seat {seat}: the seats are 0 to {match.table.players - 1}")
+    if seat is not None:
+        check_seat_number(seat, match.table.players)

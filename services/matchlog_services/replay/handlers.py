@@ -9,6 +9,7 @@ from grpc import StatusCode
 from matchlog.core.errors import InputError
 from matchlog.log.audit import audit, audit_export
 from matchlog.log.export import Export
+from matchlog.log.history import checked_index
 from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.match import check_seat
 from matchlog.log.record import BrokenLog
@@ -97,7 +98,7 @@ class Replay:
         export, stored = await self._export(request, caller, "position")
         count = len(export.entries)
         match = stored.history.at(
-            _attested(request.at if request.HasField("at") else count - 1, count)
+            checked_index(request.at if request.HasField("at") else count - 1, count)
         )
         seat = request.seat if request.HasField("seat") else None
         check_seat(match, seat)
@@ -135,7 +136,7 @@ class Replay:
         export, stored = await self._export(request, caller, "fork")
         history, sealed = stored.history, stored.sealed
         parent, count = history.head.info, len(export.entries)
-        at = _attested(request.at, count)
+        at = checked_index(request.at, count)
         line = line_from(history, at, request.replace, count) if request.replace else []
         kept = at - 1 if line else at
         if line and history.at(kept).info.stage == STAGE_WAITING:
@@ -198,9 +199,3 @@ class Replay:
         async with self._shelf.borrow(request.match_id) as stored:
             entries = [record.data for record in stored.history.records[:count]]
             return Export(entries, trailer), stored
-
-
-def _attested(index: int, count: int) -> int:
-    if index >= count:
-        raise InputError(f"there is no entry {index}: the entries are 0 to {count - 1}")
-    return index

@@ -9,7 +9,7 @@ from typing import Any
 from matchlog.client import Client, Seat
 from matchlog.core.bots import DEFAULT_LEVEL, make_bot
 from matchlog.core.catalog import find_game, game_names, open_table
-from matchlog.core.errors import InputError
+from matchlog.core.errors import InputError, check_seat_number
 from matchlog.core.text import unknown
 from matchlog.log.identifiers import clean_name, game_of, is_match_id
 from matchlog.log.info import seat_names
@@ -54,8 +54,7 @@ async def _open_with_bots(client: Client, arguments: Namespace) -> str:
     game = find_game(arguments.match)
     options = read_options(game, arguments.option)
     players, own = open_table(game, arguments.players, options).players, arguments.seat or 0
-    if own >= players:
-        raise InputError(f"there is no seat {own}: the seats are 0 to {players - 1}")
+    check_seat_number(own, players)
     bots = {seat: DEFAULT_LEVEL for seat in range(players) if seat != own}
     info = await client.create_match(game.name, players=players, options=options, bots=bots)
     return info.match_id
