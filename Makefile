@@ -32,13 +32,13 @@ test-browser: build tools node_modules ## Test the pages in Chromium
 	$(BIN)/pytest --numprocesses 2 --dist loadfile tests/browser $(ARGS)
 
 chaos: build tools ## Harm a local cluster 200 times while bots play, and check that nothing is lost
-	GRPC_VERBOSITY=ERROR $(BIN)/python -m tests.chaos $(ARGS)
+	GRPC_VERBOSITY=ERROR $(BIN)/python -m tests.tools.chaos $(ARGS)
 
 bench: build tools ## Measure matchlog beside its peers; needs Node.js
-	$(BIN)/python -m tests.benchmarks $(ARGS)
+	$(BIN)/python -m tests.tools.benchmarks $(ARGS)
 
 fuzz: build ## Fuzz the readers and the games under sanitizers; needs clang
-	$(BIN)/python -m tests.fuzz $(ARGS)
+	$(BIN)/python -m tests.tools.fuzz $(ARGS)
 
 lint: build tools node_modules ## Check style, types, imports, and that the stubs match the protos
 	$(BIN)/ruff check .
@@ -76,7 +76,7 @@ build: $(VENV)/.installed ## Set up, and compile the core
 
 tools: $(VENV)/.tools
 
-deploy-tools: build/deploy-tools/bin/kubectl ## Install what tests/deploy needs; needs micromamba
+deploy-tools: build/deploy-tools/bin/kubectl ## Install what tests/system/deploy needs; needs micromamba
 
 build/deploy-tools/bin/kubectl:
 	micromamba create --yes --quiet --prefix $(CURDIR)/build/deploy-tools --channel conda-forge \

@@ -8,3 +8,9 @@ lint:
     - COMMENT_MESSAGE
     - COMMENT_RPC
     - COMMENT_SERVICE
+breaking:
+  use:
+    - FILE
+  # Its names are private. What it stores is held by the samples in tests/compatibility/.
+  ignore:
+    - protos/matchlog/v1/internal.proto

@@ -1,7 +1,12 @@
+import contextlib
+
 import pytest
 
-from tests.harness import Platform
-from tests.nats_server import running_nats
+from matchlog.log.signing import Signer
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.storage.streams import STREAMS, create_streams
+from tests.support.harness import Platform
+from tests.support.nats_server import running_nats
 
 
 @pytest.fixture(scope="module")
@@ -16,3 +21,20 @@ def nats_port(tmp_path_factory):
     """A NATS server with JetStream and no streams, on loopback."""
     with running_nats(tmp_path_factory.mktemp("nats")) as port:
         yield port
+
+
+@pytest.fixture
+async def bus(nats_port):
+    """With empty streams."""
+    async with contextlib.aclosing(
+        await Bus.connect(f"nats://127.0.0.1:{nats_port}", "test")
+    ) as bus:
+        await create_streams(bus.js)
+        yield bus
+        for stream in STREAMS:
+            await bus.js.delete_stream(stream.name)
+
+
+@pytest.fixture
+def signer():
+    return Signer()

@@ -7,7 +7,7 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from tests.browser.visitors import HOST, OTHER_HOST, Visitors
-from tests.harness import PATIENCE_SECONDS
+from tests.support.harness import PATIENCE_SECONDS
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 

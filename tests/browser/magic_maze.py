@@ -1,13 +1,12 @@
 """What the browser tests of Magic Maze share."""
 
-from pathlib import Path
-
 import msgspec
 
 from matchlog.games.magic_maze.notation import HeroAction
 from matchlog.games.magic_maze.terms import COLOURS
+from tests.support.harness import ROOT
 
-GAME_TESTS = Path(__file__).parents[1] / "games/magic_maze"
+GAME_TESTS = ROOT / "tests/libs/games/magic_maze"
 
 
 def seen_from(view, action):

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from tests.harness import eventually
+from tests.support.harness import eventually
 
 STAND_STILL = "program -, -, -"
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"

@@ -13,7 +13,7 @@ from playwright.async_api import expect
 from matchlog.log.audit import audit
 from tests.browser.matches import MARKUP, STAND_STILL, finished_volt, open_volt, place_robots
 from tests.browser.visitors import HOST, check_accessibility, press, reaches
-from tests.harness import MATCHLOG, PATIENCE_SECONDS, environment, eventually, matchlog
+from tests.support.harness import MATCHLOG, PATIENCE_SECONDS, environment, eventually, matchlog
 
 
 async def report(page, note, path):

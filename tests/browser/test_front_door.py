@@ -4,8 +4,8 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.visitors import HOST, Visitors, check_accessibility, press, reaches
-from tests.gateway.doors import gateway, tls_flags
-from tests.harness import Platform
+from tests.services.gateway.doors import gateway, tls_flags
+from tests.support.harness import Platform
 
 UNINVITED = {"en": "Only invited players can start", "ko": "초대받은 플레이어만"}
 

@@ -13,9 +13,8 @@ from playwright.async_api import expect
 from matchlog.log.signing import verify
 from matchlog.v1.log_pb2 import Receipt, Signed
 from tests.browser.visitors import Visitors, check_accessibility, press, reaches
-from tests.harness import Platform
+from tests.support.harness import ROOT, Platform
 
-REPOSITORY = Path(__file__).parents[2]
 PUBLIC_URL = "http://venue.test:7447"
 
 
@@ -91,7 +90,7 @@ async def test_a_bad_file_is_named_and_the_form_keeps_what_was_typed(visitors, p
     await press(page, "Open the table")
     await expect(page.locator(".problem")).to_contain_text("a.png is not a text file")
 
-    await upload.set_input_files(REPOSITORY / "tests/games/volt/scripts/small-board.txt")
+    await upload.set_input_files(ROOT / "tests/libs/games/volt/scripts/small-board.txt")
     await press(page, "Open the table")
     await reaches(page, "playing")
     async with platform.client() as client:
@@ -107,7 +106,7 @@ def venue(tmp_path):
     record.mkdir()
     (record / "METADATA").write_text("Metadata-Version: 2.1\nName: bluff\nVersion: 1\n")
     (record / "entry_points.txt").write_text("[matchlog.games]\nbluff = bluff:GAME\n")
-    path = os.pathsep.join([str(tmp_path), str(REPOSITORY / "docs/examples/bluff")])
+    path = os.pathsep.join([str(tmp_path), str(ROOT / "docs/examples/bluff")])
     with Platform(tmp_path, "--public-url", PUBLIC_URL, PYTHONPATH=path) as running:
         yield running
 

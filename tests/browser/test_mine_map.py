@@ -21,7 +21,7 @@ from tests.browser.boards import (
     update_of,
 )
 from tests.browser.visitors import check_accessibility
-from tests.games.mine_map.tables import random_positions
+from tests.libs.games.mine_map.tables import random_positions
 
 OFFERED = ".mine-map [data-offered]"
 FINISHING = ".mine-map-buttons .button:not([data-id=cancel])"

@@ -5,7 +5,7 @@ import re
 from playwright.async_api import expect
 
 from tests.browser.visitors import check_accessibility, press, reaches
-from tests.players.people import People, rated_as, tally
+from tests.support.people import People, rated_as, tally
 
 NAME = "<b>Ada</b> & co"
 

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.browser.matches import open_maze
 from tests.browser.visitors import Visitors, reaches, say
-from tests.harness import Platform
+from tests.support.harness import Platform
 
 
 async def lines_said(client, match_id):

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from matchlog.log.audit import audit
 from tests.browser.matches import finished_volt
 from tests.browser.visitors import Visitors, press, reaches
-from tests.harness import Platform
+from tests.support.harness import Platform
 
 
 async def entries_of(platform, match_id):

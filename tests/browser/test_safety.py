@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from matchlog.log.audit import audit
 from tests.browser.matches import MARKUP, open_maze, open_volt, place_robots
 from tests.browser.visitors import OTHER_HOST, press, reaches, say, token_of
-from tests.harness import eventually
+from tests.support.harness import eventually
 
 
 async def overhear(page, path):

@@ -18,7 +18,7 @@ from tests.browser.organizing import (
     turn_to,
 )
 from tests.browser.visitors import check_accessibility, press
-from tests.tournament_service.drivers import TEAM_SIZES, Event
+from tests.services.matchmaking.tournaments.drivers import TEAM_SIZES, Event
 
 FULL_HD = {"width": 1920, "height": 1080}
 GIVEN = ("Ada", "Bruno", "Chloe", "Dmitri", "Elif", "Farid", "Greta", "Hugo")

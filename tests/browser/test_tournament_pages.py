@@ -15,7 +15,7 @@ from tests.browser.organizing import (
     turn_to,
 )
 from tests.browser.visitors import check_accessibility, press, reaches
-from tests.tournament_service.drivers import hosted, people
+from tests.services.matchmaking.tournaments.drivers import hosted, people
 
 HOUR_MS = 3_600_000
 

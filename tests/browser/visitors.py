@@ -1,15 +1,14 @@
 """People at browsers, each in a context of their own."""
 
 import json
-from pathlib import Path
 
 from playwright.async_api import expect
 
-from tests.harness import PATIENCE_SECONDS
+from tests.support.harness import PATIENCE_SECONDS, ROOT
 
 HOST, OTHER_HOST = "matchlog.test", "elsewhere.test"
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 740}
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 
 class Visitors:

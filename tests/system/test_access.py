@@ -8,8 +8,8 @@ from grpc import StatusCode
 from matchlog.log.audit import audit
 from matchlog.v1 import matchmaking_pb2, replay_pb2
 from matchlog.v1.rules_pb2 import GetReceiptRequest
-from tests.harness import PATIENCE_SECONDS
-from tests.system.tools import DRAFT, act_request, call, fails, seated
+from tests.support.harness import PATIENCE_SECONDS
+from tests.support.matches import DRAFT, act_request, call, fails, seated
 
 DENIED, UNKNOWN = StatusCode.PERMISSION_DENIED, StatusCode.UNAUTHENTICATED
 NEED_THE_LOG = [

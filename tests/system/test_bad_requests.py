@@ -7,8 +7,8 @@ from grpc import StatusCode
 from matchlog.v1.log_pb2 import SeatPlan
 from matchlog.v1.matchmaking_pb2 import CreateMatchRequest, JoinMatchRequest, SignUpRequest
 from matchlog.v1.replay_pb2 import ListMatchesRequest, ListUpdatesRequest
-from matchlog_services.rules.allowance import BURST
-from tests.system.tools import DRAFT, act_request, call, fails, seated
+from matchlog_services.rules.rate_limit import BURST
+from tests.support.matches import DRAFT, act_request, call, fails, seated
 
 INVALID = StatusCode.INVALID_ARGUMENT
 HUGE = 2**32 - 1

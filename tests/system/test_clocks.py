@@ -5,9 +5,9 @@ import contextlib
 
 import pytest
 
-from matchlog_services.rules.pulse import OUTAGE_MS
-from tests.harness import Platform, eventually
-from tests.system.tools import act_request, call, frozen, seated, until_surely_past
+from matchlog_services.rules.heartbeat import OUTAGE_MS
+from tests.support.harness import Platform, eventually
+from tests.support.matches import act_request, call, frozen, seated, until_surely_past
 
 each_state_of_timers = pytest.mark.parametrize("timers", ["up", "down"])
 

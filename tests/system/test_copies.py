@@ -8,8 +8,8 @@ from grpc import StatusCode
 from matchlog.log.audit import audit
 from matchlog.v1.log_pb2 import Entry
 from matchlog.v1.replay_pb2 import ForkMatchRequest
-from tests.log.recorded import causes, long_chat, open_recorder, short_match
-from tests.system.tools import call, fails, seated
+from tests.libs.log.recorded import causes, long_chat, open_recorder, short_match
+from tests.support.matches import call, fails, seated
 
 INVALID = StatusCode.INVALID_ARGUMENT
 IN_ROUND_ONE = 8

@@ -6,11 +6,11 @@ import pytest
 from grpc import StatusCode
 
 from matchlog.log.updates import updates_after
-from matchlog.runtime.store import LogStore
+from matchlog.runtime.storage.log_store import LogStore
 from matchlog.v1.matchmaking_pb2 import CreateMatchRequest
-from tests.harness import Platform, eventually
-from tests.log.recorded import long_chat
-from tests.system.tools import (
+from tests.libs.log.recorded import long_chat
+from tests.support.harness import Platform, eventually
+from tests.support.matches import (
     DRAFT,
     Seated,
     act_request,

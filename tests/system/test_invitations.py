@@ -10,9 +10,9 @@ from grpc import StatusCode
 from matchlog.client.connection import new_request_id
 from matchlog.core.errors import InputError
 from matchlog.log.signing import Signer
+from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
+from matchlog.runtime.auth.tokens import CACHE_SECONDS, GRACE_SECONDS, Tokens
 from matchlog.runtime.errors import ServiceError
-from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
-from matchlog.runtime.tokens import CACHE_SECONDS, GRACE_SECONDS, Tokens
 from matchlog.v1 import matchmaking_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Person
@@ -20,8 +20,8 @@ from matchlog.v1.players_pb2 import EnterQueueRequest
 from matchlog.v1.replay_pb2 import ForkMatchRequest, ImportMatchRequest
 from matchlog_services.matchmaking.handlers import Matchmaking
 from matchlog_services.matchmaking.tournaments.people import People
-from tests.harness import Platform
-from tests.system.tools import call, connected, fails
+from tests.support.harness import Platform
+from tests.support.matches import call, connected, fails
 
 
 @pytest.fixture(scope="module")

@@ -13,11 +13,11 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client.parser import text_string_to_metric_families
 
 from matchlog.client import ServerError
-from matchlog.runtime.host import READY
+from matchlog.runtime.hosting.host import READY
 from matchlog.v1.replay_pb2 import ListMatchesRequest
-from tests.chaos.network import reserved_port
-from tests.harness import MATCHLOG, Platform, environment, eventually
-from tests.system.tools import DRAFT, act_request, call, fails, seated
+from tests.support.harness import MATCHLOG, Platform, environment, eventually
+from tests.support.matches import DRAFT, act_request, call, fails, seated
+from tests.tools.chaos.network import reserved_port
 
 LOG_ENTRIES, LIVE_MATCHES = 12, 3
 FULL = StatusCode.RESOURCE_EXHAUSTED

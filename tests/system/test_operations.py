@@ -13,10 +13,10 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 
 from matchlog.log.audit import audit
-from matchlog.runtime.staff import HOUSE_BOTS
+from matchlog.runtime.auth.staff import HOUSE_BOTS
 from matchlog.v1.replay_pb2 import ListMatchesRequest
-from tests.harness import Platform, eventually, wait_for
-from tests.system.tools import DRAFT, act_request, call, frozen, log_lines, restarted, seated
+from tests.support.harness import Platform, eventually, wait_for
+from tests.support.matches import DRAFT, act_request, call, frozen, log_lines, restarted, seated
 
 SERVED = {
     "gateway": {"GatewayService", "MatchmakingService", "ReplayService", "RulesService"},
@@ -85,7 +85,7 @@ async def test_reflection_lists_a_ports_public_services_and_describes_them(own, 
 
         names = {one.name for one in (await ask(list_services="")).list_services_response.service}
         assert {"grpc.health.v1.Health", *(f"matchlog.v1.{one}" for one in SERVED[name])} <= names
-        assert "matchlog.v1.LedgerService" not in names
+        assert "matchlog.v1.MatchLogService" not in names
         for service in names:
             assert (await ask(file_containing_symbol=service)).HasField("file_descriptor_response")
 

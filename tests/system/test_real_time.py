@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 
 from matchlog.core import Sight
-from tests.system.tools import Seated, act_request, call, check_exactly_once, seated
+from tests.support.matches import Seated, act_request, call, check_exactly_once, seated
 
 LONG_SAND = {"sand_seconds": 100_000}
 

@@ -7,11 +7,10 @@ import subprocess
 import pytest
 from grpc import StatusCode
 
-from matchlog.runtime.host import READY
+from matchlog.runtime.hosting.host import READY
 from matchlog.v1.log_pb2 import Receipt
-from tests.chaos.cluster import altered
-from tests.harness import MATCHLOG, Platform, environment
-from tests.system.tools import (
+from tests.support.harness import MATCHLOG, Platform, environment
+from tests.support.matches import (
     DRAFT,
     act_request,
     call,
@@ -20,6 +19,7 @@ from tests.system.tools import (
     seated,
     until_surely_past,
 )
+from tests.tools.chaos.cluster import altered
 
 
 @pytest.fixture(scope="module")

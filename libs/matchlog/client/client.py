@@ -12,8 +12,8 @@ from grpc import StatusCode
 
 from matchlog.client.connection import (
     DEFAULT_ADDRESS,
-    Connection,
     Patience,
+    RetryingChannel,
     ServerError,
     credentials,
     new_request_id,
@@ -67,7 +67,7 @@ class Client:
     ) -> None:
         self.token = token
         self._name, self._bot = name, bot
-        self._connection = Connection(address, patience_seconds)
+        self._connection = RetryingChannel(address, patience_seconds)
         self.lobby = Lobby(self._connection, self._person_token)
         self.tournaments = Tournaments(self._connection, lambda: self.token, self._person_token)
         self._matchmaking = MatchmakingServiceStub(self._connection.channel)

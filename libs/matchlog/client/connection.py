@@ -70,7 +70,7 @@ class Patience:
         self._pause = min(2 * self._pause, _SLOWEST_RETRY_SECONDS)
 
 
-class Connection:
+class RetryingChannel:
     def __init__(self, address: str, patience_seconds: float) -> None:
         self.address = address
         self.patience_seconds = patience_seconds

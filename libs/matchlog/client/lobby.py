@@ -10,8 +10,8 @@ import msgspec
 from grpc import StatusCode
 
 from matchlog.client.connection import (
-    Connection,
     Patience,
+    RetryingChannel,
     ServerError,
     credentials,
     new_request_id,
@@ -34,7 +34,9 @@ _ENDINGS = {
 class Lobby:
     """It is `Client.lobby`. A person waits in one queue at a time."""
 
-    def __init__(self, connection: Connection, person_token: Callable[[], Awaitable[str]]) -> None:
+    def __init__(
+        self, connection: RetryingChannel, person_token: Callable[[], Awaitable[str]]
+    ) -> None:
         self._connection = connection
         self._person_token = person_token
         self._players = PlayersServiceStub(connection.channel)

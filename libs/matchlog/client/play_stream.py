@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 import grpc
 from grpc import StatusCode
 
-from matchlog.client.connection import Connection, Patience, ServerError, credentials, ticking
+from matchlog.client.connection import Patience, RetryingChannel, ServerError, credentials, ticking
 from matchlog.v1.gateway_pb2 import Answer, PlayRequest, PlayResponse, WatchRequest
 from matchlog.v1.gateway_pb2_grpc import GatewayServiceStub
 from matchlog.v1.match_pb2 import STAGE_WAITING, Update
@@ -17,7 +17,7 @@ _CODES = {code.value[0]: code for code in StatusCode}
 
 
 class PlayStream:
-    def __init__(self, connection: Connection, watch: WatchRequest, token: str) -> None:
+    def __init__(self, connection: RetryingChannel, watch: WatchRequest, token: str) -> None:
         self.updates: list[Update] = []
         self.connected = False
         self._connection = connection

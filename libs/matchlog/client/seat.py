@@ -9,7 +9,7 @@ from typing import Any, Generic
 
 from grpc import StatusCode
 
-from matchlog.client.connection import Connection, ServerError, new_request_id
+from matchlog.client.connection import RetryingChannel, ServerError, new_request_id
 from matchlog.client.play_stream import PlayStream
 from matchlog.client.shifts import Shifts
 from matchlog.client.update import Update
@@ -50,7 +50,7 @@ class Seat(Generic[ViewT, ActionT]):
 
     def __init__(
         self,
-        connection: Connection,
+        connection: RetryingChannel,
         info: MatchInfo,
         table: Table[Any],
         asked: JoinMatchRequest,

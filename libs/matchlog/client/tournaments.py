@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
-from matchlog.client.connection import Connection, new_request_id
+from matchlog.client.connection import RetryingChannel, new_request_id
 from matchlog.log.deal import RANDOMNESS_BYTES
 from matchlog.v1 import tournament_pb2 as pb
 from matchlog.v1.tournament_log_pb2 import TournamentSettings
@@ -16,7 +16,7 @@ class Tournaments:
 
     def __init__(
         self,
-        connection: Connection,
+        connection: RetryingChannel,
         token: Callable[[], str],
         person_token: Callable[[], Awaitable[str]],
     ) -> None:

@@ -103,7 +103,7 @@ class Match:
         """The wall time of the release."""
         self.newest_update: dict[int | None, int] = dict.fromkeys([*range(players), None], 0)
         """For each seat, and for the spectators under None."""
-        self.told: Sequence[int | None] = ()
+        self.notified: Sequence[int | None] = ()
         """The audiences that the last entry gives an update to."""
 
     def copy(self) -> Self:
@@ -189,8 +189,8 @@ class Match:
         if entry.HasField("result"):
             self.ended_ms = entry.match_time_ms
         seats = _kept_to(entry)
-        self.told = [one for one in self.newest_update if seats is None or one in seats]
-        for audience in self.told:
+        self.notified = [one for one in self.newest_update if seats is None or one in seats]
+        for audience in self.notified:
             self.newest_update[audience] += 1
         if entry.HasField("action"):
             self.seats[entry.action.seat].silent_since_time_out = False

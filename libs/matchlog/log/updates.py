@@ -14,7 +14,7 @@ from matchlog.core.phrases import seat_name
 from matchlog.log.history import History
 from matchlog.log.match import HELD, LATE, NOT_STARTED, OVER, Match
 from matchlog.log.record import load_effect, load_refusal, store_result
-from matchlog.log.veil import HIDDEN_TEXT, NO_VEIL, Veil
+from matchlog.log.redactions import HIDDEN_TEXT, NO_REDACTIONS, Redactions
 from matchlog.v1.match_pb2 import (
     STAGE_OVER,
     STAGE_PLAYING,
@@ -43,18 +43,18 @@ _RULINGS = {
 }
 
 
-class Telling:
+class UpdateRenderer:
     """A match's last entry, for any of its audiences. What they share is put in words once."""
 
-    def __init__(self, match: Match, veil: Veil = NO_VEIL) -> None:
+    def __init__(self, match: Match, redactions: Redactions = NO_REDACTIONS) -> None:
         self._match = match
-        self._veil = veil
-        self._names = veil.names(match.info)
+        self._redactions = redactions
+        self._names = redactions.names(match.info)
         self._effects = [load_effect(stored) for stored in match.last.entry.effects]
-        if match.last.hash in veil.entry_hashes:
+        if match.last.hash in redactions.entry_hashes:
             hide = msgspec.structs.replace
             self._effects = [hide(one, text=one.text and HIDDEN_TEXT) for one in self._effects]
-        self._platform_events = [*_platform_events(match, veil)]
+        self._platform_events = [*_platform_events(match, redactions)]
         self._described: dict[int, Event] = {}
 
     def update(self, seat: int | None) -> Update:
@@ -78,7 +78,7 @@ class Telling:
             update.sheet_json = _json(own.sheet if own and store_result(own) == info.result else {})
         if not position:
             return update
-        if seat is None and self._veil.boards_hidden:
+        if seat is None and self._redactions.boards_hidden:
             update.progress = position.percent_done
             return update
         view = position.view(seat)
@@ -94,10 +94,10 @@ class Telling:
 
     def events(self, seat: int | None) -> list[Event]:
         """What an audience may see of the entry, in words."""
-        if seat not in self._match.told:
+        if seat not in self._match.notified:
             return []
         events = self._platform_events.copy()
-        if seat is not None or not self._veil.boards_hidden:
+        if seat is not None or not self._redactions.boards_hidden:
             for number, effect in enumerate(self._effects):
                 if effect.visible_to(seat):
                     events.append(self._described.get(number) or self._describe(number))
@@ -109,41 +109,50 @@ class Telling:
         return event
 
 
-def update_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> Update:
-    return Telling(match, veil).update(seat)
+def update_for(match: Match, seat: int | None, redactions: Redactions = NO_REDACTIONS) -> Update:
+    return UpdateRenderer(match, redactions).update(seat)
 
 
-def events_for(match: Match, seat: int | None, veil: Veil = NO_VEIL) -> list[Event]:
-    return Telling(match, veil).events(seat)
+def events_for(
+    match: Match, seat: int | None, redactions: Redactions = NO_REDACTIONS
+) -> list[Event]:
+    return UpdateRenderer(match, redactions).events(seat)
 
 
 def updates_after(
-    history: History, seat: int | None, after: int, veil: Veil = NO_VEIL, *, indexed: bool = False
+    history: History,
+    seat: int | None,
+    after: int,
+    redactions: Redactions = NO_REDACTIONS,
+    *,
+    indexed: bool = False,
 ) -> Iterator[Update]:
     """An audience's updates with numbers above `after`. Indexes would show a sealed log's gaps."""
     for match in history.walk(history.index_before_update(seat, after + 1)):
-        if match.newest_update[seat] > after and seat in match.told:
-            update = update_for(match, seat, veil)
+        if match.newest_update[seat] > after and seat in match.notified:
+            update = update_for(match, seat, redactions)
             if indexed:
                 update.index = match.last.entry.index
             yield update
 
 
-def refusals_in(history: History, veil: Veil = NO_VEIL) -> Iterator[Update]:
+def refusals_in(history: History, redactions: Redactions = NO_REDACTIONS) -> Iterator[Update]:
     """Every seat's refused actions, each as an update with no view."""
     for match in history.walk():
         if (entry := match.last.entry).HasField("refusal"):
             yield Update(
                 index=entry.index,
                 match_time_ms=entry.match_time_ms,
-                events=events_for(match, entry.action.seat, veil),
+                events=events_for(match, entry.action.seat, redactions),
                 entry_hash=match.last.hash,
             )
 
 
-def action_text(match: Match, veil: Veil) -> str:
+def action_text(match: Match, redactions: Redactions) -> str:
     """The action in the match's last entry, unless the organizer has hidden it."""
-    return HIDDEN_TEXT if match.last.hash in veil.entry_hashes else match.last.entry.action.text
+    return (
+        HIDDEN_TEXT if match.last.hash in redactions.entry_hashes else match.last.entry.action.text
+    )
 
 
 def describe(game: AnyGame, effect: Effect, names: Sequence[str]) -> Event:
@@ -157,22 +166,22 @@ def describe(game: AnyGame, effect: Effect, names: Sequence[str]) -> Event:
     )
 
 
-def reason_for(match: Match, veil: Veil = NO_VEIL) -> str:
+def reason_for(match: Match, redactions: Redactions = NO_REDACTIONS) -> str:
     """Why the match's last entry was refused."""
     refusal = load_refusal(match.last.entry.refusal)
     if refusal.code in _PLATFORM_REFUSALS:
         return _PLATFORM_REFUSALS[refusal.code]
-    return match.table.game.phrasebook.words(refusal, veil.names(match.info))
+    return match.table.game.phrasebook.words(refusal, redactions.names(match.info))
 
 
-def _refused(match: Match, veil: Veil) -> Event:
+def _refused(match: Match, redactions: Redactions) -> Event:
     entry, refusal = match.last.entry, load_refusal(match.last.entry.refusal)
-    seat, reason = entry.action.seat, reason_for(match, veil)
-    action = action_text(match, veil)
+    seat, reason = entry.action.seat, reason_for(match, redactions)
+    action = action_text(match, redactions)
     own = refusal.code in _PLATFORM_REFUSALS
     return _event(
         "refused",
-        f"{seat_name(seat, veil.names(match.info))} is refused '{action}': {reason}",
+        f"{seat_name(seat, redactions.names(match.info))} is refused '{action}': {reason}",
         seat=seat,
         action=action,
         code=refusal.code,
@@ -181,44 +190,46 @@ def _refused(match: Match, veil: Veil) -> Event:
     )
 
 
-def _ruled(match: Match, veil: Veil) -> Event:
+def _ruled(match: Match, redactions: Redactions) -> Event:
     ruling = match.last.entry.ruling
     kind = ruling.WhichOneof("kind") or ""
-    name = HIDDEN_TEXT if match.last.entry.actor in veil.person_ids else ruling.name
-    reason = HIDDEN_TEXT if match.last.hash in veil.entry_hashes else ruling.reason
+    name = HIDDEN_TEXT if match.last.entry.actor in redactions.person_ids else ruling.name
+    reason = HIDDEN_TEXT if match.last.hash in redactions.entry_hashes else ruling.reason
     details = {"seconds": ruling.add_time_ms // 1000, "seat": ruling.substitute.seat}
     words = f"{name} {_RULINGS[kind].format_map(details)}: {reason}"
     used = {key: value for key, value in details.items() if f"{{{key}}}" in _RULINGS[kind]}
     return _event("ruled", words, kind=kind, name=name, reason=reason, **used)
 
 
-def _platform_events(match: Match, veil: Veil) -> Iterator[Event]:
+def _platform_events(match: Match, redactions: Redactions) -> Iterator[Event]:
     entry = match.last.entry
     match entry.WhichOneof("cause"):
         case "opened":
             yield _event("opened", f"a match of {match.table.game.title} is open")
         case "joined":
             seat = entry.joined.seat
-            name = veil.names(match.info)[seat]
+            name = redactions.names(match.info)[seat]
             yield _event("joined", f"{name} takes seat {seat}", seat=seat, name=name)
         case "dealt":
             yield _event("dealt", "every seat is taken, and the match starts")
         case "action" if entry.HasField("refusal"):
-            yield _refused(match, veil)
+            yield _refused(match, redactions)
         case "paused":
             duration_ms = entry.paused.duration_ms
             words = f"after a server outage, the clock stood still for {duration_ms / 1000:.1f} s"
             yield _event("paused", words, duration_ms=duration_ms)
         case "inspected":
-            name = veil.arbiter_name(match.info, entry.actor)
+            name = redactions.arbiter_name(match.info, entry.actor)
             purpose = entry.inspected.purpose
             words = f"the arbiter {name} is shown the secrets ({purpose})"
             yield _event("inspected", words, name=name, purpose=purpose)
         case "called":
             seat = entry.called.seat
-            yield _event("called", f"{veil.names(match.info)[seat]} calls the arbiter", seat=seat)
+            yield _event(
+                "called", f"{redactions.names(match.info)[seat]} calls the arbiter", seat=seat
+            )
         case "ruling":
-            yield _ruled(match, veil)
+            yield _ruled(match, redactions)
         case "released":
             yield _event("released", "the log is released: anyone may now audit or fork it")
         case "forked":

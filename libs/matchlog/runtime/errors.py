@@ -2,14 +2,18 @@
 
 from typing import Self
 
+import msgspec
 import nats.errors
 from grpc import StatusCode
-from nats.js.errors import APIError
+from nats.js.errors import APIError, ServiceUnavailableError
 
+from matchlog.core.wording import CodedText, as_data, from_data
 from matchlog.v1.gateway_pb2 import Failure
 
 _MESSAGE_CHARS = 500  # It travels percent-encoded in gRPC's trailers, which are small.
+_WORDING_BYTES = 4096
 _STORAGE_LIMIT = 10023
+_TOO_FEW_NODES, _WRITE_IN_FLIGHT = 10005, 10164
 _CODES = {code.value[0]: code for code in StatusCode}
 
 
@@ -18,15 +22,20 @@ class ServiceError(Exception):
 
     def __init__(self, code: StatusCode, message: str) -> None:
         self.code = code
-        self.message = message[:_MESSAGE_CHARS]
+        self.message = message if len(message) <= _MESSAGE_CHARS else message[:_MESSAGE_CHARS]
         super().__init__(self.message)
 
     @classmethod
     def from_failure(cls, failure: Failure) -> Self:
-        return cls(_CODES.get(failure.code, StatusCode.UNKNOWN), failure.message)
+        wording = failure.wording_json and from_data(msgspec.json.decode(failure.wording_json))
+        return cls(_CODES.get(failure.code, StatusCode.UNKNOWN), wording or failure.message)
 
     def to_failure(self) -> Failure:
-        return Failure(code=self.code.value[0], message=self.message)
+        failure = Failure(code=self.code.value[0], message=self.message)
+        if isinstance(self.message, CodedText):
+            wording = msgspec.json.encode(as_data(self.message))
+            failure.wording_json = wording.decode() if len(wording) <= _WORDING_BYTES else ""
+        return failure
 
 
 def unavailable(cause: str) -> ServiceError:
@@ -45,6 +54,16 @@ def is_disk_full(error: nats.errors.Error) -> bool:
     if not isinstance(error, APIError):
         return False
     return error.err_code == _STORAGE_LIMIT or "no space left" in (error.description or "")
+
+
+def is_transient(error: Exception) -> bool:
+    """Whether the same request may succeed in a moment, as after an election."""
+    if isinstance(error, ServiceError):
+        return error.code == StatusCode.UNAVAILABLE
+    if not isinstance(error, APIError):
+        return isinstance(error, nats.errors.Error)
+    leaderless = isinstance(error, ServiceUnavailableError) and not is_disk_full(error)
+    return leaderless or error.err_code in (_TOO_FEW_NODES, _WRITE_IN_FLIGHT)
 
 
 def invalid(cause: str) -> ServiceError:

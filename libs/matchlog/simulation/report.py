@@ -79,12 +79,12 @@ def _label(section: Section, row: Row) -> str:
         words.get(name, "{}").format(label)
         for name, label in zip(section.headings, row.labels, strict=True)
     ]
-    telling = [
+    renderer = [
         label
         for index, label in enumerate(named)
         if any(other.labels[index] != row.labels[index] for other in section.rows)
     ]
-    return ", ".join(telling or named)
+    return ", ".join(renderer or named)
 
 
 def _histograms(plan: Plan, matches: Sequence[Played]) -> Iterator[str]:

@@ -5,19 +5,19 @@ nothing, and raises InputError in words that are fit to show. Who may ask is the
 
     tournament = Tournament()                 # or fold(stored_entries)
     if (actor, request_id) not in tournament.requests:
-        entry = entering.register(tournament, registrations)
+        entry = registration.register(tournament, registrations)
         data = stamp(tournament, entry, wall_ms, actor, request_id)
         ...                                   # append, fenced; on losing, catch up and ask again
         apply(tournament, data)
 
-| Module | Commands |
+| In `commands` | Commands |
 | --- | --- |
-| `entering` | create, configure, register, link, check_in, join_team, draw_teams, set_status |
-| `running` | pair, swap, start, no_show, pause, add_time, announce |
+| `registration` | create, configure, register, link, check_in, join_team, draw_teams, set_status |
+| `directing` | pair, swap, start, no_show, pause, add_time, announce |
 | `results` | report_result, correct (may raise LaterPlayBegun, a question for the organizer) |
-| `duties` | opened, begun, closed, call_time |
+| `scheduling` | opened, begun, closed, call_time |
 
-After each entry, and at `wake_at_ms`, any replica does what `duties.pending` lists. A duty stays
+After each entry, and at `wake_at_ms`, a replica does what `scheduling.pending` lists. A task stays
 listed until an entry says that it is done, so a crash loses none. A match's key never changes and
 is never used again: derive the match's id from it. Tell `results.report_result` of each match that
 ends, as often as you like.

@@ -15,13 +15,14 @@ from matchlog.log.history import History
 from matchlog.log.record import BrokenLog
 from matchlog.log.rulings import ORGANIZER_ID
 from matchlog.log.signing import BadSignature, verify
-from matchlog.tournament import entering, pairing
 from matchlog.tournament.archive import Archive, blaming, counts_as, parse_archive
-from matchlog.tournament.duties import seated
+from matchlog.tournament.commands import registration
+from matchlog.tournament.commands.scheduling import seated
+from matchlog.tournament.formats import pairing
 from matchlog.tournament.machine import apply, decode
-from matchlog.tournament.report import report
+from matchlog.tournament.reports.report import report
+from matchlog.tournament.reports.shapes import Report
 from matchlog.tournament.settings import ROUND_ROBIN, settle
-from matchlog.tournament.shapes import Report
 from matchlog.tournament.state import Tournament
 from matchlog.v1.log_pb2 import Commitment, Opened, Result
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
@@ -118,7 +119,7 @@ class _Account:
         tournament = self.tournament
         match entry.WhichOneof("cause"):
             case "configured":
-                entering.configure(tournament, entry.configured)
+                registration.configure(tournament, entry.configured)
             case "linked":
                 player = tournament.player(entry.linked.player)
                 self._people[player.id].add(player.person_id)

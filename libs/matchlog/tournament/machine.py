@@ -18,7 +18,7 @@ from matchlog.log.record import BrokenLog
 from matchlog.log.signing import sha256
 from matchlog.tournament.settings import ALWAYS_FREE, changed_settings
 from matchlog.tournament.state import ACTIVE, Player, Round, Team, Tournament
-from matchlog.tournament.tables import Table
+from matchlog.tournament.tables import PairedTable
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
 FORMAT_VERSION = 1
@@ -164,7 +164,7 @@ def _paired(tournament: Tournament, entry: Entry) -> None:
     paired, tables = entry.paired, []
     for number, pairing in enumerate(paired.tables, 1):
         bye = len(pairing.entrants) == 1 and not tournament.duplicate
-        tables.append(Table(list(pairing.entrants), pairing.node, bye, number))
+        tables.append(PairedTable(list(pairing.entrants), pairing.node, bye, number))
     groups = [list(group.entrants) for group in paired.groups]
     tournament.proposal = Round(tables, list(paired.warnings), list(paired.seeds), groups)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from openskill.models import BradleyTerryFull
 
-from matchlog.tournament.duties import seated
+from matchlog.tournament.commands.scheduling import seated
 from matchlog.tournament.state import Tournament
 
 # Plackett-Luce, the library's usual model, misorders tied places.

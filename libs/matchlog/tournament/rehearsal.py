@@ -7,8 +7,9 @@ from matchlog.core.game import deal_from_seed
 from matchlog.core.selfplay import self_play
 from matchlog.log.deal import mix_deal
 from matchlog.log.record import store_result
-from matchlog.tournament import duties, entering, pairing, results, running
-from matchlog.tournament.entering import Registration
+from matchlog.tournament.commands import directing, registration, results, scheduling
+from matchlog.tournament.commands.registration import Registration
+from matchlog.tournament.formats import pairing
 from matchlog.tournament.machine import apply, stamp
 from matchlog.tournament.settings import Settings
 from matchlog.tournament.state import Tournament
@@ -24,20 +25,20 @@ def rehearse(settings: Settings, players: Sequence[Registration], seed: int) -> 
         if entry:
             apply(tournament, stamp(tournament, entry, wall_ms=0))
 
-    append(entering.create("rehearsal", settings, deal_from_seed(seed)))
-    append(entering.register(tournament, players))
+    append(registration.create("rehearsal", settings, deal_from_seed(seed)))
+    append(registration.register(tournament, players))
     if tournament.duplicate:
-        append(entering.draw_teams(tournament))
+        append(registration.draw_teams(tournament))
     while not pairing.finished(tournament):
-        append(running.pair(tournament))
-        append(running.start(tournament))
-        while openings := duties.pending(tournament).to_open:
+        append(directing.pair(tournament))
+        append(directing.start(tournament))
+        while openings := scheduling.pending(tournament).to_open:
             for opening in openings:
                 append(results.report_result(tournament, opening.key, _play(tournament, opening)))
     return tournament
 
 
-def _play(tournament: Tournament, opening: duties.Opening) -> Result:
+def _play(tournament: Tournament, opening: scheduling.Opening) -> Result:
     settings, chance = tournament.settings, tournament.chance(f"match {opening.key}")
     game = find_game(settings.game)
     table = open_table(game, len(opening.seats), parse_options(settings.options_json))

@@ -8,7 +8,7 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.log.signing import sha256
 from matchlog.tournament.settings import DUPLICATE, ELIMINATIONS, Settings
-from matchlog.tournament.tables import Match, Table
+from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.log_pb2 import Signed
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
@@ -42,7 +42,7 @@ class Player:
 
 @dataclass(slots=True, eq=False)
 class Round:
-    tables: list[Table]
+    tables: list[PairedTable]
     """Byes too."""
     warnings: list[str]
     seeds: list[str]
@@ -73,7 +73,7 @@ class Tournament:
     teams: dict[str, Team] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
     proposal: Round | None = None
-    tables: dict[str, tuple[Round, Table]] = field(default_factory=dict)
+    tables: dict[str, tuple[Round, PairedTable]] = field(default_factory=dict)
     """Every table that was ever started, by key. Annulled ones are only here."""
     paused_at_ms: int | None = None
     revealed: bool = False
@@ -115,19 +115,19 @@ class Tournament:
             raise InputError(f"there is no player {quote(id_)}")
         return self.players[id_]
 
-    def table(self, key: str) -> tuple[Round, Table]:
+    def table(self, key: str) -> tuple[Round, PairedTable]:
         if key not in self.tables:
             raise InputError(f"there is no table {quote(key)}")
         return self.tables[key]
 
-    def match(self, key: str) -> tuple[Round, Table, Match]:
+    def match(self, key: str) -> tuple[Round, PairedTable, ScheduledMatch]:
         if found := self.tables.get(key.rpartition("-")[0]):
             for match in found[1].matches:
                 if match.key == key:
                     return *found, match
         raise InputError(f"there is no match {quote(key)}")
 
-    def matches(self) -> Iterator[tuple[Round, Table, Match]]:
+    def matches(self) -> Iterator[tuple[Round, PairedTable, ScheduledMatch]]:
         for round_, table in self.tables.values():
             for match in table.matches:
                 yield round_, table, match

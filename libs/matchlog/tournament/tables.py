@@ -6,7 +6,7 @@ from matchlog.v1.log_pb2 import Result
 
 
 @dataclass(slots=True, eq=False)
-class Match:
+class ScheduledMatch:
     key: str
     entrants: tuple[str, ...]
     """In seat order; in a duplicate event, the one team."""
@@ -25,7 +25,7 @@ class Match:
 
 
 @dataclass(slots=True, eq=False)
-class Table:
+class PairedTable:
     entrants: list[str]
     node: str = ""
     bye: bool = False
@@ -36,7 +36,7 @@ class Table:
     members: tuple[str, ...] = ()
     """Duplicate: the team's players on this deal, in seat order."""
     absent: set[str] = field(default_factory=set)
-    matches: list[Match] = field(default_factory=list)
+    matches: list[ScheduledMatch] = field(default_factory=list)
     swapped: bool = False
     time_called: bool = False
     annulled: bool = False
@@ -48,7 +48,7 @@ class Table:
         return [entrant for entrant in self.entrants if entrant not in self.absent]
 
     @property
-    def live_match(self) -> Match | None:
+    def live_match(self) -> ScheduledMatch | None:
         """Always the last, since a match is added only when none is live."""
         return self.matches[-1] if self.matches and self.matches[-1].live else None
 
@@ -56,15 +56,15 @@ class Table:
     def done(self) -> bool:
         return bool(self.key) and self.live_match is None
 
-    def games(self) -> list[tuple[Match, Result]]:
+    def games(self) -> list[tuple[ScheduledMatch, Result]]:
         """The matches that count. After a correction, a series may have been over sooner."""
-        games: list[tuple[Match, Result]] = []
+        games: list[tuple[ScheduledMatch, Result]] = []
         for match in self.matches:
             if match.result and not match.cancelled and not self._decided_by(games):
                 games.append((match, match.result))
         return games
 
-    def half_wins(self, games: list[tuple[Match, Result]]) -> dict[str, int]:
+    def half_wins(self, games: list[tuple[ScheduledMatch, Result]]) -> dict[str, int]:
         """Two for each rival who was beaten in a game, and one for each who was tied."""
         tally = dict.fromkeys(self.entrants, 0)
         for match, result in games:
@@ -105,9 +105,9 @@ class Table:
         elif not over and not live:
             turn = len(games) % len(present)
             key = f"{self.key}-{len(self.matches) + 1}"
-            self.matches.append(Match(key, (*present[turn:], *present[:turn])))
+            self.matches.append(ScheduledMatch(key, (*present[turn:], *present[:turn])))
 
-    def _decided_by(self, games: list[tuple[Match, Result]]) -> bool:
+    def _decided_by(self, games: list[tuple[ScheduledMatch, Result]]) -> bool:
         left = self.best_of - len(games)
         if left <= 0 or not games or len(self.entrants) != 2:
             return left <= 0

@@ -26,7 +26,7 @@ from matchlog.v1 import match_pb2 as matchlog_dot_v1_dot_match__pb2
 from matchlog.v1 import rules_pb2 as matchlog_dot_v1_dot_rules__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19matchlog/v1/gateway.proto\x12\x0bmatchlog.v1\x1a\x17matchlog/v1/match.proto\x1a\x17matchlog/v1/rules.proto\"Z\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x12\n\x05\x61\x66ter\x18\x03 \x01(\rH\x01\x88\x01\x01\x42\x07\n\x05_seatB\x08\n\x06_after\"a\n\rWatchResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.UpdateH\x00\x12!\n\x04tick\x18\x02 \x01(\x0b\x32\x11.matchlog.v1.TickH\x00\x42\x06\n\x04news\"4\n\x04Tick\x12\x15\n\rmatch_time_ms\x18\x01 \x01(\x03\x12\x15\n\rveil_revision\x18\x02 \x01(\x04\"{\n\x0bPlayRequest\x12*\n\x05watch\x18\x01 \x01(\x0b\x32\x19.matchlog.v1.WatchRequestH\x00\x12&\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x17.matchlog.v1.ActRequestH\x00\x12\r\n\x05token\x18\x03 \x01(\tB\t\n\x07request\"\x87\x01\n\x0cPlayResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.UpdateH\x00\x12!\n\x04tick\x18\x02 \x01(\x0b\x32\x11.matchlog.v1.TickH\x00\x12%\n\x06\x61nswer\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.AnswerH\x00\x42\x06\n\x04news\"}\n\x06\x41nswer\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12+\n\x07verdict\x18\x02 \x01(\x0b\x32\x18.matchlog.v1.ActResponseH\x00\x12\'\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x14.matchlog.v1.FailureH\x00\x42\t\n\x07outcome\"(\n\x07\x46\x61ilure\x12\x0c\n\x04\x63ode\x18\x01 \x01(\r\x12\x0f\n\x07message\x18\x02 \x01(\t\"\x13\n\x11WatchSeatsRequest\"=\n\x12WatchSeatsResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.matchlog.v1.MatchInfo\"\x10\n\x0eGetSiteRequest\"%\n\x0fGetSiteResponse\x12\x12\n\npublic_url\x18\x01 \x01(\t\" \n\x10GetQrCodeRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\"!\n\x11GetQrCodeResponse\x12\x0c\n\x04rows\x18\x01 \x03(\t2\xf6\x02\n\x0eGatewayService\x12@\n\x05Watch\x12\x19.matchlog.v1.WatchRequest\x1a\x1a.matchlog.v1.WatchResponse0\x01\x12?\n\x04Play\x12\x18.matchlog.v1.PlayRequest\x1a\x19.matchlog.v1.PlayResponse(\x01\x30\x01\x12O\n\nWatchSeats\x12\x1e.matchlog.v1.WatchSeatsRequest\x1a\x1f.matchlog.v1.WatchSeatsResponse0\x01\x12\x44\n\x07GetSite\x12\x1b.matchlog.v1.GetSiteRequest\x1a\x1c.matchlog.v1.GetSiteResponse\x12J\n\tGetQrCode\x12\x1d.matchlog.v1.GetQrCodeRequest\x1a\x1e.matchlog.v1.GetQrCodeResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19matchlog/v1/gateway.proto\x12\x0bmatchlog.v1\x1a\x17matchlog/v1/match.proto\x1a\x17matchlog/v1/rules.proto\"Z\n\x0cWatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x12\n\x05\x61\x66ter\x18\x03 \x01(\rH\x01\x88\x01\x01\x42\x07\n\x05_seatB\x08\n\x06_after\"a\n\rWatchResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.UpdateH\x00\x12!\n\x04tick\x18\x02 \x01(\x0b\x32\x11.matchlog.v1.TickH\x00\x42\x06\n\x04news\"4\n\x04Tick\x12\x15\n\rmatch_time_ms\x18\x01 \x01(\x03\x12\x15\n\rveil_revision\x18\x02 \x01(\x04\"{\n\x0bPlayRequest\x12*\n\x05watch\x18\x01 \x01(\x0b\x32\x19.matchlog.v1.WatchRequestH\x00\x12&\n\x03\x61\x63t\x18\x02 \x01(\x0b\x32\x17.matchlog.v1.ActRequestH\x00\x12\r\n\x05token\x18\x03 \x01(\tB\t\n\x07request\"\x87\x01\n\x0cPlayResponse\x12%\n\x06update\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.UpdateH\x00\x12!\n\x04tick\x18\x02 \x01(\x0b\x32\x11.matchlog.v1.TickH\x00\x12%\n\x06\x61nswer\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.AnswerH\x00\x42\x06\n\x04news\"}\n\x06\x41nswer\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12+\n\x07verdict\x18\x02 \x01(\x0b\x32\x18.matchlog.v1.ActResponseH\x00\x12\'\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x14.matchlog.v1.FailureH\x00\x42\t\n\x07outcome\">\n\x07\x46\x61ilure\x12\x0c\n\x04\x63ode\x18\x01 \x01(\r\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x14\n\x0cwording_json\x18\x03 \x01(\t\"\x13\n\x11WatchSeatsRequest\"=\n\x12WatchSeatsResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.matchlog.v1.MatchInfo\"\x10\n\x0eGetSiteRequest\"%\n\x0fGetSiteResponse\x12\x12\n\npublic_url\x18\x01 \x01(\t\" \n\x10GetQrCodeRequest\x12\x0c\n\x04text\x18\x01 \x01(\t\"!\n\x11GetQrCodeResponse\x12\x0c\n\x04rows\x18\x01 \x03(\t2\xf6\x02\n\x0eGatewayService\x12@\n\x05Watch\x12\x19.matchlog.v1.WatchRequest\x1a\x1a.matchlog.v1.WatchResponse0\x01\x12?\n\x04Play\x12\x18.matchlog.v1.PlayRequest\x1a\x19.matchlog.v1.PlayResponse(\x01\x30\x01\x12O\n\nWatchSeats\x12\x1e.matchlog.v1.WatchSeatsRequest\x1a\x1f.matchlog.v1.WatchSeatsResponse0\x01\x12\x44\n\x07GetSite\x12\x1b.matchlog.v1.GetSiteRequest\x1a\x1c.matchlog.v1.GetSiteResponse\x12J\n\tGetQrCode\x12\x1d.matchlog.v1.GetQrCodeRequest\x1a\x1e.matchlog.v1.GetQrCodeResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,19 +46,19 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ANSWER']._serialized_start=600
   _globals['_ANSWER']._serialized_end=725
   _globals['_FAILURE']._serialized_start=727
-  _globals['_FAILURE']._serialized_end=767
-  _globals['_WATCHSEATSREQUEST']._serialized_start=769
-  _globals['_WATCHSEATSREQUEST']._serialized_end=788
-  _globals['_WATCHSEATSRESPONSE']._serialized_start=790
-  _globals['_WATCHSEATSRESPONSE']._serialized_end=851
-  _globals['_GETSITEREQUEST']._serialized_start=853
-  _globals['_GETSITEREQUEST']._serialized_end=869
-  _globals['_GETSITERESPONSE']._serialized_start=871
-  _globals['_GETSITERESPONSE']._serialized_end=908
-  _globals['_GETQRCODEREQUEST']._serialized_start=910
-  _globals['_GETQRCODEREQUEST']._serialized_end=942
-  _globals['_GETQRCODERESPONSE']._serialized_start=944
-  _globals['_GETQRCODERESPONSE']._serialized_end=977
-  _globals['_GATEWAYSERVICE']._serialized_start=980
-  _globals['_GATEWAYSERVICE']._serialized_end=1354
+  _globals['_FAILURE']._serialized_end=789
+  _globals['_WATCHSEATSREQUEST']._serialized_start=791
+  _globals['_WATCHSEATSREQUEST']._serialized_end=810
+  _globals['_WATCHSEATSRESPONSE']._serialized_start=812
+  _globals['_WATCHSEATSRESPONSE']._serialized_end=873
+  _globals['_GETSITEREQUEST']._serialized_start=875
+  _globals['_GETSITEREQUEST']._serialized_end=891
+  _globals['_GETSITERESPONSE']._serialized_start=893
+  _globals['_GETSITERESPONSE']._serialized_end=930
+  _globals['_GETQRCODEREQUEST']._serialized_start=932
+  _globals['_GETQRCODEREQUEST']._serialized_end=964
+  _globals['_GETQRCODERESPONSE']._serialized_start=966
+  _globals['_GETQRCODERESPONSE']._serialized_end=999
+  _globals['_GATEWAYSERVICE']._serialized_start=1002
+  _globals['_GATEWAYSERVICE']._serialized_end=1376
 # @@protoc_insertion_point(module_scope)

@@ -520,7 +520,7 @@ class Payload(_message.Message):
 Global___Payload: _TypeAlias = Payload  # noqa: Y015
 
 @_typing.final
-class Told(_message.Message):
+class LiveUpdates(_message.Message):
     """Published for each entry, once it is durable."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -541,10 +541,10 @@ class Told(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Told: _TypeAlias = Told  # noqa: Y015
+Global___LiveUpdates: _TypeAlias = LiveUpdates  # noqa: Y015
 
 @_typing.final
-class Beat(_message.Message):
+class MatchTick(_message.Message):
     """Published each second for a match in memory, so that a gateway notices a lost update."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -568,10 +568,10 @@ class Beat(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Beat: _TypeAlias = Beat  # noqa: Y015
+Global___MatchTick: _TypeAlias = MatchTick  # noqa: Y015
 
 @_typing.final
-class Pulse(_message.Message):
+class Heartbeat(_message.Message):
     """Stored twice a second by a rules process that can hear a gateway."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -589,7 +589,7 @@ class Pulse(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Pulse: _TypeAlias = Pulse  # noqa: Y015
+Global___Heartbeat: _TypeAlias = Heartbeat  # noqa: Y015
 
 @_typing.final
 class Grant(_message.Message):
@@ -635,7 +635,7 @@ class Grant(_message.Message):
 Global___Grant: _TypeAlias = Grant  # noqa: Y015
 
 @_typing.final
-class Veil(_message.Message):
+class Redactions(_message.Message):
     """All that the organizer has hidden. It is stored as one message."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -654,7 +654,7 @@ class Veil(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Veil: _TypeAlias = Veil  # noqa: Y015
+Global___Redactions: _TypeAlias = Redactions  # noqa: Y015
 
 @_typing.final
 class OwnedOverlay(_message.Message):

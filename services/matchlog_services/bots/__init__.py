@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator
 import structlog
 
 from matchlog.client import Client, ServerError
-from matchlog.client.connection import Connection
+from matchlog.client.connection import RetryingChannel
 from matchlog.v1.match_pb2 import MatchInfo
 from matchlog.v1.replay_pb2 import ListMatchesRequest
 from matchlog.v1.replay_pb2_grpc import ReplayServiceStub
@@ -23,7 +23,7 @@ _PAGE = 200
 
 async def fill_seats(address: str, token: str) -> None:
     client = Client(address, token=token, patience_seconds=math.inf)
-    connection = Connection(address, math.inf)
+    connection = RetryingChannel(address, math.inf)
     try:
         async with connection.channel, asyncio.TaskGroup() as tasks:
             house = House(client, tasks)
@@ -33,7 +33,7 @@ async def fill_seats(address: str, token: str) -> None:
         await client.close()
 
 
-async def _moving_matches(connection: Connection, token: str) -> AsyncIterator[MatchInfo]:
+async def _moving_matches(connection: RetryingChannel, token: str) -> AsyncIterator[MatchInfo]:
     """Each unfinished match with a bot's seat, and then each again whenever it has moved."""
     rpc, read_to = ReplayServiceStub(connection.channel).ListMatches, 0
     while True:

@@ -10,7 +10,7 @@ from prometheus_client import Gauge
 
 from matchlog.client import Client, ServerError
 from matchlog.core import Bot, Sight
-from matchlog.runtime.racing import until_first_ends
+from matchlog.runtime.tasks import until_first_ends
 from matchlog.v1.match_pb2 import STAGE_WAITING, MatchInfo
 
 AFTER_FAULT_SECONDS = 5.0

@@ -20,7 +20,7 @@ from matchlog.log.export import MAX_EXPORT_BYTES
 from matchlog.log.identifiers import is_match_id
 from matchlog_services.cli.flags.shared import DEFAULT_PORT
 from matchlog_services.cli.local import local_servers
-from matchlog_services.launcher.data_folder import DataFolder
+from matchlog_services.operations.launcher.data_folder import DataFolder
 
 _PATIENCE_SECONDS = 30.0
 

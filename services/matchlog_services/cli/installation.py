@@ -6,8 +6,8 @@ from argparse import Namespace
 from matchlog.core.errors import InputError
 from matchlog_services.cli.inputs import data_folder
 from matchlog_services.cli.settings import nats_access
-from matchlog_services.launcher.data_folder import DataFolder
-from matchlog_services.launcher.installation import Cluster
+from matchlog_services.operations.launcher.data_folder import DataFolder
+from matchlog_services.operations.launcher.installation import Cluster
 
 
 def installation(arguments: Namespace) -> DataFolder | Cluster:

@@ -6,8 +6,8 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
-from matchlog.runtime.limits import Limits
-from matchlog.runtime.settings import NatsAccess, Settings, Tls
+from matchlog.runtime.hosting.limits import Limits
+from matchlog.runtime.hosting.settings import NatsAccess, Settings, Tls
 
 _USUAL_NATS = "nats://127.0.0.1:4222"
 _SWITCH = {"1": True, "true": True, "yes": True, "": False, "0": False, "false": False, "no": False}

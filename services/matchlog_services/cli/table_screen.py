@@ -23,7 +23,7 @@ from rich.text import Text
 from matchlog.client import Seat, ServerError, Update
 from matchlog.core.errors import InputError
 from matchlog.core.text import printable
-from matchlog.runtime.racing import until_first_ends
+from matchlog.runtime.tasks import until_first_ends
 from matchlog.script.model import RESIGN
 from matchlog_services.cli.files import save
 from matchlog_services.cli.terminal import announce, clock, console, draw, say, tell

@@ -21,14 +21,14 @@ from google.protobuf.message import Message
 from matchlog.log.history import History
 from matchlog.log.match import check_seat
 from matchlog.log.updates import refusals_in, updates_after
-from matchlog.runtime.endpoints import service_errors
 from matchlog.runtime.errors import denied
-from matchlog.runtime.methods import BY_REQUEST_TYPE, Method
+from matchlog.runtime.messaging.endpoints import service_errors
+from matchlog.runtime.messaging.methods import BY_REQUEST_TYPE, Method
 from matchlog.v1 import replay_pb2 as pb
 from matchlog.v1.matchmaking_pb2 import ListGamesRequest, ListGamesResponse
 from matchlog_services.cli.terminal import say
-from matchlog_services.gateway.calls import Calls, Place
-from matchlog_services.gateway.http_calls import add_calls
+from matchlog_services.gateway.api.calls import Calls, Place
+from matchlog_services.gateway.api.http_calls import add_calls
 from matchlog_services.gateway.pages import add_pages
 from matchlog_services.matchmaking.games import describe_games
 from matchlog_services.replay.handlers import UPDATES_PER_PAGE

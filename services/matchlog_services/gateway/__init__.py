@@ -4,19 +4,19 @@ import asyncio
 
 from aiohttp import web
 
-from matchlog.runtime import subjects
-from matchlog.runtime.bus import Bus
-from matchlog.runtime.host import Host
+from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.messaging.bus import Bus
 from matchlog_services.gateway.admission import Admission
-from matchlog_services.gateway.calls import Place, public_calls
-from matchlog_services.gateway.feeds import Feeds
-from matchlog_services.gateway.front_door import FrontDoor
-from matchlog_services.gateway.grpc_api import GRPC_OPTIONS, GrpcApi
-from matchlog_services.gateway.http_api import HttpApi
+from matchlog_services.gateway.api.calls import Place, public_calls
+from matchlog_services.gateway.api.grpc_api import GRPC_OPTIONS, GrpcApi
+from matchlog_services.gateway.api.http_api import HttpApi
 from matchlog_services.gateway.pages import add_pages
+from matchlog_services.gateway.proxy.shared_port import SharedPort
+from matchlog_services.gateway.proxy.splice import LOOPBACK, Splices
 from matchlog_services.gateway.quotas import Quotas
-from matchlog_services.gateway.sessions import Sessions
-from matchlog_services.gateway.splice import LOOPBACK, Splices
+from matchlog_services.gateway.streaming.feeds import Feeds
+from matchlog_services.gateway.streaming.sessions import Sessions
 
 __all__ = ["GRPC_OPTIONS", "set_up"]
 
@@ -27,7 +27,7 @@ _HANG_UP_SECONDS = 2.0
 
 
 async def set_up(host: Host, public_url: str) -> None:
-    await host.follow_veil()
+    await host.follow_redactions()
     settings, place = host.settings, Place(public_url)
     quotas, feeds = Quotas(settings.limits), Feeds(host)
     calls, splices = public_calls(host, place, quotas), Splices(quotas)
@@ -36,7 +36,7 @@ async def set_up(host: Host, public_url: str) -> None:
     site = web.Application()
     HttpApi(calls, sessions, place).add_to(site)
     add_pages(site)
-    door = FrontDoor(settings, site, splices)
+    door = SharedPort(settings, site, splices)
 
     async def open_port(address: str, port: int) -> int:
         splices.server_port = await host.grpc.start(LOOPBACK, 0)
@@ -54,11 +54,11 @@ async def set_up(host: Host, public_url: str) -> None:
 async def _keep_beating(bus: Bus) -> None:
     """While no gateway is heard nobody can play, so rules stops every clock."""
     while True:
-        await bus.announce(subjects.GATEWAY_BEAT)
+        await bus.announce(subjects.GATEWAY_HEARTBEAT)
         await asyncio.sleep(BEAT_SECONDS)
 
 
-async def _hang_up_while_cut_off(bus: Bus, door: FrontDoor) -> None:
+async def _hang_up_while_cut_off(bus: Bus, door: SharedPort) -> None:
     """A client stays on its connection whatever it is told. A new one may find another gateway."""
     was_cut_off = False
     while True:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 from prometheus_client import Gauge
 
-from matchlog.runtime.access import require_role
-from matchlog.runtime.methods import Method
-from matchlog.runtime.settings import Settings
-from matchlog.runtime.staff import HOUSE_BOTS
-from matchlog.runtime.tokens import Tokens
+from matchlog.runtime.auth.access import require_role
+from matchlog.runtime.auth.staff import HOUSE_BOTS
+from matchlog.runtime.auth.tokens import Tokens
+from matchlog.runtime.hosting.settings import Settings
+from matchlog.runtime.messaging.methods import Method
 from matchlog.v1.internal_pb2 import Grant
-from matchlog_services.gateway.connection import Connection
+from matchlog_services.gateway.proxy.connection import ClientConnection
 from matchlog_services.gateway.quotas import REFUSALS, OverLimit, Quotas
 
 STREAMS = Gauge("matchlog_gateway_streams", "Clients' streams that are open")
@@ -29,12 +29,12 @@ _IMPORT_PATIENCE = 20  # Times the usual.
 class Visitor:
     """Whoever makes one request."""
 
-    connection: Connection
+    connection: ClientConnection
     address: str
     is_exempt: bool = False
 
     @classmethod
-    def at(cls, connection: Connection, forwarded_for: Iterable[str]) -> "Visitor":
+    def at(cls, connection: ClientConnection, forwarded_for: Iterable[str]) -> "Visitor":
         return cls(connection, connection.client_address(forwarded_for))
 
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from grpc import StatusCode
 from prometheus_client import Counter
 
-from matchlog.runtime.bucket import Bucket
 from matchlog.runtime.errors import ServiceError
-from matchlog.runtime.limits import Limits
+from matchlog.runtime.hosting.limits import Limits
+from matchlog.runtime.token_bucket import TokenBucket
 
 REFUSALS = Counter("matchlog_gateway_refusals", "What a limit turned away or cut off", ["limit"])
 
@@ -44,13 +44,13 @@ class Rate(_Quota):
     def __init__(self, limits: Limits, name: str, what: str, period_seconds: int) -> None:
         super().__init__(limits, name, what)
         self._per_second = self._most / period_seconds
-        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+        self._buckets: OrderedDict[str, TokenBucket] = OrderedDict()
 
-    def spend(self, key: str, amount: int = 1) -> Bucket:
+    def spend(self, key: str, amount: int = 1) -> TokenBucket:
         if bucket := self._buckets.get(key):
             self._buckets.move_to_end(key)
         else:
-            bucket = self._buckets[key] = Bucket(self._most, self._per_second)
+            bucket = self._buckets[key] = TokenBucket(self._most, self._per_second)
             if len(self._buckets) > REMEMBERED:
                 self._buckets.popitem(last=False)
         if not bucket.take(amount):

@@ -15,11 +15,11 @@ from matchlog.core.text import quote, unknown
 from matchlog.log.delay import MAX_DELAY_MS
 from matchlog.log.identifiers import check_request_id, clean_name, derive_match_id
 from matchlog.log.signing import Signer
-from matchlog.runtime.access import is_invited, require_invitation, require_seat, unreserved
-from matchlog.runtime.bus import Bus
+from matchlog.runtime.auth.access import is_invited, require_invitation, require_seat, unreserved
+from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
+from matchlog.runtime.auth.tokens import Tokens
 from matchlog.runtime.errors import ServiceError, denied
-from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
-from matchlog.runtime.tokens import Tokens
+from matchlog.runtime.messaging.bus import Bus
 from matchlog.v1 import matchmaking_pb2 as pb
 from matchlog.v1.internal_pb2 import (
     DescribeRequest,

@@ -3,16 +3,16 @@
 import asyncio
 from pathlib import Path
 
-from matchlog.runtime import subjects
-from matchlog.runtime.bus import Bus
-from matchlog.runtime.host import Host
-from matchlog.runtime.methods import BROADCAST, REPLAY
+from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.messaging.methods import BROADCAST, REPLAY
 from matchlog.runtime.outages import despite_outages
 from matchlog_services.replay.broadcast import Broadcast
 from matchlog_services.replay.handlers import Replay
-from matchlog_services.replay.index import Index
-from matchlog_services.replay.index_file import require_writable
-from matchlog_services.replay.shelf import Shelf
+from matchlog_services.replay.match_cache import Shelf
+from matchlog_services.replay.search.index import Index
+from matchlog_services.replay.search.index_file import require_writable
 
 _LOOK_SECONDS = 0.25
 
@@ -24,8 +24,8 @@ async def set_up(host: Host, index_file: Path | None) -> None:
     host.keep_running(index.follow(host.store))
     host.keep_running(shelf.keep_tidy())
     host.ready_when(index.problem)
-    await host.follow_veil()
-    host.serve(REPLAY, Replay(host.bus, shelf, index, host.veils))
+    await host.follow_redactions()
+    host.serve(REPLAY, Replay(host.bus, shelf, index, host.redactions))
     host.serve(BROADCAST, Broadcast(host, shelf))
     await host.bus.join(subjects.REPLAY_CALLS)
     host.keep_running(_take_searches_while_current(host.bus, index))

@@ -11,16 +11,16 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import is_printable
 from matchlog.log.delay import delayed, is_revealed
 from matchlog.log.identifiers import MAX_NAME_CHARS
-from matchlog.runtime import subjects
-from matchlog.runtime.access import require_sight
+from matchlog.runtime.auth.access import require_sight
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError
-from matchlog.runtime.host import Host
-from matchlog.runtime.streams import get_message
+from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.storage.streams import get_message
 from matchlog.v1 import broadcast_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant, OwnedOverlay
 from matchlog.v1.match_pb2 import Insight
-from matchlog_services.replay.shelf import Shelf
+from matchlog_services.replay.match_cache import Shelf
 
 MAX_HIDDEN = 5000
 MAX_TITLE_CHARS, MAX_CARD_CHARS = 80, 200
@@ -37,7 +37,7 @@ class Broadcast:
     def __init__(self, host: Host, shelf: Shelf) -> None:
         self._bus = host.bus
         self._tokens = host.tokens
-        self._veils = host.veils
+        self._redactions = host.redactions
         self._shelf = shelf
 
     async def claim_overlay(
@@ -64,7 +64,7 @@ class Broadcast:
         return pb.GetOverlayResponse(
             overlay=owned.overlay,
             insight=await self._insight(table.match_id) if table.insight else None,
-            veil_revision=self._veils.current.revision,
+            veil_revision=self._redactions.current.revision,
         )
 
     async def get_insight(self, request: pb.GetInsightRequest, _: Grant) -> pb.GetInsightResponse:
@@ -72,20 +72,20 @@ class Broadcast:
 
     async def hide(self, request: pb.HideRequest, _: Grant) -> pb.HideResponse:
         wanted = _checked(request.hidden)
-        veil, revision = await self._veils.load()
-        kept = [one for one in veil.hidden if _key(one) != _key(wanted)]
+        redactions, revision = await self._redactions.load()
+        kept = [one for one in redactions.hidden if _key(one) != _key(wanted)]
         if len(kept) >= MAX_HIDDEN and not request.undo:
             raise InputError(f"at most {MAX_HIDDEN} things can be hidden; show some again first")
-        changed = type(veil)(hidden=kept if request.undo else [*kept, wanted])
+        changed = type(redactions)(hidden=kept if request.undo else [*kept, wanted])
         fence = {_FENCE: str(revision)}
-        await self._bus.js.publish(subjects.VEIL, changed.SerializeToString(), headers=fence)
-        await self._veils.load()
-        await self._bus.announce(subjects.VEIL_CHANGED)
+        await self._bus.js.publish(subjects.REDACTIONS, changed.SerializeToString(), headers=fence)
+        await self._redactions.load()
+        await self._bus.announce(subjects.REDACTIONS_CHANGED)
         return pb.HideResponse()
 
     async def list_hidden(self, _: pb.ListHiddenRequest, __: Grant) -> pb.ListHiddenResponse:
-        veil, _revision = await self._veils.load()
-        return pb.ListHiddenResponse(hidden=veil.hidden)
+        redactions, _revision = await self._redactions.load()
+        return pb.ListHiddenResponse(hidden=redactions.hidden)
 
     async def _insight(self, match_id: str) -> Insight:
         async with self._shelf.borrow(match_id) as stored:

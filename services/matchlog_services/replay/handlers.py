@@ -15,20 +15,20 @@ from matchlog.log.match import check_seat
 from matchlog.log.record import BrokenLog
 from matchlog.log.updates import action_text, refusals_in, update_for, updates_after
 from matchlog.log.what_if import line_from
-from matchlog.runtime.access import is_insider, require_holder, require_sight, unreserved
-from matchlog.runtime.bus import Bus
+from matchlog.runtime.auth.access import is_insider, require_holder, require_sight, unreserved
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError, denied, unavailable
-from matchlog.runtime.store import MAX_ENTRY_BYTES
-from matchlog.runtime.stored_match import StoredMatch
-from matchlog.runtime.veils import Veils
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.storage.log_store import MAX_ENTRY_BYTES
+from matchlog.runtime.storage.redaction_store import RedactionStore
+from matchlog.runtime.storage.stored_match import StoredMatch
 from matchlog.v1 import replay_pb2 as pb
 from matchlog.v1.internal_pb2 import AttestRequest, AttestResponse, CopyRequest, CopyResponse, Grant
 from matchlog.v1.log_pb2 import Forked, SeatPlan, Signed, Trailer
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_WAITING
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_HOUSE_BOT
-from matchlog_services.replay.index import Index
-from matchlog_services.replay.shelf import Shelf
+from matchlog_services.replay.match_cache import Shelf
+from matchlog_services.replay.search.index import Index
 
 UPDATES_PER_PAGE = 200
 
@@ -38,17 +38,17 @@ _LogRequest = (
 
 
 class Replay:
-    def __init__(self, bus: Bus, shelf: Shelf, index: Index, veils: Veils) -> None:
+    def __init__(self, bus: Bus, shelf: Shelf, index: Index, redactions: RedactionStore) -> None:
         self._bus = bus
         self._shelf = shelf
         self._index = index
-        self._veils = veils
+        self._redactions = redactions
 
     async def get_match(self, request: pb.GetMatchRequest, caller: Grant) -> pb.GetMatchResponse:
         async with self._shelf.borrow(request.match_id) as stored:
             require_sight(caller, stored.history.head.info)
             info = stored.info(live=is_insider(caller, stored.history.head.info))
-        return pb.GetMatchResponse(match=self._veils.current.cover(info))
+        return pb.GetMatchResponse(match=self._redactions.current.apply(info))
 
     async def list_matches(
         self, request: pb.ListMatchesRequest, caller: Grant
@@ -56,7 +56,7 @@ class Replay:
         house = caller.role == ROLE_HOUSE_BOT
         if request.wanting_bots and not house:  # It would tell who has finished, ahead of a delay.
             raise denied("only the house bots may search by `wanting_bots`")
-        return await self._index.search(request, self._veils.current, caller)
+        return await self._index.search(request, self._redactions.current, caller)
 
     async def list_updates(
         self, request: pb.ListUpdatesRequest, caller: Grant
@@ -74,8 +74,8 @@ class Replay:
             if after > newest:
                 await stored.require_whole()
                 raise InputError(f"there is no update {after} yet: the newest is {newest}")
-            veil = self._veils.current.over(match.info)
-            updates = updates_after(history, seat, after, veil, indexed=not sealed)
+            redactions = self._redactions.current.for_match(match.info)
+            updates = updates_after(history, seat, after, redactions, indexed=not sealed)
             return pb.ListUpdatesResponse(
                 updates=islice(updates, min(newest - after, UPDATES_PER_PAGE)),
                 newest=newest,
@@ -90,7 +90,7 @@ class Replay:
         async with self._shelf.borrow(request.match_id) as stored:
             if stored.sealed:
                 raise denied(f"{request.match_id} is sealed, and so are its refusals")
-            refusals = refusals_in(stored.history, self._veils.current)
+            refusals = refusals_in(stored.history, self._redactions.current)
             return pb.ListRefusalsResponse(refusals=refusals)
 
     async def get_position(
@@ -106,12 +106,15 @@ class Replay:
         seat = request.seat if request.HasField("seat") else None
         check_seat(match, seat)
         state = msgspec.json.encode(match.position.state()).decode() if match.position else ""
-        veil, entry = self._veils.current, match.last.entry
+        redactions, entry = self._redactions.current, match.last.entry
         position = pb.GetPositionResponse(
-            update=update_for(match, seat, veil), state_json=state, entry_count=count
+            update=update_for(match, seat, redactions), state_json=state, entry_count=count
         )
         if entry.HasField("action"):
-            position.acting_seat, position.action = entry.action.seat, action_text(match, veil)
+            position.acting_seat, position.action = (
+                entry.action.seat,
+                action_text(match, redactions),
+            )
         return position
 
     async def export_match(

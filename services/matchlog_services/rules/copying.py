@@ -10,11 +10,11 @@ from matchlog.log.signing import Signer
 from matchlog.log.what_if import rerun
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError
-from matchlog.runtime.stored_match import StoredMatch
+from matchlog.runtime.storage.stored_match import StoredMatch
 from matchlog.v1.internal_pb2 import CopyRequest, CopyResponse
 from matchlog.v1.log_pb2 import CopyMarker, Entry
 from matchlog_services.rules.live_match import LiveMatch
-from matchlog_services.rules.matches import Matches
+from matchlog_services.rules.registry import Matches
 from matchlog_services.rules.seating import settle_plans
 
 _ENTRIES_TO_END = 100  # What a full log may have gained by resignations, time-outs and rulings.

@@ -7,17 +7,17 @@ from prometheus_client import Counter
 
 from matchlog.log.match import Match
 from matchlog.log.record import Record
-from matchlog.log.updates import Telling
-from matchlog.runtime import subjects
-from matchlog.runtime.bus import Bus
+from matchlog.log.updates import UpdateRenderer
 from matchlog.runtime.clock import wall_ms
-from matchlog.runtime.stored_match import StoredMatch
-from matchlog.runtime.veils import Veils
-from matchlog.v1.internal_pb2 import Beat, Told
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.storage.redaction_store import RedactionStore
+from matchlog.runtime.storage.stored_match import StoredMatch
+from matchlog.v1.internal_pb2 import LiveUpdates, MatchTick
 from matchlog.v1.log_pb2 import Claimed, Entry, Paused
 from matchlog.v1.match_pb2 import STAGE_PLAYING
-from matchlog_services.rules.allowance import Allowance
-from matchlog_services.rules.pulse import OUTAGE_MS, Pulse
+from matchlog_services.rules.heartbeat import OUTAGE_MS, Heartbeat
+from matchlog_services.rules.rate_limit import Allowance
 
 TAKEOVERS = Counter("matchlog_takeovers", "Matches taken over from another writer", ["cause"])
 
@@ -25,12 +25,14 @@ log = structlog.get_logger()
 
 
 class LiveMatch:
-    def __init__(self, stored: StoredMatch, bus: Bus, pulse: Pulse, veils: Veils) -> None:
+    def __init__(
+        self, stored: StoredMatch, bus: Bus, pulse: Heartbeat, redactions: RedactionStore
+    ) -> None:
         self.stored = stored
         self.allowances: defaultdict[int, Allowance] = defaultdict(Allowance)
         self._bus = bus
         self._pulse = pulse
-        self._veils = veils
+        self._redactions = redactions
         self._writer = ""
         self._settled_ms = 0
 
@@ -67,28 +69,28 @@ class LiveMatch:
     async def append(self, entry: Entry) -> None:
         await self.keep(self.propose(entry))
 
-    async def keep(self, record: Record) -> Telling:
+    async def keep(self, record: Record) -> UpdateRenderer:
         """Stores a proposed record, and then tells each audience that may know of it."""
         await self.stored.append(record)
         match = self.match
-        telling = Telling(match, self._veils.current.over(match.info))
-        if match.told:
+        renderer = UpdateRenderer(match, self._redactions.current.for_match(match.info))
+        if match.notified:
             updates = [
-                telling.update(seat).SerializeToString() if seat in match.told else b""
+                renderer.update(seat).SerializeToString() if seat in match.notified else b""
                 for seat in match.newest_update
             ]
-            subject = subjects.live(self.stored.match_id, subjects.TOLD)
-            await self._bus.announce(subject, Told(updates=updates).SerializeToString())
-        return telling
+            subject = subjects.live(self.stored.match_id, subjects.UPDATES)
+            await self._bus.announce(subject, LiveUpdates(updates=updates).SerializeToString())
+        return renderer
 
     async def beat(self) -> None:
         # Silence makes a gateway wake the match, which is what one with a pause due needs.
         if self._pulse.alive and not self._needs_taking_over(self._pulse.writer):
             match = self.match
-            beat = Beat(
+            beat = MatchTick(
                 newest=match.newest_update.values(), match_time_ms=match.shown_time_at(wall_ms())
             )
-            subject = subjects.live(self.stored.match_id, subjects.BEAT)
+            subject = subjects.live(self.stored.match_id, subjects.TICK)
             await self._bus.announce(subject, beat.SerializeToString())
 
     def _needs_taking_over(self, writer: str) -> bool:

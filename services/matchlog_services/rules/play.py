@@ -8,15 +8,15 @@ from matchlog.log.identifiers import check_request_id, game_of
 from matchlog.log.match import Match, is_visible, parse_action
 from matchlog.log.signing import Signer
 from matchlog.log.statements import sign_receipt
-from matchlog.log.updates import Telling, reason_for
-from matchlog.runtime.access import require_holder, require_seat
+from matchlog.log.updates import UpdateRenderer, reason_for
+from matchlog.runtime.auth.access import require_holder, require_seat
 from matchlog.runtime.errors import ServiceError, no_such_match
 from matchlog.script.model import RESIGN
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Action, Signed
 from matchlog.v1.rules_pb2 import ActRequest, ActResponse, GetReceiptRequest, GetReceiptResponse
 from matchlog_services.rules.live_match import LiveMatch
-from matchlog_services.rules.matches import Matches
+from matchlog_services.rules.registry import Matches
 
 _MAX_LOG_BYTES = MAX_EXPORT_BYTES // 2  # An export adds a hash to each entry, and base64.
 
@@ -42,7 +42,7 @@ class Play:
                     message = f"request id {request.request_id} was used for another action"
                     raise ServiceError(StatusCode.ALREADY_EXISTS, message)
                 then = history.at(first.entry.index)
-                return self._verdict(then, Telling(then, self._matches.veils.current))
+                return self._verdict(then, UpdateRenderer(then, self._matches.redactions.current))
 
             require_holder(caller, live.match.info, request.seat)
             if action is not RESIGN:
@@ -54,8 +54,8 @@ class Play:
             if not chatter and record.entry.HasField("refusal"):
                 self._require_room(live)
                 allowance.spend(seat)
-            telling = await live.keep(record)
-            verdict = self._verdict(live.match, telling)
+            renderer = await live.keep(record)
+            verdict = self._verdict(live.match, renderer)
             await live.append_due()
             return verdict
 
@@ -85,14 +85,14 @@ class Play:
             message = f"the log is full, at its limit of {limit}; a seat can still resign"
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
 
-    def _verdict(self, match: Match, telling: Telling) -> ActResponse:
+    def _verdict(self, match: Match, renderer: UpdateRenderer) -> ActResponse:
         """The answer to the action in the match's last entry."""
         entry = match.last.entry
         seat, refused = entry.action.seat, entry.HasField("refusal")
         return ActResponse(
             accepted=not refused,
-            reason=reason_for(match, self._matches.veils.current) if refused else "",
-            events=telling.events(seat),
+            reason=reason_for(match, self._matches.redactions.current) if refused else "",
+            events=renderer.events(seat),
             update_number=match.newest_update[seat],
             receipt=sign_receipt(self._signer, match.info, seat, match.last),
         )

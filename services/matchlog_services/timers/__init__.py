@@ -4,9 +4,9 @@ It loads no game and decides nothing. Rules fires every due deadline itself befo
 action, so a wake-up that is late, early or repeated does no harm. Each replica keeps every alarm.
 """
 
-from matchlog.runtime.bookmarks import Bookmark, end_of
-from matchlog.runtime.host import Host
-from matchlog.runtime.subjects import MATCHES_STREAM
+from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.messaging.subjects import MATCHES_STREAM
+from matchlog.runtime.projections.checkpoints import Bookmark, end_of
 from matchlog_services.timers.alarms import Alarms, Deadline
 
 

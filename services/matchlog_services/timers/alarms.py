@@ -9,13 +9,13 @@ import structlog
 from grpc import StatusCode
 from prometheus_client import Gauge, Histogram
 
-from matchlog.runtime.bookmarks import Progress
-from matchlog.runtime.bus import Bus
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError
-from matchlog.runtime.metrics import SECONDS_BUCKETS
-from matchlog.runtime.store import Kind, LogStore, Stored
-from matchlog.runtime.subjects import MATCHES_STREAM
+from matchlog.runtime.hosting.metrics import SECONDS_BUCKETS
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.messaging.subjects import MATCHES_STREAM
+from matchlog.runtime.projections.checkpoints import Progress
+from matchlog.runtime.storage.log_store import LogStore, MessageKind, StoredMessage
 from matchlog.v1.internal_pb2 import WakeRequest, WakeResponse
 from matchlog.v1.log_pb2 import Entry
 
@@ -70,7 +70,7 @@ class Alarms:
             self._start_if_caught_up()
             async for stored in store.follow_last(self._read_to):
                 self._read_to = stored.sequence
-                if stored.kind == Kind.ENTRY:  # A copied entry's deadline passed long ago.
+                if stored.kind == MessageKind.ENTRY:  # A copied entry's deadline passed long ago.
                     self._note(stored)
                 self._start_if_caught_up()
         finally:
@@ -83,7 +83,7 @@ class Alarms:
             for deadline in self._deadlines.values():
                 self._set(deadline.match_id, deadline.due_in_ms(wall_ms()))
 
-    def _note(self, stored: Stored) -> None:
+    def _note(self, stored: StoredMessage) -> None:
         match_id, entry = stored.log_id, Entry.FromString(stored.data)
         self._deadlines.pop(match_id, None)
         if earlier := self._alarms.pop(match_id, None):

@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import IO
 
 from matchlog.core.errors import InputError
-from matchlog.runtime.logs import configure_logs
-from matchlog_services.backups.saving import save
+from matchlog.runtime.hosting.service_log import configure_logs
 from matchlog_services.cli.dispatch import complain
 from matchlog_services.cli.files import check_not_input, check_writable
 from matchlog_services.cli.installation import installation
 from matchlog_services.cli.terminal import print_json, say
-from matchlog_services.launcher.data_folder import DataFolder, sync
-from matchlog_services.launcher.installation import reading
+from matchlog_services.operations.backups.saving import save
+from matchlog_services.operations.launcher.data_folder import DataFolder, sync
+from matchlog_services.operations.launcher.installation import reading
 
 
 async def run(arguments: Namespace) -> None:

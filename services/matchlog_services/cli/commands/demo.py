@@ -21,8 +21,8 @@ from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import read_options
 from matchlog_services.cli.story import passages, show_position, tell_story
 from matchlog_services.cli.terminal import say, section, suggest
-from matchlog_services.launcher.data_folder import DataFolder
-from matchlog_services.launcher.platform import running_platform
+from matchlog_services.operations.launcher.data_folder import DataFolder
+from matchlog_services.operations.launcher.platform import running_platform
 
 _NAMES = ("Amber", "Cobalt", "Jade", "Onyx", "Pearl", "Slate", "Coral", "Flint", "Ivory")
 _PLAYERS = 3

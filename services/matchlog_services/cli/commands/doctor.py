@@ -4,13 +4,13 @@ from argparse import Namespace
 from collections import Counter
 from dataclasses import asdict
 
-from matchlog.runtime.logs import configure_logs
+from matchlog.runtime.hosting.service_log import configure_logs
 from matchlog_services.cli.dispatch import CHECK_FAILED
 from matchlog_services.cli.inputs import server_address
 from matchlog_services.cli.installation import installation
 from matchlog_services.cli.terminal import print_json, say
-from matchlog_services.doctor import diagnose
-from matchlog_services.doctor.findings import Finding
+from matchlog_services.operations.doctor import diagnose
+from matchlog_services.operations.doctor.findings import Finding
 
 _STYLES = {"ok": "green", "unknown": "dim", "warning": "yellow", "problem": "bold red"}
 

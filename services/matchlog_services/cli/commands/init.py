@@ -3,10 +3,10 @@
 import contextlib
 from argparse import Namespace
 
-from matchlog.runtime.bus import Bus
-from matchlog.runtime.logs import configure_logs
-from matchlog.runtime.nats_version import require_fit_nats
-from matchlog.runtime.streams import STREAMS, create_streams
+from matchlog.runtime.hosting.service_log import configure_logs
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.messaging.nats_version import require_fit_nats
+from matchlog.runtime.storage.streams import STREAMS, create_streams
 from matchlog_services.cli.settings import nats_access
 from matchlog_services.cli.terminal import say
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matchlog.core.errors import InputError
 from matchlog.log.signing import Signer
-from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
+from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
 from matchlog_services.cli.inputs import connect, data_folder
 from matchlog_services.cli.terminal import print_json, say
 

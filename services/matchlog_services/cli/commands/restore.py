@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import IO
 
 from matchlog.core.errors import InputError
-from matchlog.runtime.logs import configure_logs
-from matchlog_services.backups.archive import Reader
-from matchlog_services.backups.restoring import restore_cluster, restore_folder
+from matchlog.runtime.hosting.service_log import configure_logs
 from matchlog_services.cli.dispatch import complain
 from matchlog_services.cli.installation import installation
 from matchlog_services.cli.terminal import print_json, say, suggest
-from matchlog_services.launcher.data_folder import DataFolder
+from matchlog_services.operations.backups.archive import Reader
+from matchlog_services.operations.backups.restoring import restore_cluster, restore_folder
+from matchlog_services.operations.launcher.data_folder import DataFolder
 
 
 async def run(arguments: Namespace) -> None:

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from matchlog.runtime.tokens import CACHE_SECONDS
+from matchlog.runtime.auth.tokens import CACHE_SECONDS
 from matchlog_services.cli.inputs import connect
 from matchlog_services.cli.terminal import say
 

@@ -4,7 +4,7 @@ from argparse import Namespace
 from datetime import UTC, datetime, timedelta
 
 from matchlog_services.cli.terminal import say
-from matchlog_services.secrets.folder import ORGANIZER_LINK, SIGNING_KEY, fill
+from matchlog_services.operations.secrets.folder import ORGANIZER_LINK, SIGNING_KEY, fill
 
 _RENEW_WITHIN = timedelta(days=60)
 

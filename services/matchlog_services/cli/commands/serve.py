@@ -13,8 +13,8 @@ import uvloop
 from matchlog.core.catalog import find_game
 from matchlog.core.errors import InputError
 from matchlog.log.signing import Signer
-from matchlog.runtime.host import run_client, run_service, until_signalled
-from matchlog.runtime.logs import configure_logs
+from matchlog.runtime.hosting.host import run_client, run_service, until_signalled
+from matchlog.runtime.hosting.service_log import configure_logs
 from matchlog_services.cli.flags.shared import DEFAULT_PORT
 from matchlog_services.cli.inputs import server_address
 from matchlog_services.cli.settings import nats_access, policy

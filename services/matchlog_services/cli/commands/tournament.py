@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 
 from matchlog.core.errors import InputError
-from matchlog.tournament import export
 from matchlog.tournament.rehearsal import rehearse
-from matchlog.tournament.report import report
-from matchlog.tournament.roster import Roster
+from matchlog.tournament.reports import export
+from matchlog.tournament.reports.report import report
+from matchlog.tournament.reports.shapes import Report, RoundReport
+from matchlog.tournament.rosters.roster import Roster
 from matchlog.tournament.settings import DUPLICATE
-from matchlog.tournament.shapes import Report, RoundReport
 from matchlog_services.cli.files import save
 from matchlog_services.cli.terminal import print_json, say
 from matchlog_services.cli.tournaments import hosted

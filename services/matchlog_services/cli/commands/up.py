@@ -6,13 +6,18 @@ from argparse import Namespace
 import segno
 
 from matchlog.core.catalog import game_names
-from matchlog.runtime.host import until_signalled
+from matchlog.runtime.hosting.host import until_signalled
 from matchlog_services.cli.inputs import data_folder
 from matchlog_services.cli.local import advertising
 from matchlog_services.cli.settings import policy, policy_environment
 from matchlog_services.cli.terminal import say, suggest
-from matchlog_services.launcher.addresses import checked_public_url, lan_addresses
-from matchlog_services.launcher.platform import LOOPBACK, Door, Platform, running_platform
+from matchlog_services.operations.launcher.addresses import checked_public_url, lan_addresses
+from matchlog_services.operations.launcher.platform import (
+    LOOPBACK,
+    Door,
+    Platform,
+    running_platform,
+)
 
 
 async def run(arguments: Namespace) -> None:

@@ -8,9 +8,9 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.log.audit import audit_export
 from matchlog.log.record import BrokenLog
-from matchlog.tournament import shapes
 from matchlog.tournament.archive import blaming
 from matchlog.tournament.audit import AuditedTournament, audit_tournament
+from matchlog.tournament.reports import shapes
 from matchlog_services.cli.checking import (
     Report,
     Terms,

@@ -12,9 +12,9 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.log.export import SUFFIX
 from matchlog.log.identifiers import clean_name
-from matchlog.tournament.entering import Registration
+from matchlog.tournament.commands.registration import Registration
+from matchlog.tournament.reports.shapes import Report
 from matchlog.tournament.settings import DUPLICATE, Settings
-from matchlog.tournament.shapes import Report
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
 from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import connect, site_url

@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from matchlog.core.text import printable
-from matchlog.tournament.export import standings_sheet
-from matchlog.tournament.shapes import Report, RoundReport, TableReport
+from matchlog.tournament.reports.export import standings_sheet
+from matchlog.tournament.reports.shapes import Report, RoundReport, TableReport
 from matchlog_services.cli.terminal import console, say, section
 
 

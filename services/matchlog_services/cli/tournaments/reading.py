@@ -10,10 +10,10 @@ from typing import Any
 from matchlog.core.catalog import find_game, parse_options
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote, read_bytes
-from matchlog.tournament.roster import Roster, read_roster
+from matchlog.tournament.reports.shapes import Entrant, Report
+from matchlog.tournament.rosters.roster import Roster, read_roster
+from matchlog.tournament.rosters.sheets import MAX_BYTES
 from matchlog.tournament.settings import Settings, settle
-from matchlog.tournament.shapes import Entrant, Report
-from matchlog.tournament.sheets import MAX_BYTES
 from matchlog_services.cli.files import check_writable
 from matchlog_services.cli.inputs import read_options
 

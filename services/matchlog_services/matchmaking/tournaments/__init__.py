@@ -6,10 +6,10 @@ match's own and mends the difference, so any replica can carry on from any crash
 """
 
 from matchlog.log.signing import Signer
-from matchlog.runtime.host import Host
-from matchlog.runtime.methods import TOURNAMENT
+from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.messaging.methods import TOURNAMENT
 from matchlog_services.matchmaking.tournaments.handlers import TournamentService
-from matchlog_services.matchmaking.tournaments.venue import Venue
+from matchlog_services.matchmaking.tournaments.registry import Venue
 
 
 def host_tournaments(host: Host, signer: Signer) -> None:

@@ -6,12 +6,13 @@ from grpc import StatusCode
 
 from matchlog.log.export import MAX_EXPORT_BYTES, Export, parse_export
 from matchlog.log.signing import Signer
-from matchlog.runtime.bus import Bus
 from matchlog.runtime.errors import ServiceError
-from matchlog.runtime.store import LogStore
-from matchlog.runtime.subjects import TOURNAMENT_LOGS
-from matchlog.tournament import Tournament, fold, pairing
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.messaging.subjects import TOURNAMENT_LOGS
+from matchlog.runtime.storage.log_store import LogStore
+from matchlog.tournament import Tournament, fold
 from matchlog.tournament.archive import counts_as, sign_archive
+from matchlog.tournament.formats import pairing
 from matchlog.v1 import log_pb2
 from matchlog.v1.replay_pb2 import ExportMatchRequest, ExportMatchResponse
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry

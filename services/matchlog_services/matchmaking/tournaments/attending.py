@@ -3,18 +3,20 @@
 import hmac
 
 from matchlog.core.errors import InputError
-from matchlog.log.veil import Veil
+from matchlog.log.redactions import Redactions
 from matchlog.runtime.errors import denied
-from matchlog.tournament import Tournament, entering, pairing
-from matchlog.tournament.duties import seated
-from matchlog.tournament.entering import Registration
+from matchlog.tournament import Tournament
+from matchlog.tournament.commands import registration
+from matchlog.tournament.commands.registration import Registration
+from matchlog.tournament.commands.scheduling import seated
+from matchlog.tournament.formats import pairing
 from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN, Player
 from matchlog.v1.log_pb2 import Person
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 from matchlog.v1.tournament_pb2 import Attendance, AttendTournamentRequest
 from matchlog_services.matchmaking.tournaments.people import player_of
 from matchlog_services.matchmaking.tournaments.steps import register
-from matchlog_services.matchmaking.tournaments.views import veiled
+from matchlog_services.matchmaking.tournaments.views import redacted
 
 _ANNOUNCEMENTS = 20
 
@@ -31,14 +33,14 @@ def attend(
         raise denied("you are disqualified, which only the organizer can lift")
     match step:
         case "sign_up":
-            return entering.set_status(tournament, player.id, ACTIVE)
+            return registration.set_status(tournament, player.id, ACTIVE)
         case "check_in":
-            return entering.check_in(tournament, [player.id], randomness=request.check_in)
+            return registration.check_in(tournament, [player.id], randomness=request.check_in)
         case "join_team":
             _require_open_teams(tournament)
-            return entering.join_team(tournament, player.id, request.join_team)
+            return registration.join_team(tournament, player.id, request.join_team)
         case "withdraw":
-            return entering.set_status(tournament, player.id, WITHDRAWN)
+            return registration.set_status(tournament, player.id, WITHDRAWN)
     raise InputError("the request does not say which step to take")
 
 
@@ -61,12 +63,12 @@ def _require_open_teams(tournament: Tournament) -> None:
 
 
 def attendance(
-    tournament: Tournament, person_id: str, veil: Veil, now_ms: int
+    tournament: Tournament, person_id: str, redactions: Redactions, now_ms: int
 ) -> Attendance | None:
     """It is not delayed, so it tells of no table but the player's own."""
     if not (player := player_of(tournament, person_id)):
         return None
-    labels, team = veiled(tournament, veil).labels(), tournament.teams.get(player.team)
+    labels, team = redacted(tournament, redactions).labels(), tournament.teams.get(player.team)
     members = [p for p in tournament.players.values() if team and p.team == team.id]
     latest = tournament.rounds[-1].tables if tournament.rounds else []
     announced = [entry for entry in tournament.notices if entry.HasField("announced")]

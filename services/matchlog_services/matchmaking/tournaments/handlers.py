@@ -11,19 +11,21 @@ from matchlog.log.identifiers import check_request_id
 from matchlog.log.signing import Signer
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import denied
-from matchlog.runtime.host import Host
-from matchlog.tournament import Tournament, entering, export
-from matchlog.tournament.roster import read_roster
+from matchlog.runtime.hosting.host import Host
+from matchlog.tournament import Tournament
+from matchlog.tournament.commands import registration
+from matchlog.tournament.reports import export
+from matchlog.tournament.rosters.roster import read_roster
 from matchlog.tournament.settings import Settings
 from matchlog.v1 import tournament_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_ORGANIZER
 from matchlog_services.matchmaking.tournaments import archiving, attending, steps
-from matchlog_services.matchmaking.tournaments.director import Director
 from matchlog_services.matchmaking.tournaments.log import Author
 from matchlog_services.matchmaking.tournaments.people import People
-from matchlog_services.matchmaking.tournaments.programme import Programme
-from matchlog_services.matchmaking.tournaments.venue import ID_CHARS, Venue
+from matchlog_services.matchmaking.tournaments.reconciler import Director
+from matchlog_services.matchmaking.tournaments.registry import ID_CHARS, Venue
+from matchlog_services.matchmaking.tournaments.summaries import Programme
 from matchlog_services.matchmaking.tournaments.views import Views
 
 _EXPORTS = {
@@ -37,7 +39,7 @@ class TournamentService:
     def __init__(self, venue: Venue, host: Host, signer: Signer) -> None:
         self._venue = venue
         self._bus = host.bus
-        self._veils = host.veils
+        self._redactions = host.redactions
         self._signer = signer
         self._people = People(host.tokens, signer)
         self._views = Views()
@@ -51,7 +53,7 @@ class TournamentService:
         tournament_id = self._signer.derive_secret("tournament", request.request_id)[:ID_CHARS]
         seed = secrets.token_bytes(SEED_BYTES)
         commitment = commit(self._signer, tournament_id, seed)
-        entry = entering.create(tournament_id, settings, seed, commitment)
+        entry = registration.create(tournament_id, settings, seed, commitment)
         director = self._venue.director(tournament_id)
         await director.log.commit(lambda found: None if found.length else entry, author)
         return pb.CreateTournamentResponse(tournament=self._view(director, caller))
@@ -122,7 +124,7 @@ class TournamentService:
         if request.format not in _EXPORTS:
             raise InputError(unknown("format", request.format, _EXPORTS))
         log = (await self._venue.find(request.tournament_id)).log
-        report = self._views.report(log, self._veils.current, _is_staff(log.live, caller))
+        report = self._views.report(log, self._redactions.current, _is_staff(log.live, caller))
         write, media_type = _EXPORTS[request.format]
         file = await asyncio.to_thread(write, report)
         return pb.ExportResultsResponse(file=file, media_type=media_type)
@@ -136,14 +138,14 @@ class TournamentService:
 
     def _view(self, director: Director, caller: Grant, known: str = "") -> pb.TournamentView:
         staff = _is_staff(director.log.live, caller)
-        view = self._views.view(director, self._veils.current, staff, known)
+        view = self._views.view(director, self._redactions.current, staff, known)
         if caller.role == ROLE_ORGANIZER:
             view.sign_up_code = self._people.sign_up_code(view.tournament_id)
         return view
 
     def _attendance(self, tournament: Tournament, caller: Grant) -> pb.Attendance | None:
         person_id = caller.person.person_id
-        return attending.attendance(tournament, person_id, self._veils.current, wall_ms())
+        return attending.attendance(tournament, person_id, self._redactions.current, wall_ms())
 
 
 def _author(request_id: str, caller: Grant) -> Author:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from matchlog.core.errors import InputError
 from matchlog.runtime.clock import wall_ms
-from matchlog.runtime.store import MAX_ENTRY_BYTES, Fenced, LogStore
+from matchlog.runtime.storage.log_store import MAX_ENTRY_BYTES, Fenced, LogStore
 from matchlog.tournament import Tournament, apply, stamp
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from matchlog.core.catalog import find_game
 from matchlog.log.rulings import MAX_REASON_CHARS, ORGANIZER_ID
 from matchlog.tournament import Tournament
-from matchlog.tournament.duties import boards_public, seated
+from matchlog.tournament.commands.scheduling import boards_public, seated
 from matchlog.tournament.state import Player
-from matchlog.tournament.tables import Match, Table
+from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.internal_pb2 import OrderRequest
 from matchlog.v1.log_pb2 import Nothing, Person, Result, Ruling, SeatPlan, Substitution
 from matchlog.v1.match_pb2 import STAGE_OVER
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
-from matchlog_services.matchmaking.tournaments.lookout import ORDER, RESULT, VOID, Sighting
+from matchlog_services.matchmaking.tournaments.match_watcher import ORDER, RESULT, VOID, Sighting
 
 FROM_DESK = "desk/"
 """Starts the request id of a correction that came from a match's log. No caller's has a slash."""
@@ -74,7 +74,7 @@ def _verdicts(tournament: Tournament, key: str, seen: Sighting) -> Iterator[_Ord
         yield f"{RESULT}{index}", Ruling(reason=_reason_of(correction), result=result)
 
 
-def _why_void(table: Table, match: Match, correction: Entry | None) -> str:
+def _why_void(table: PairedTable, match: ScheduledMatch, correction: Entry | None) -> str:
     if table.annulled:
         return "Annulled, after the correction of an earlier result."
     if correction and not correction.corrected.HasField("result"):
@@ -88,7 +88,7 @@ def _reason_of(correction: Entry, preface: str = "") -> str:
     return f"{by}{preface}{correction.reason}"[:MAX_REASON_CHARS]
 
 
-def _walkover(table: Table, match: Match) -> Result:
+def _walkover(table: PairedTable, match: ScheduledMatch) -> Result:
     if seats := len(table.members):
         return Result(places=[1] * seats, scores=[0] * seats, won=False)
     last = 1 + sum(entrant not in table.absent for entrant in match.entrants)
@@ -118,7 +118,7 @@ def _orders(tournament: Tournament, key: str, seen: Sighting, now_ms: int) -> It
 
 
 def _substitutions(
-    tournament: Tournament, table: Table, match: Match, seen: Sighting
+    tournament: Tournament, table: PairedTable, match: ScheduledMatch, seen: Sighting
 ) -> Iterator[_Order]:
     """Nobody's action is ever made up, so a seat that has forfeited goes to a bot, in the open."""
     for seat, player in enumerate(seated(tournament, table, match)):

@@ -7,9 +7,9 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.log.identifiers import clean_name
 from matchlog.log.signing import Signer
-from matchlog.runtime.access import CARD_HOLDER
-from matchlog.runtime.staff import HOUSE_BOTS, ORGANIZER
-from matchlog.runtime.tokens import Tokens
+from matchlog.runtime.auth.access import CARD_HOLDER
+from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
+from matchlog.runtime.auth.tokens import Tokens
 from matchlog.tournament import Tournament
 from matchlog.tournament.state import Player
 from matchlog.v1.internal_pb2 import Grant

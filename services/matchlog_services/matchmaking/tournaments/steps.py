@@ -10,8 +10,9 @@ from matchlog.core.errors import InputError
 from matchlog.core.game import DEAL_BYTES
 from matchlog.core.text import quote
 from matchlog.runtime.errors import ServiceError, denied
-from matchlog.tournament import Tournament, entering, results, running
-from matchlog.tournament.entering import Registration
+from matchlog.tournament import Tournament
+from matchlog.tournament.commands import directing, registration, results
+from matchlog.tournament.commands.registration import Registration
 from matchlog.tournament.settings import Settings, settle
 from matchlog.v1.log_pb2 import Result
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
@@ -63,33 +64,35 @@ def _decide(tournament: Tournament, request: Request) -> Entry | None:
     match request.WhichOneof("step"):
         case "check_in":
             step = request.check_in
-            return entering.check_in(tournament, step.players, step.present, step.randomness)
+            return registration.check_in(tournament, step.players, step.present, step.randomness)
         case "join_team":
-            return entering.join_team(tournament, request.join_team.player, request.join_team.team)
+            return registration.join_team(
+                tournament, request.join_team.player, request.join_team.team
+            )
         case "draw_teams":
-            return entering.draw_teams(tournament)
+            return registration.draw_teams(tournament)
         case "set_status":
             change = request.set_status
-            return entering.set_status(tournament, change.id, change.status, reason)
+            return registration.set_status(tournament, change.id, change.status, reason)
         case "pair":
-            return running.pair(tournament)
+            return directing.pair(tournament)
         case "swap":
-            return running.swap(tournament, request.swap.first, request.swap.second)
+            return directing.swap(tournament, request.swap.first, request.swap.second)
         case "start":
             start = request.start
             countdown_ms = start.countdown_ms if start.HasField("countdown_ms") else None
-            return running.start(tournament, start.randomness, countdown_ms)
+            return directing.start(tournament, start.randomness, countdown_ms)
         case "forfeit":
             forfeit = request.forfeit
-            return running.no_show(tournament, forfeit.table, forfeit.entrant, reason)
+            return directing.no_show(tournament, forfeit.table, forfeit.entrant, reason)
         case "correct":
             return _correct(tournament, request.correct, reason)
         case "pause":
-            return running.pause(tournament, request.pause, reason)
+            return directing.pause(tournament, request.pause, reason)
         case "add_time_ms":
-            return running.add_time(tournament, request.add_time_ms, reason)
+            return directing.add_time(tournament, request.add_time_ms, reason)
         case "announce":
-            return running.announce(request.announce)
+            return directing.announce(request.announce)
     raise InputError("the request does not say which step to take")
 
 
@@ -102,7 +105,7 @@ def _configure(tournament: Tournament, settings: Settings) -> Entry | None:
         raise InputError("the broadcast delay can change only between rounds")
     if playing and tournament.duplicate and settings.arbiters != old.arbiters:
         raise InputError("the arbiters can change only between deals")
-    return entering.configure(tournament, settings)
+    return registration.configure(tournament, settings)
 
 
 async def _prepare_entry(request: Request, tournament: Tournament, people: People) -> Command:
@@ -127,7 +130,7 @@ async def _prepare_entry(request: Request, tournament: Tournament, people: Peopl
 def register(tournament: Tournament, players: Sequence[Registration]) -> Entry:
     for player in players:
         check_may_play(tournament, player.person_id)
-    return entering.register(tournament, players)
+    return registration.register(tournament, players)
 
 
 async def _prepare_link(request: Request, tournament: Tournament, people: People) -> Command:
@@ -142,7 +145,7 @@ async def _prepare_link(request: Request, tournament: Tournament, people: People
 
     def link(tournament: Tournament) -> Entry | None:
         check_may_play(tournament, person.person_id)
-        return entering.link(tournament, player.id, person.person_id)
+        return registration.link(tournament, player.id, person.person_id)
 
     return link
 

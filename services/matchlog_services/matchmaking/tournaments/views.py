@@ -7,15 +7,15 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from matchlog.log.veil import HIDDEN_TEXT, Veil
+from matchlog.log.redactions import HIDDEN_TEXT, Redactions
 from matchlog.runtime.clock import wall_ms
 from matchlog.tournament import Tournament
-from matchlog.tournament.duties import seated
-from matchlog.tournament.report import report
-from matchlog.tournament.shapes import Report
+from matchlog.tournament.commands.scheduling import seated
+from matchlog.tournament.reports.report import report
+from matchlog.tournament.reports.shapes import Report
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
-from matchlog_services.matchmaking.tournaments.director import Director
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
+from matchlog_services.matchmaking.tournaments.reconciler import Director
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,14 @@ class Views:
     def __init__(self) -> None:
         self._editions = WeakKeyDictionary[TournamentLog, dict[bool, _Edition]]()
 
-    def report(self, log: TournamentLog, veil: Veil, staff: bool) -> Report:
-        return self._edition(log, log.live if staff else log.public()[0], veil, staff).report
+    def report(self, log: TournamentLog, redactions: Redactions, staff: bool) -> Report:
+        return self._edition(log, log.live if staff else log.public()[0], redactions, staff).report
 
-    def view(self, director: Director, veil: Veil, staff: bool, known: str = "") -> TournamentView:
+    def view(
+        self, director: Director, redactions: Redactions, staff: bool, known: str = ""
+    ) -> TournamentView:
         tournament, now_ms = (director.log.live, wall_ms()) if staff else director.log.public()
-        edition = self._edition(director.log, tournament, veil, staff)
+        edition = self._edition(director.log, tournament, redactions, staff)
         view = TournamentView(
             tournament_id=tournament.id,
             settings=tournament.settings,
@@ -57,33 +59,33 @@ class Views:
         return view
 
     def _edition(
-        self, log: TournamentLog, tournament: Tournament, veil: Veil, staff: bool
+        self, log: TournamentLog, tournament: Tournament, redactions: Redactions, staff: bool
     ) -> _Edition:
-        version = f"{tournament.length}.{'staff' if staff else veil.revision}"
+        version = f"{tournament.length}.{'staff' if staff else redactions.revision}"
         editions = self._editions.setdefault(log, {})
         edition = editions.get(staff)
         if edition is None or edition.version != version:
-            made = report(tournament) if staff else _public_report(tournament, veil)
+            made = report(tournament) if staff else _public_report(tournament, redactions)
             edition = editions[staff] = _Edition(version, made)
         return edition
 
 
-def veiled(tournament: Tournament, veil: Veil) -> Tournament:
+def redacted(tournament: Tournament, redactions: Redactions) -> Tournament:
     """A copy to read, without the names that are hidden or the organizer's own ids for players."""
     players = {id_: replace(player, external_id="") for id_, player in tournament.players.items()}
     for player in players.values():
-        if player.person_id in veil.person_ids:
+        if player.person_id in redactions.person_ids:
             player.name = f"Player {player.id[1:]}"
     notices = list(tournament.notices)
     for index, entry in enumerate(notices):
-        if entry.actor in veil.person_ids:
+        if entry.actor in redactions.person_ids:
             notices[index] = copy.copy(entry)
             notices[index].actor_name = HIDDEN_TEXT
     return replace(tournament, players=players, notices=notices)
 
 
-def _public_report(tournament: Tournament, veil: Veil) -> Report:
-    made = report(veiled(tournament, veil), staff=False)
+def _public_report(tournament: Tournament, redactions: Redactions) -> Report:
+    made = report(redacted(tournament, redactions), staff=False)
     for round_ in made.rounds:
         round_.warnings = []  # They were stored with names in them.
     return made

@@ -9,7 +9,7 @@ const ASK_MS = 1000;
 export class Tournament {
   /** @type {any} The newest TournamentView. */
   view = { version: "" };
-  /** @type {any} Its report, in the shape of matchlog.tournament.shapes. */
+  /** @type {any} Its report, in the shape of matchlog.tournament.reports.shapes. */
   report;
   /** @type {Map<string, any>} */
   #entrants = new Map();

@@ -1,0 +1,147 @@
+"""What each token stands for. Only hashes are stored, in a stream apart from the logs.
+
+A token's own grant never changes, so it is read once. Whether the token still works is said by its
+person's grant, which is read again every few seconds: once for all their tokens and all who ask,
+and ahead of need, so that a busy player never waits for it.
+"""
+
+import asyncio
+import contextlib
+import hashlib
+import re
+import time
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import nats.errors
+from grpc import StatusCode
+from nats.js import JetStreamContext
+from nats.js.api import Header
+from nats.js.errors import BadRequestError
+
+from matchlog.runtime.errors import ServiceError, unavailable
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.storage.streams import STALE_FENCE, get_message
+from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.matchmaking_pb2 import ROLE_SPECTATOR
+
+CACHE_SECONDS = 5.0
+"""So a revoked token works for at most this long, while the stream answers."""
+GRACE_SECONDS = 60.0
+"""While it does not, as in an election, its last answer stands for this long."""
+
+_READ_AHEAD_SECONDS = 4.0
+_PATIENCE_SECONDS = 1.0
+_CACHE_SIZE = 30_000
+_PERSON_ID = re.compile(r"[a-z0-9-]{1,40}")
+_ANYONE = Grant(role=ROLE_SPECTATOR)
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    grant: Grant
+    asked_at: float
+
+
+class Tokens:
+    def __init__(self, js: JetStreamContext, clock: Callable[[], float] = time.monotonic) -> None:
+        self._js = js
+        self._clock = clock
+        self._cache: OrderedDict[str, _Reading] = OrderedDict()
+        self._asking: dict[str, tuple[float, asyncio.Task[bool]]] = {}
+
+    async def save_token(self, token: str, grant: Grant) -> None:
+        await self._js.publish(_token_subject(token), grant.SerializeToString())
+
+    async def save_person(self, grant: Grant) -> None:
+        await self._js.publish(_person_subject(grant), grant.SerializeToString())
+
+    async def enrol(self, token: str, grant: Grant) -> None:
+        """For a token that follows from the key, and so is enrolled again and again.
+
+        That never undoes a revocation, nor brings back an earlier generation.
+        """
+        subject = _person_subject(grant)
+        while True:
+            stored = await get_message(self._js, subjects.TOKENS_STREAM, subject)
+            if stored and Grant.FromString(stored.data or b"").generation >= grant.generation:
+                break
+            fence = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(stored.seq if stored else 0)}
+            try:
+                await self._js.publish(subject, grant.SerializeToString(), headers=fence)
+                break
+            except BadRequestError as error:
+                if error.err_code != STALE_FENCE:
+                    raise
+        await self.save_token(token, grant)
+
+    async def mark_invited(self, person_id: str) -> None:
+        await self._js.publish(f"invited.{person_id}")
+
+    async def invited(self) -> list[Grant]:
+        stream = await self._js.stream_info(subjects.TOKENS_STREAM, subjects.ALL_INVITED)
+        ids = [subject.partition(".")[2] for subject in stream.state.subjects or ()]
+        return [grant for person_id in ids if (grant := await self.find_person(person_id))]
+
+    async def find_person(self, person_id: str) -> Grant | None:
+        """A person's own grant, which says whether all their tokens are revoked."""
+        return await self._load(f"person.{person_id}") if _PERSON_ID.fullmatch(person_id) else None
+
+    async def resolve(self, token: str) -> Grant:
+        """Raises ServiceError, and nothing else."""
+        if not token:
+            return _ANYONE
+        subject = _token_subject(token)
+        known = self._cache.get(subject)
+        grant = known.grant if known else await self._recent(subject)
+        person = grant and await self._recent(_person_subject(grant))
+        if not grant or not person or person.revoked or grant.generation < person.generation:
+            cause = "has been revoked" if person else "is not one of this server's"
+            raise ServiceError(StatusCode.UNAUTHENTICATED, f"the token {cause}")
+        return grant
+
+    async def _recent(self, subject: str) -> Grant | None:
+        known, now = self._cache.get(subject), self._clock()
+        if known and now - known.asked_at < _READ_AHEAD_SECONDS:
+            return known.grant
+        if subject not in self._asking:
+            self._asking[subject] = now, asyncio.create_task(self._ask(subject, now))
+        asked_at, asking = self._asking[subject]
+        if known and now - known.asked_at < CACHE_SECONDS:
+            return known.grant
+        if known and now - known.asked_at < GRACE_SECONDS:
+            await asyncio.wait([asking], timeout=max(0, asked_at + _PATIENCE_SECONDS - now))
+            return self._cache.get(subject, known).grant
+        if not await asyncio.shield(asking):
+            raise unavailable("the server's storage does not answer")
+        return known.grant if (known := self._cache.get(subject)) else None
+
+    async def _ask(self, subject: str, now: float) -> bool:
+        """Returns whether the stream answered. What it does not have is not remembered."""
+        try:
+            with contextlib.suppress(nats.errors.Error):
+                grant = await self._load(subject)
+                self._cache.pop(subject, None)
+                if grant:
+                    self._cache[subject] = _Reading(grant, now)
+                if len(self._cache) > _CACHE_SIZE:
+                    self._cache.popitem(last=False)
+                return True
+            return False
+        finally:
+            del self._asking[subject]
+
+    async def _load(self, subject: str) -> Grant | None:
+        stored = await get_message(self._js, subjects.TOKENS_STREAM, subject)
+        return Grant.FromString(stored.data or b"") if stored else None
+
+
+@lru_cache(maxsize=_CACHE_SIZE)  # A stream asks about its token at every update.
+def _token_subject(token: str) -> str:
+    return f"token.{hashlib.sha256(token.encode()).hexdigest()}"
+
+
+def _person_subject(grant: Grant) -> str:
+    return f"person.{grant.person.person_id}"

@@ -1,0 +1,1 @@
+"""Running a service as a process: its settings, ports, readiness, metrics and log lines."""

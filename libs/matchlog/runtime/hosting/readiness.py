@@ -1,0 +1,64 @@
+"""Whether a service can do its job now, told to health checks and to Prometheus."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeAlias
+
+import structlog
+
+from matchlog.runtime.hosting.grpc_port import GrpcPort
+from matchlog.runtime.hosting.metrics import READY
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.storage.streams import STREAMS, is_led
+from matchlog.runtime.tasks import until_first_ends
+
+Condition: TypeAlias = Callable[[], str | None]
+"""Says what keeps a service from its job, if anything."""
+
+_REPORT_SECONDS = 0.25
+_LOOK_SECONDS = 0.5
+
+log = structlog.get_logger()
+
+
+class Readiness:
+    def __init__(self, bus: Bus, ports: list[GrpcPort]) -> None:
+        self.conditions: list[Condition] = [self._lacks_nats]
+        self._bus = bus
+        self._ports = ports
+        self._storage_answers = True
+        self._problem: str | None = None
+
+    async def report(self) -> None:
+        problem = next(filter(None, (condition() for condition in self.conditions)), None)
+        if problem != self._problem:
+            log.warning("not ready", cause=problem) if problem else log.info("ready")
+        self._problem = problem
+        READY.set(not problem)
+        for port in self._ports:
+            await port.report_health(not problem)
+
+    async def keep_reporting(self) -> None:
+        await until_first_ends(self._watch_storage(), self._report_often())
+
+    def _lacks_nats(self) -> str | None:
+        if not self._bus.connection.is_connected:
+            return "it has lost NATS"
+        return None if self._storage_answers else "the logs' storage does not answer"
+
+    async def _report_often(self) -> None:
+        while True:
+            await asyncio.sleep(_REPORT_SECONDS)
+            await self.report()
+
+    async def _watch_storage(self) -> None:
+        js = self._bus.js
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            self._storage_answers = await is_led(js, subjects.MATCHES_STREAM)
+            # A node that is cut off from its peers still answers pings. In an election, by
+            # contrast, the streams that other nodes lead go on.
+            others = (is_led(js, stream.name or "") for stream in STREAMS)
+            if not self._storage_answers and not any(await asyncio.gather(*others)):
+                await self._bus.connection.move_on()

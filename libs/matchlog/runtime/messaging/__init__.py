@@ -1,0 +1,1 @@
+"""NATS as a transport: the connection, calls between services, and every subject."""

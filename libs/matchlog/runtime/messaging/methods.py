@@ -1,0 +1,102 @@
+"""The unary RPCs, read from the protos, and where on NATS each one is asked."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from google.protobuf.descriptor import ServiceDescriptor
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+
+from matchlog.core.catalog import game_names
+from matchlog.core.errors import InputError
+from matchlog.log.identifiers import game_of
+from matchlog.runtime.errors import no_such_match
+from matchlog.runtime.messaging import subjects
+from matchlog.v1 import (
+    arbiter_pb2,
+    broadcast_pb2,
+    gateway_pb2,
+    internal_pb2,
+    matchmaking_pb2,
+    players_pb2,
+    replay_pb2,
+    rules_pb2,
+    tournament_pb2,
+)
+
+MATCHMAKING = matchmaking_pb2.DESCRIPTOR.services_by_name["MatchmakingService"]
+PLAYERS = players_pb2.DESCRIPTOR.services_by_name["PlayersService"]
+TOURNAMENT = tournament_pb2.DESCRIPTOR.services_by_name["TournamentService"]
+RULES = rules_pb2.DESCRIPTOR.services_by_name["RulesService"]
+ARBITER = arbiter_pb2.DESCRIPTOR.services_by_name["ArbiterService"]
+REPLAY = replay_pb2.DESCRIPTOR.services_by_name["ReplayService"]
+BROADCAST = broadcast_pb2.DESCRIPTOR.services_by_name["BroadcastService"]
+MATCH_LOG = internal_pb2.DESCRIPTOR.services_by_name["MatchLogService"]
+GATEWAY = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
+
+PUBLIC_SERVICES = (MATCHMAKING, TOURNAMENT, PLAYERS, RULES, ARBITER, REPLAY, BROADCAST)
+"""What the gateway passes on."""
+
+MAX_REQUEST_BYTES = 256 << 10
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    pool: str
+    """Heard by all of a service's replicas, one of which takes each call."""
+    holder: str = ""
+    """Who has the match or the index at hand. Only for speed: any replica is safe to ask."""
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    service: ServiceDescriptor
+    name: str
+    request_type: type[Message]
+    response_type: type[Message]
+
+    @property
+    def key(self) -> str:
+        return f"{self.service.name}.{self.name}"
+
+    @property
+    def takes_log(self) -> bool:
+        return self.name in ("ImportMatch", "Copy")
+
+    def decode(self, body: bytes) -> Message:
+        if len(body) > MAX_REQUEST_BYTES and not self.takes_log:
+            raise InputError(f"the request is larger than {MAX_REQUEST_BYTES >> 10} KiB")
+        try:
+            return self.request_type.FromString(body)
+        except DecodeError:
+            raise InputError(f"the message is not a {self.name}Request") from None
+
+    def route(self, request: Message) -> Route:
+        if self.service in (MATCHMAKING, TOURNAMENT, PLAYERS):
+            return Route(subjects.MATCHMAKING_CALLS)
+        if self.service in (REPLAY, BROADCAST):
+            searching = self.name == "ListMatches"
+            return Route(subjects.REPLAY_CALLS, subjects.SEARCH_CALLS if searching else "")
+        return _route_to(getattr(request, "match_id"))  # noqa: B009
+
+
+@lru_cache(maxsize=4096)
+def _route_to(match_id: str) -> Route:
+    if (game := game_of(match_id)) not in game_names():
+        raise no_such_match(match_id)
+    return Route(subjects.game_calls(game), subjects.match_calls(match_id))
+
+
+def methods_of(service: ServiceDescriptor) -> list[Method]:
+    return [
+        Method(service, rpc.name, GetMessageClass(rpc.input_type), GetMessageClass(rpc.output_type))
+        for rpc in service.methods
+        if not rpc.server_streaming
+    ]
+
+
+BY_REQUEST_TYPE = {
+    method.request_type: method
+    for service in (*PUBLIC_SERVICES, MATCH_LOG)
+    for method in methods_of(service)
+}

@@ -1,0 +1,91 @@
+"""Every NATS subject and stream. An id is checked before it becomes part of a subject."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote
+from matchlog.log.identifiers import game_of
+
+MATCHES_STREAM = "MATCHES"
+TOKENS_STREAM = "TOKENS"
+HEARTBEATS_STREAM = "PULSES"
+SETTINGS_STREAM = "SETTINGS"
+CHECKPOINTS_STREAM = "BOOKMARKS"
+PAYLOADS_BUCKET = "PARCELS"
+
+ALL_TOKENS = "token.*"
+ALL_PEOPLE = "person.*"
+ALL_INVITED = "invited.*"
+ALL_HEARTBEATS = "pulse.*"
+ALL_CHECKPOINTS = "bookmark.*"
+ALL_SETTINGS = "setting.>"
+
+REDACTIONS = "setting.veil"
+REDACTIONS_CHANGED = "veil.changed"
+TICKET_ASKED_FOR = "ticket.asked-for"
+GATEWAY_HEARTBEAT = "gateway.beat"
+MATCHMAKING_CALLS = "call.matchmaking"
+REPLAY_CALLS = "call.replay"
+SEARCH_CALLS = "call.replay.search"
+"""Heard by the replay replicas whose index is current."""
+
+TICK = "beat"
+UPDATES = "told"
+
+
+@dataclass(frozen=True, slots=True)
+class LogStream:
+    """One kind of append-only log: a stream, with a subject for each log."""
+
+    stream: str
+    prefix: str
+
+    @property
+    def all(self) -> str:
+        return f"{self.prefix}.*"
+
+    def subject(self, log_id: str) -> str:
+        if not re.fullmatch(r"[a-z0-9-]{1,80}", log_id):
+            raise InputError(f"{quote(log_id)} is not an id")
+        return f"{self.prefix}.{log_id}"
+
+
+MATCH_LOGS = LogStream(MATCHES_STREAM, "log")
+TOURNAMENT_LOGS = LogStream("TOURNAMENTS", "tournament")
+PLAYER_LOGS = LogStream("PLAYERS", "players")
+
+
+def match_calls(match_id: str) -> str:
+    """Heard by the rules process that has the match in memory, if any."""
+    return f"call.match.{_checked(match_id)}"
+
+
+def game_calls(game: str) -> str:
+    """Heard by all of a game's rules processes, one of which takes each call."""
+    return f"call.rules.{game}"
+
+
+def roll_call(pool: str) -> str:
+    """Heard by every replica that shares a subject's calls."""
+    return f"{pool}.anyone"
+
+
+def live(match_id: str, channel: str) -> str:
+    """A channel is BEAT, TOLD, or "*" for both."""
+    return f"live.{_checked(match_id)}.{channel}"
+
+
+def overlay(overlay_id: str) -> str:
+    return f"setting.overlay.{overlay_id}"
+
+
+def overlay_of(person_id: str) -> str:
+    return f"setting.overlay-of.{person_id}"
+
+
+@lru_cache(maxsize=16_384)
+def _checked(match_id: str) -> str:
+    game_of(match_id)
+    return match_id

@@ -1,0 +1,1 @@
+"""Derived state: the projection interface, its runner, and the stream of milestones."""

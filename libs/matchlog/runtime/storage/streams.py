@@ -1,0 +1,154 @@
+"""Creates the JetStream streams, and reads single messages from them."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable
+from dataclasses import replace
+
+import nats.errors
+import structlog
+from nats.js import JetStreamContext
+from nats.js.api import ClusterInfo, DiscardPolicy, RawStreamMsg, StreamConfig
+from nats.js.errors import APIError, NotFoundError, ServiceUnavailableError
+
+from matchlog.core.errors import InputError
+from matchlog.runtime.messaging import subjects
+
+STALE_FENCE = 10071
+_NO_MESSAGE = 10037
+_TOO_FEW_NODES = 10005  # As while a cluster is starting.
+_PAYLOAD_SECONDS = 300
+_HEARTBEAT_SECONDS = 30 * 24 * 3600
+_RETRY_SECONDS = 0.25
+_READS = 3
+_LEADER_SECONDS = 1.0
+_FOLLOWER_NANOSECONDS = 2_000_000_000  # They are asked each second.
+
+log = structlog.get_logger()
+
+
+def _last_of_each(name: str, *patterns: str, max_age: float | None = None) -> StreamConfig:
+    return StreamConfig(name=name, subjects=[*patterns], max_msgs_per_subject=1, max_age=max_age)
+
+
+STREAMS = (
+    *(
+        StreamConfig(
+            name=family.stream,
+            subjects=[family.all],
+            deny_delete=True,
+            deny_purge=True,
+            discard=DiscardPolicy.NEW,
+        )
+        for family in (subjects.MATCH_LOGS, subjects.TOURNAMENT_LOGS, subjects.PLAYER_LOGS)
+    ),
+    _last_of_each(
+        subjects.TOKENS_STREAM, subjects.ALL_TOKENS, subjects.ALL_PEOPLE, subjects.ALL_INVITED
+    ),
+    _last_of_each(subjects.SETTINGS_STREAM, subjects.ALL_SETTINGS),
+    _last_of_each(subjects.HEARTBEATS_STREAM, subjects.ALL_HEARTBEATS, max_age=_HEARTBEAT_SECONDS),
+    _last_of_each(subjects.CHECKPOINTS_STREAM, subjects.ALL_CHECKPOINTS),
+    StreamConfig(  # What NATS takes for an object store.
+        name=f"OBJ_{subjects.PAYLOADS_BUCKET}",
+        subjects=[f"$O.{subjects.PAYLOADS_BUCKET}.{part}.>" for part in "CM"],
+        max_age=_PAYLOAD_SECONDS,
+        discard=DiscardPolicy.NEW,
+        allow_rollup_hdrs=True,
+        allow_direct=True,
+    ),
+)
+
+
+async def create_streams(
+    js: JetStreamContext, replicas: int | None = None, patience_seconds: float | None = None
+) -> None:
+    """Creates what is missing, and leaves the rest as it is unless `replicas` differs.
+
+    To a user who may not, a refusal looks like a time-out. So it waits for someone who may.
+    """
+    trouble = ""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(patience_seconds):
+            for config in STREAMS:
+                while problem := await _try_to_create(js, config, replicas):
+                    if problem != trouble:
+                        log.warning("waiting for the streams; `matchlog init` creates them")
+                    trouble = problem
+                    await asyncio.sleep(_RETRY_SECONDS)
+            return
+    raise InputError(f"cannot create the streams: {trouble or 'NATS does not answer'}")
+
+
+async def _try_to_create(js: JetStreamContext, config: StreamConfig, replicas: int | None) -> str:
+    """Returns what keeps the stream from being ready, if that may pass."""
+    try:
+        try:
+            present = (await js.stream_info(config.name or "")).config
+        except NotFoundError:
+            await js.add_stream(replace(config, num_replicas=replicas))
+        else:
+            if replicas and present.num_replicas != replicas:
+                await js.update_stream(replace(present, num_replicas=replicas))
+    except ServiceUnavailableError:
+        return "JetStream is switched off, or has no leader"
+    except APIError as error:
+        if error.err_code != _TOO_FEW_NODES:
+            raise InputError(f"cannot create {config.name}: {error.description}") from None
+        return error.description or "too few nodes"
+    except nats.errors.Error:
+        return "NATS does not answer, as when the user is not its admin"
+    return ""
+
+
+async def is_led(js: JetStreamContext, stream: str) -> bool:
+    """Whether a stream has a leader that answers at once, and that most of the nodes follow."""
+    try:
+        async with asyncio.timeout(_LEADER_SECONDS):
+            return _is_followed((await js.stream_info(stream)).cluster)
+    except (nats.errors.Error, TimeoutError):
+        return False
+
+
+async def count_messages(js: JetStreamContext, stream: str, subject: str) -> int:
+    """By the word of a leader that is followed, which comes in the same answer."""
+    info = await js.stream_info(stream, subject)
+    if not _is_followed(info.cluster):
+        raise ServiceUnavailableError
+    return sum((info.state.subjects or {}).values())
+
+
+def _is_followed(cluster: ClusterInfo | None) -> bool:
+    """A leader that was cut off answers on, beside its successor, until it hears of that."""
+    if not cluster:
+        return True
+    peers = cluster.replicas or []
+    following = sum(0 < (peer.active or 0) < _FOLLOWER_NANOSECONDS for peer in peers)
+    return bool(cluster.leader) and 2 * following >= len(peers)
+
+
+async def get_message(
+    js: JetStreamContext, stream: str, subject: str, after: int | None = None
+) -> RawStreamMsg | None:
+    """A subject's last message or, with `after`, its first past that stream sequence.
+
+    The stream's leader answers. A direct get would be quicker, but may come from a stale replica.
+    """
+    if after is not None:
+        return await _unless_missing(js.get_msg(stream, after + 1, subject, next=True))
+    for _ in range(_READS):
+        last = await _unless_missing(js.get_msg(stream, subject=subject))
+        if last or subject == ">":  # There NATS looks only at the last sequence, which may be gone.
+            return last
+        # That a token or a match does not exist is final, so a deposed leader's word will not do.
+        if not await count_messages(js, stream, subject):
+            return None
+    raise ServiceUnavailableError
+
+
+async def _unless_missing(getting: Awaitable[RawStreamMsg]) -> RawStreamMsg | None:
+    try:
+        return await getting
+    except NotFoundError as error:
+        if error.err_code != _NO_MESSAGE:  # A missing stream is a fault, not an empty log.
+            raise
+        return None

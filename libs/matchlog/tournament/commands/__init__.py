@@ -1,0 +1,1 @@
+"""Each command checks a request against a tournament, and returns the entry to append."""

@@ -1,0 +1,103 @@
+"""Commands that give a match its result, or change it."""
+
+import copy
+from collections.abc import Sequence
+from typing import Literal
+
+from matchlog.core.errors import InputError
+from matchlog.tournament.formats.knockout import qualifiers
+from matchlog.tournament.machine import apply, stamp
+from matchlog.tournament.settings import SWISS, clean_text
+from matchlog.tournament.state import Round, Tournament
+from matchlog.tournament.tables import PairedTable, ScheduledMatch
+from matchlog.v1.log_pb2 import Result
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+
+Later = Literal["keep", "replay"]
+
+
+class LaterPlayBegun(InputError):
+    """The organizer must choose: ask again with `later`. `tables` are the keys at stake."""
+
+    def __init__(self, tables: Sequence[str]) -> None:
+        super().__init__(
+            f"later play rests on this result, at {len(tables)} of the tables: choose to keep"
+            " them as they were paired, or to annul and replay them"
+        )
+        self.tables = list(tables)
+
+
+def report_result(tournament: Tournament, key: str, result: Result) -> Entry | None:
+    """A match's own result. None if it is counted already, was ruled on, or was called off."""
+    _, table, match = tournament.match(key)
+    if not match.live:
+        return None
+    return Entry(reported=Entry.Reported(match=key, result=_checked(table, match, result)))
+
+
+def correct(
+    tournament: Tournament, key: str, result: Result | None, reason: str, later: Later | None = None
+) -> Entry:
+    """Rules on a match, whether it is live, over or forfeited. No result means: play it again."""
+    round_, table, match = tournament.match(key)
+    if not (reason := clean_text(reason, "the reason")):
+        raise InputError("a correction needs a reason")
+    if later not in (None, "keep", "replay"):
+        raise InputError("later play is either kept or replayed")
+    if table.annulled:
+        raise InputError("that table was annulled")
+    if result is None and round_.deal_closed:
+        raise InputError("the deal is closed and anyone may have seen it, so it cannot be replayed")
+    checked = None if result is None else _checked(table, match, result)
+    entry = Entry(reason=reason, corrected=Entry.Corrected(match=key, result=checked))
+    trial = copy.deepcopy(tournament)
+    apply(trial, stamp(trial, entry, 0))
+    if at_stake := [t.key for t in _resting_on(tournament, trial, round_, table)]:
+        if later is None:
+            raise LaterPlayBegun(at_stake)
+        entry.corrected.later_kept = later == "keep"
+        entry.corrected.annulled.extend(at_stake if later == "replay" else ())
+    return entry
+
+
+def _checked(table: PairedTable, match: ScheduledMatch, result: Result) -> Result:
+    if table.members:
+        if not result.rank:
+            raise InputError("a team's result needs its rank, by which teams are compared")
+        return result
+    seats, places = len(match.entrants), list(result.places)
+    if len(places) != seats or not all(1 <= place <= seats for place in places):
+        raise InputError(f"give each of the {seats} seats a place from 1 to {seats}")
+    if len(result.scores) not in (0, seats):
+        raise InputError(f"give each of the {seats} seats a score, or none of them")
+    places = [1 + sum(other < place for other in places) for place in places]
+    return Result(places=places, scores=result.scores)
+
+
+def _resting_on(
+    before: Tournament, after: Tournament, round_: Round, table: PairedTable
+) -> list[PairedTable]:
+    """The later tables that might have been paired otherwise, had the result been right."""
+    later = before.rounds[before.rounds.index(round_) + 1 :]
+    _, changed = after.table(table.key)
+    if table.node:
+        old, new = table.order(before.seeds) or [], changed.order(before.seeds)
+        moved = {e for position, e in enumerate(old) if new is None or new[position] != e}
+        return _downstream(later, moved)
+    same = changed.done and (changed.places(), changed.absent) == (table.places(), table.absent)
+    if before.settings.format == SWISS and not same and later and not later[0].seeds:
+        return [t for r in later for t in r.tables]
+    if before.seeds and (not changed.done or qualifiers(before) != qualifiers(after)):
+        return [t for r in later if r.seeds for t in r.tables]
+    return []
+
+
+def _downstream(rounds: Sequence[Round], moved: set[str]) -> list[PairedTable]:
+    found = []
+    for round_ in rounds:
+        hit = [table for table in round_.tables if moved.intersection(table.entrants)]
+        if any(table.swapped for table in hit):  # Half of a swap cannot be undone.
+            hit = [table for table in round_.tables if table.swapped or table in hit]
+        moved = moved.union(*(table.entrants for table in hit))
+        found += hit
+    return found

@@ -1,0 +1,1 @@
+"""Pairings and standings for Swiss, round robin, knockout and duplicate events."""

@@ -1,0 +1,195 @@
+"""Decides what the next round is, in any format, and how many there will be."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations, permutations
+
+from matchlog.core.catalog import find_game, open_table, parse_options
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote
+from matchlog.tournament.formats import round_robin, swiss
+from matchlog.tournament.formats.bracket import RESET
+from matchlog.tournament.formats.knockout import Knockout, qualifiers, shape
+from matchlog.tournament.formats.league import league_standings
+from matchlog.tournament.settings import ROUND_ROBIN
+from matchlog.tournament.state import Round, Tournament
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+
+DEFAULT_DEALS = 3
+
+
+def league_length(tournament: Tournament) -> int:
+    """The rounds that are planned before any knockout."""
+    settings, rounds = tournament.settings, tournament.league_rounds
+    if tournament.knockout_only:
+        return 0
+    if tournament.duplicate:
+        return settings.rounds or DEFAULT_DEALS
+    if settings.format == ROUND_ROBIN:
+        needed = round_robin.rounds_for(max(2, *map(len, round_robin.groups(tournament))))
+        return max(len(rounds), min(needed, settings.rounds or needed))
+    field = sum(len(t.entrants) for t in rounds[0].tables) if rounds else len(tournament.ready())
+    return settings.rounds or max(1, (field - 1).bit_length())
+
+
+def planned_rounds(tournament: Tournament) -> int:
+    """All rounds, without a final's reset."""
+    settings, ready = tournament.settings, len(tournament.ready())
+    field = len(tournament.seeds) or (
+        ready if tournament.knockout_only else min(settings.top_cut, ready)
+    )
+    depths = {"": 0}
+    for node in shape(settings, field) if field > 1 else ():
+        if node.id != RESET:
+            depths[node.id] = 1 + max(depths[source.node] for source in node.sources)
+    return max(len(tournament.rounds), league_length(tournament) + max(depths.values()))
+
+
+def _league_goes_on(tournament: Tournament) -> bool:
+    if tournament.seeds or tournament.knockout_only:
+        return False
+    played = len(tournament.rounds)
+    if tournament.settings.format == ROUND_ROBIN:
+        cut_short = 0 < tournament.settings.rounds <= played
+        return not cut_short and bool(round_robin.next_tables(tournament))
+    return played < league_length(tournament)
+
+
+def finished(tournament: Tournament) -> bool:
+    """A correction, a return or more rounds can make a finished tournament go on."""
+    if not tournament.rounds or not all(round_.done for round_ in tournament.rounds):
+        return False
+    if tournament.revealed:
+        return True
+    if tournament.seeds:
+        return not Knockout(tournament, tournament.seeds).ready()
+    more = _league_goes_on(tournament) or tournament.settings.top_cut
+    return not more or len(tournament.ready()) < 2
+
+
+def obstacle(tournament: Tournament) -> str:
+    """Why no round can be paired now; empty if one can. A bracket need not wait for all tables."""
+    if tournament.revealed:
+        return "the tournament is over, since its export has given the seed away"
+    if finished(tournament):
+        return "the tournament is over"
+    playing = [table for r in tournament.rounds for table in r.tables if not table.done]
+    if tournament.seeds:
+        busy = {entrant for table in playing for entrant in table.entrants}
+        ready = Knockout(tournament, tournament.seeds).ready()
+        if ready and all(busy.isdisjoint(entrants) for _, entrants in ready):
+            return ""
+    if playing:
+        return f"results are still to come from {len(playing)} of the tables"
+    if tournament.duplicate:
+        return _team_obstacle(tournament)
+    if (ready_count := len(tournament.ready())) < 2:
+        who = "players who have checked in" if tournament.settings.check_in else "players"
+        return f"a round needs at least 2 {who}, and there are {ready_count}"
+    return ""
+
+
+def _team_obstacle(tournament: Tournament) -> str:
+    settings, line_ups = tournament.settings, tournament.line_ups()
+    if len(line_ups) < 2:
+        return f"a deal needs at least 2 teams, and there are {len(line_ups)}: name or draw them"
+    game, options = find_game(settings.game), parse_options(settings.options_json)
+    for size, team in {len(members): team for team, members in line_ups.items()}.items():
+        try:
+            open_table(game, size, options, settings.rules_version)
+        except InputError as error:
+            return f"team {quote(tournament.teams[team].name)} cannot play: {error}"
+    return ""
+
+
+def next_round(tournament: Tournament) -> Entry.Paired:
+    if tournament.duplicate:
+        return Entry.Paired(tables=[Entry.Pairing(entrants=[team]) for team in tournament.ready()])
+    if not _league_goes_on(tournament):
+        return _knockout_round(tournament)
+    if tournament.settings.format == ROUND_ROBIN:
+        return Entry.Paired(
+            tables=[Entry.Pairing(entrants=table) for table in round_robin.next_tables(tournament)],
+            groups=[Entry.Group(entrants=group) for group in round_robin.groups(tournament)],
+        )
+    return _swiss_round(tournament)
+
+
+def _knockout_round(tournament: Tournament) -> Entry.Paired:
+    seeds, seats = tournament.seeds or qualifiers(tournament), _Seats(tournament.rounds)
+    ready = sorted(Knockout(tournament, seeds).ready(), key=lambda found: len(found[1]) == 1)
+    tables = [Entry.Pairing(entrants=seats.rotate(who), node=node.id) for node, who in ready]
+    warnings = [] if tournament.seeds or tournament.knockout_only else _cut_ties(tournament, seeds)
+    return Entry.Paired(tables=tables, seeds=seeds, warnings=warnings)
+
+
+def _cut_ties(tournament: Tournament, seeds: Sequence[str]) -> list[str]:
+    rows, labels, ready = league_standings(tournament), tournament.labels(), set(tournament.ready())
+    through = {(row.group, row.rank) for row in rows if row.id in seeds}
+    return [
+        f"{labels[row.id]} misses the cut by seeding alone: no tie-break decides it."
+        for row in rows
+        if row.id in ready and row.id not in seeds and (row.group, row.rank) in through
+    ]
+
+
+def _swiss_round(tournament: Tournament) -> Entry.Paired:
+    ready, rounds = set(tournament.ready()), tournament.rounds
+    rows = [row for row in league_standings(tournament) if row.id in ready]
+    chance = tournament.chance(f"round {len(rounds) + 1}")
+    if not rounds and tournament.settings.table_size > 2:
+        chance.shuffle(rows)  # Or the top seeds would share the first table.
+    position = {row.id: index for index, row in enumerate(rows)}
+    met: list[Counter[int]] = [Counter() for _ in rows]
+    rests = [len(rounds)] * len(rows)
+    for table in (table for round_ in rounds for table in round_.tables if not table.bye):
+        here = [position[entrant] for entrant in table.present if entrant in position]
+        for entrant in here:
+            rests[entrant] -= 1
+            met[entrant].update(rival for rival in here if rival != entrant)
+    seats = _Seats(rounds)
+    leanings = [seats.leaning(row.id) for row in rows]
+    field = swiss.Field([float(row.points) for row in rows], met, rests, leanings)
+    rounds_left = league_length(tournament) - len(rounds)
+    tables = swiss.pair(field, tournament.settings.table_size, rounds_left, chance)
+    # Where the seats are due to nobody, the leader is first at only every other table.
+    turned = (table[::-1] if number % 2 else table for number, table in enumerate(tables))
+    seated = (seats.rotate([rows[index].id for index in table]) for table in turned)
+    paired = Entry.Paired(tables=[Entry.Pairing(entrants=entrants) for entrants in seated])
+    if again := sum(b in met[a] for table in tables for a, b in combinations(table, 2)):
+        paired.warnings.append(
+            f"No pairing without a rematch was found: {again} of the pairs have met before."
+        )
+    return paired
+
+
+def rematches(tournament: Tournament, proposal: Round) -> list[tuple[int, str, str]]:
+    """Who would meet again outside a knockout, and at which table."""
+    if proposal.seeds:
+        return []
+    played = (table for round_ in tournament.rounds for table in round_.tables)
+    met = {frozenset(pair) for table in played for pair in combinations(table.present, 2)}
+    pairs = ((t.number, a, b) for t in proposal.tables for a, b in combinations(t.entrants, 2))
+    return [(number, a, b) for number, a, b in pairs if {a, b} in met]
+
+
+class _Seats:
+    """Rotates sides: each gets a seat that they have had least, and not the one they just had."""
+
+    def __init__(self, rounds: Sequence[Round]) -> None:
+        self._times: Counter[tuple[str, int]] = Counter()
+        self._last: dict[str, int] = {}
+        for table in (table for round_ in rounds for table in round_.tables if not table.bye):
+            for seat, entrant in enumerate(table.entrants):
+                self._times[entrant, seat] += 1
+                self._last[entrant] = seat
+
+    def leaning(self, entrant: str) -> int:
+        return self._times[entrant, 0] - self._times[entrant, 1]
+
+    def rotate(self, entrants: Sequence[str]) -> tuple[str, ...]:
+        return min(permutations(entrants), key=self._staleness)
+
+    def _staleness(self, order: Sequence[str]) -> tuple[int, int]:
+        times = sum(self._times[entrant, seat] for seat, entrant in enumerate(order))
+        return times, sum(self._last.get(entrant) == seat for seat, entrant in enumerate(order))

@@ -1,0 +1,1 @@
+"""A tournament as pages and exported files show it."""

@@ -1,0 +1,1 @@
+"""Reads lists of players from text and spreadsheet files."""

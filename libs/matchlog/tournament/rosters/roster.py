@@ -1,0 +1,201 @@
+"""Reads a roster as people save it. What it returns is the preview: nothing is entered yet."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from matchlog.core.errors import InputError
+from matchlog.core.text import quote
+from matchlog.log.identifiers import MAX_NAME_CHARS, clean_name
+from matchlog.tournament.commands.registration import Registration
+from matchlog.tournament.rosters.sheets import HEADER_ROWS, Rows, read_sheets
+from matchlog.tournament.settings import MAX_PLAYERS, clean_text
+
+# Headers without case, spaces or punctuation. Where a file has several of a kind, the first wins.
+_HEADERS = {
+    "name": "name playername fullname 이름 성명 선수명 선수이름 참가자명 참가자이름 displayname"
+    " participantname membername player participant entrant nickname 참가자 선수 플레이어 닉네임"
+    " names players participants entrants",
+    "given name": "firstname givenname forename first",
+    "family name": "lastname familyname surname last 성",
+    "id": "id playerid memberid participantid studentid membernumber memberno 아이디 회원번호 학번"
+    " 사번 선수번호 참가번호",
+    "team": "team teamname 팀 팀명 팀이름 소속팀",
+    "rating": "rating elo 레이팅",
+    "seed": "seed seeding 시드",
+}
+_KINDS = {
+    word: (kind, preference)
+    for kind, words in _HEADERS.items()
+    for preference, word in enumerate(words.split())
+}
+_NO_VALUE = frozenset(
+    {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "none", "null", "unrated"}
+)
+_SUMMARY = re.compile(r"(grand |sub)?total:?|합계|총계|계", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Roster:
+    source: str
+    """What the file was taken for, such as "CP949 text"."""
+    players: list[Registration] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)
+    """Where each player stands in the file, from 1."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """The header from which each thing was read."""
+    ignored: list[str] = field(default_factory=list)
+    """The other headers. Nothing under them is kept."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_roster(data: bytes, teams: bool = False) -> Roster:
+    """With `teams`, as for a duplicate event, it reads a team column; without, a rating or seed."""
+    sheets, source = read_sheets(data, _known_headers)
+    filled = [rows for rows in sheets if any(map(any, rows))]
+    rows = next((rows for rows in filled if _header_index(rows) >= 0), filled[0] if filled else [])
+    roster, start = Roster(source), _header_index(rows)
+    if len(filled) > 1:
+        roster.warnings.append(f"Only sheet {sheets.index(rows) + 1} was read.")
+    header = rows[start] if start >= 0 else []
+    columns = _columns(header) if header else {"name": _only_text_column(rows, roster)}
+    unused = ("rating", "seed") if teams else ("team", "rating") if "seed" in columns else ("team",)
+    columns = {kind: index for kind, index in columns.items() if kind not in unused}
+    roster.columns = {kind: header[index] for kind, index in columns.items() if header}
+    roster.ignored = [text for i, text in enumerate(header) if text and i not in columns.values()]
+    if skipped := [str(number) for number, row in enumerate(rows[: max(0, start)], 1) if any(row)]:
+        roster.warnings.append(f"Above the header, row {', '.join(skipped)} was left out.")
+    for number, row in enumerate(rows[start + 1 :], start + 2):
+        if any(row) and row != header:
+            try:
+                _read_row(roster, number, row, header, columns)
+            except InputError as error:
+                raise InputError(f"row {number}: {error}") from None
+    if not roster.players:
+        raise InputError("the roster holds no names")
+    _check_repeats(roster)
+    return roster
+
+
+def _columns(row: list[str]) -> dict[str, int]:
+    found = []
+    for index, cell in enumerate(row):
+        text = unicodedata.normalize("NFKC", cell).casefold()
+        for spelling in (text, *re.split(r"[(\[/]", text)):  # Also "이름 (Name)".
+            if known := _KINDS.get(re.sub(r"[\W_]", "", spelling)):
+                found.append((*known, index))
+                break
+    columns = {kind: index for kind, _, index in sorted(found, reverse=True)}
+    if "name" in columns and "family name" in columns and "given name" not in columns:
+        columns["given name"] = columns.pop("name")
+    if "name" in columns:
+        return {kind: index for kind, index in columns.items() if not kind.endswith(" name")}
+    return columns
+
+
+def _known_headers(row: list[str]) -> int:
+    """0 unless the row could be the header."""
+    columns = _columns(row)
+    return len(columns) if "name" in columns or "given name" in columns else 0
+
+
+def _header_index(rows: Rows) -> int:
+    """The row with the most known headers, since a title may be just "Players"; or -1."""
+    found = [i for i, row in enumerate(rows[:HEADER_ROWS]) if _known_headers(row)]
+    if not found:
+        return -1
+    best = max(found, key=lambda index: (len(_columns(rows[index])), sum(map(bool, rows[index]))))
+    below = next((i for i in range(best + 1, len(rows)) if any(rows[i])), None)
+    return below if below in found and len(_columns(rows[best])) == 1 else best
+
+
+def _only_text_column(rows: Rows, roster: Roster) -> int:
+    """Without a header, names are found only where no other column could hold them."""
+    texts = {
+        index: number
+        for number, row in reversed(list(enumerate(rows, 1)))
+        for index, cell in enumerate(row)
+        if any(map(str.isalpha, cell))
+    }
+    if len(texts) > 1:
+        raise InputError(
+            f"row {max(texts.values())} has several columns, but no header says which holds the"
+            " names: head that column Name or 이름"
+        )
+    if any(sum(map(bool, row)) > 1 for row in rows):
+        roster.warnings.append("There is no header, so only the names were read.")
+    return next(iter(texts), 0)
+
+
+def _read_row(
+    roster: Roster, number: int, row: list[str], header: list[str], columns: dict[str, int]
+) -> None:
+    cells = defaultdict(str, {kind: row[i] for kind, i in columns.items() if i < len(row)})
+    first = next(filter(None, row))
+    if header and _SUMMARY.fullmatch(first):
+        roster.warnings.append(f"Row {number} was left out as a total.")
+        return
+    if header and any(row[len(header) :]):
+        raise InputError("it has more cells than the header; put a name with a comma in quotes")
+    if not (name := cells["name"] or _full_name(cells["given name"], cells["family name"])):
+        if sum(map(bool, row)) == 1 and first.isdecimal():
+            return  # A numbered line of a form that nobody filled in.
+        raise InputError("the name is missing")
+    if len(roster.players) == MAX_PLAYERS:
+        raise InputError(f"a tournament holds at most {MAX_PLAYERS} players")
+    if "\ufffd" in name:
+        raise InputError(f"the name {quote(name)} was damaged when the file was saved")
+    player = Registration(
+        name=clean_name(name),
+        external_id=clean_text(_plain_id(cells["id"]), "the id", MAX_NAME_CHARS),
+        team=clean_text(_plain_id(cells["team"]), "the team's name", MAX_NAME_CHARS),
+    )
+    for kind, sign in (("rating", 1), ("seed", -1)):
+        if cells[kind].casefold() not in _NO_VALUE:
+            player.rating = sign * _number(cells[kind], kind)
+    roster.players.append(player)
+    roster.rows.append(number)
+
+
+def _full_name(given: str, family: str) -> str:
+    korean = re.fullmatch("[가-힣]+", family + given)
+    return family + given if korean else f"{given} {family}".strip()
+
+
+def _plain_id(text: str) -> str:
+    """Undoes what spreadsheets do to an id: 1007.0, 1,007, 1.007E+03, ="1007"."""
+    text = re.sub(r'^="(.*)"$', r"\1", text).removeprefix("'")
+    if found := re.fullmatch(r"(\d)[.,](\d+)E\+?(\d\d?)", text, re.IGNORECASE):
+        if len(found[2]) < int(found[3]):
+            raise InputError(f"{quote(text)} has lost digits: format its column as text")
+        text = f"{found[1]}{found[2][: int(found[3])]}.{found[2][int(found[3]) :]}0"
+    if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+        return text.replace(",", "")
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text)
+
+
+def _number(text: str, kind: str) -> float:
+    plain = re.sub(r"[ '’]", "", unicodedata.normalize("NFKC", text)).replace("\u2212", "-")
+    grouped = re.fullmatch(r"([+-]?[1-9]\d{0,2})([.,])(\d{3})(?:(?!\2)[.,](\d+))?", plain)
+    # A rating of 1,850 or 1.850 is in thousands; one of 25.125 or 25,125 is not.
+    if grouped and (grouped[4] or len(grouped[1]) == 1):
+        plain = f"{grouped[1]}{grouped[3]}.{grouped[4] or 0}"
+    if not re.fullmatch(r"[+-]?\d{1,9}([.,]\d+)?(E[+-]?\d\d?)?", plain, re.IGNORECASE):
+        raise InputError(f"the {kind} {quote(text)} is not a number")
+    return float(plain.replace(",", "."))
+
+
+def _check_repeats(roster: Roster) -> None:
+    ids: dict[str, int] = {}
+    names: dict[str, list[int]] = defaultdict(list)
+    for player, row in zip(roster.players, roster.rows, strict=True):
+        if player.external_id and ids.setdefault(player.external_id, row) != row:
+            id_, first = quote(player.external_id), ids[player.external_id]
+            raise InputError(f"row {row}: the id {id_} is already in row {first}")
+        names[player.name].append(row)
+    roster.warnings += [
+        f"{quote(name)} is in rows {', '.join(map(str, rows))}: each is a player of their own."
+        for name, rows in names.items()
+        if len(rows) > 1
+    ]

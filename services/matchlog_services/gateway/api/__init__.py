@@ -1,0 +1,1 @@
+"""The unary calls and the streams, as gRPC and HTTP serve them."""

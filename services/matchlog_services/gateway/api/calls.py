@@ -1,0 +1,62 @@
+"""Every public unary call, as gRPC and HTTP both make it: bytes and a token in, bytes out."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+import segno
+from google.protobuf.message import Message
+
+from matchlog.core.errors import InputError
+from matchlog.runtime.auth.access import STARTING_MATCHES
+from matchlog.runtime.auth.staff import ORGANIZER
+from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.messaging.endpoints import bind, service_errors
+from matchlog.runtime.messaging.methods import GATEWAY, PUBLIC_SERVICES, Method, methods_of
+from matchlog.v1 import gateway_pb2 as pb
+from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.matchmaking_pb2 import RematchRequest
+from matchlog_services.gateway.quotas import Quotas
+
+Calls: TypeAlias = dict[Method, Callable[[bytes, str], Awaitable[bytes]]]
+
+MAX_LINK_CHARS = 500
+
+
+@dataclass
+class Place:
+    """The calls that the gateway answers itself."""
+
+    public_url: str
+
+    async def get_site(self, _: pb.GetSiteRequest, __: Grant) -> pb.GetSiteResponse:
+        return pb.GetSiteResponse(public_url=self.public_url)
+
+    async def get_qr_code(self, request: pb.GetQrCodeRequest, _: Grant) -> pb.GetQrCodeResponse:
+        if not 0 < len(request.text) <= MAX_LINK_CHARS:
+            raise InputError(f"a QR code here holds 1 to {MAX_LINK_CHARS} characters")
+        matrix = segno.make_qr(request.text).matrix
+        return pb.GetQrCodeResponse(rows=["".join(map(str, row)) for row in matrix])
+
+
+def public_calls(host: Host, place: Place, quotas: Quotas) -> Calls:
+    async def forward(method: Method, body: bytes, token: str) -> bytes:
+        with service_errors():
+            request = method.decode(body)
+            if _starts_match(method, request):
+                person_id = (await host.tokens.resolve(token)).person.person_id
+                if person_id not in ("", ORGANIZER.person_id):
+                    with quotas.matches.spending(person_id):
+                        return await host.bus.forward(request, token)
+            return await host.bus.forward(request, token)
+
+    calls: Calls = {point.method: point for point in bind(GATEWAY, place, host.tokens)}
+    for service in PUBLIC_SERVICES:
+        calls.update((method, partial(forward, method)) for method in methods_of(service))
+    return calls
+
+
+def _starts_match(method: Method, request: Message) -> bool:
+    is_rematch = isinstance(request, RematchRequest) and not request.only_look
+    return is_rematch or method.key in STARTING_MATCHES

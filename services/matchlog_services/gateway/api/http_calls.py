@@ -1,0 +1,154 @@
+"""The unary calls over HTTP, in JSON. Their routes are read from the protos.
+
+There are no cookies: a token is sent on purpose or not at all, so another site has nothing to ride
+on. Its pages are turned away all the same.
+"""
+
+import contextlib
+import zlib
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+from http import HTTPStatus
+from typing import TypeAlias
+
+import msgspec
+from aiohttp import web
+from grpc import StatusCode
+
+from matchlog.log.export import MAX_EXPORT_BYTES
+from matchlog.runtime.errors import ServiceError, denied, invalid
+from matchlog.runtime.hosting.grpc_port import bearer_token
+from matchlog.runtime.messaging.endpoints import service_errors
+from matchlog.runtime.messaging.methods import Method
+from matchlog_services.gateway.api.calls import Calls, Place
+from matchlog_services.gateway.json_codec import from_json, to_json
+from matchlog_services.gateway.quotas import REFUSALS, OverLimit
+
+PREFIX = "/api/v1"
+
+Receive: TypeAlias = Callable[[web.Request, Method], contextlib.AbstractAsyncContextManager[bytes]]
+"""Gives a call's body, and lasts until the call is answered."""
+
+_USUAL_BODY_BYTES = 1 << 20
+_IMPORT_BODY_BYTES = MAX_EXPORT_BYTES * 4 // 3 + 1024
+_EITHER_HEADER = 32 + zlib.MAX_WBITS
+_STATUS = {
+    StatusCode.INVALID_ARGUMENT: HTTPStatus.BAD_REQUEST,
+    StatusCode.FAILED_PRECONDITION: HTTPStatus.BAD_REQUEST,
+    StatusCode.UNAUTHENTICATED: HTTPStatus.UNAUTHORIZED,
+    StatusCode.PERMISSION_DENIED: HTTPStatus.FORBIDDEN,
+    StatusCode.NOT_FOUND: HTTPStatus.NOT_FOUND,
+    StatusCode.ALREADY_EXISTS: HTTPStatus.CONFLICT,
+    StatusCode.RESOURCE_EXHAUSTED: HTTPStatus.TOO_MANY_REQUESTS,
+    StatusCode.UNIMPLEMENTED: HTTPStatus.NOT_IMPLEMENTED,
+    StatusCode.UNAVAILABLE: HTTPStatus.SERVICE_UNAVAILABLE,
+}
+
+
+def body_bytes(request: web.Request, method: Method) -> int:
+    """The most that reading the body will take. One that says it is too large is not read."""
+    limit = _limit_of(method)
+    if (request.content_length or 0) > limit:
+        raise _too_large(limit)
+    return (request.content_length or limit) if request.body_exists else 0
+
+
+async def read_body(request: web.Request, method: Method) -> bytes:
+    most = body_bytes(request, method)
+    try:
+        body = await request.clone(client_max_size=most).read()
+    except web.HTTPRequestEntityTooLarge:
+        raise _too_large(most) from None
+    except (ConnectionError, web.RequestPayloadError):
+        raise invalid("the request broke off") from None
+    is_compressed = request.headers.get("Content-Encoding", "").lower() in ("gzip", "deflate")
+    return _inflated(body, _limit_of(method)) if is_compressed else body
+
+
+def _limit_of(method: Method) -> int:
+    return _IMPORT_BODY_BYTES if method.takes_log else _USUAL_BODY_BYTES
+
+
+def _inflated(body: bytes, limit: int) -> bytes:
+    try:
+        inflated = zlib.decompressobj(_EITHER_HEADER).decompress(body, limit + 1)
+    except zlib.error:
+        message = "the request is not compressed as its Content-Encoding says"
+        raise invalid(message) from None
+    if len(inflated) > limit:
+        raise _too_large(limit)
+    return inflated
+
+
+@contextlib.asynccontextmanager
+async def _receive_any(request: web.Request, method: Method) -> AsyncIterator[bytes]:
+    yield await read_body(request, method)
+
+
+def add_calls(
+    site: web.Application, calls: Calls, place: Place, receive: Receive = _receive_any
+) -> None:
+    """Any other path of the API must be added first."""
+
+    async def call(method: Method, request: web.Request) -> web.Response:
+        try:
+            check_origin(request, place)
+            async with receive(request, method) as body:
+                with service_errors():
+                    message = from_json(body, method.request_type)
+                answer = await calls[method](message.SerializeToString(), token_of(request))
+        except ServiceError as error:
+            return failure(request, error)
+        return _json_response(to_json(method.response_type.FromString(answer)))
+
+    for method in calls:
+        site.router.add_post(f"{PREFIX}/{method.service.name}/{method.name}", partial(call, method))
+    site.router.add_route("*", "/api/{rest:.*}", _no_such_call)
+
+
+def check_origin(request: web.Request, place: Place) -> None:
+    origin = request.headers.get("Origin")
+    own = (f"http://{request.host}", f"https://{request.host}", place.public_url or None)
+    if origin is not None and origin not in own:
+        raise denied("pages of another origin may not call this server")
+
+
+def token_of(request: web.Request) -> str:
+    return bearer_token(request.headers.get("Authorization", ""))
+
+
+def failure(request: web.Request, error: ServiceError) -> web.Response:
+    # A browser logs every 4xx as an error, even one that the page expects and handles.
+    if request.headers.get("Matchlog-Errors") == "in-body":
+        response = _json_response(wrapped(error))
+    else:
+        status = _STATUS.get(error.code, HTTPStatus.INTERNAL_SERVER_ERROR)
+        response = _json_response(msgspec.json.encode(_described(error)), status)
+    if isinstance(error, OverLimit):
+        response.headers["Retry-After"] = str(error.retry_seconds)
+    return response
+
+
+def wrapped(error: ServiceError) -> bytes:
+    return msgspec.json.encode({"error": _described(error)})
+
+
+async def _no_such_call(request: web.Request) -> web.Response:
+    message = f"there is no such call; each is POST {PREFIX}/SERVICE/METHOD"
+    return failure(request, ServiceError(StatusCode.NOT_FOUND, message))
+
+
+def _too_large(limit: int) -> ServiceError:
+    REFUSALS.labels("request_size").inc()
+    message = f"the request is larger than {limit >> 20} MiB"
+    return invalid(message)
+
+
+def _described(error: ServiceError) -> dict[str, object]:
+    sent = error.to_failure()
+    wording = {"wording": msgspec.Raw(sent.wording_json)} if sent.wording_json else {}
+    return {"code": error.code.name, "message": sent.message, **wording}
+
+
+def _json_response(body: bytes, status: int = HTTPStatus.OK) -> web.Response:
+    return web.Response(body=body, status=status, content_type="application/json", charset="utf-8")

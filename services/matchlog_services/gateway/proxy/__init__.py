@@ -1,0 +1,1 @@
+"""Shares one port between the web server and gRPC, with or without TLS."""

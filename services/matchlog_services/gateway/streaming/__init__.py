@@ -1,0 +1,1 @@
+"""What the gateway pushes to clients, whichever transport carries it."""

@@ -1,0 +1,110 @@
+"""Takes a backup that is of one instant, though reading it may take minutes while play goes on.
+
+It saves messages, not JetStream's snapshots. An older nats-server cannot read a newer one's, and
+2.15 loses messages from one that 2.10 took of a stream in use.
+"""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Iterable
+from pathlib import Path
+from typing import IO
+
+import nats.errors
+from nats.js import JetStreamContext
+from nats.js.api import StreamState
+
+from matchlog.core.errors import InputError
+from matchlog.log.signing import Signer
+from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.storage.consumer import consume
+from matchlog.runtime.storage.streams import STREAMS, get_message
+from matchlog_services.operations.backups.archive import FORMAT, Manifest, Message, Writer
+from matchlog_services.operations.launcher.installation import keys_in_use, patiently
+
+_DECISIONS = (subjects.TOURNAMENT_LOGS.stream, subjects.PLAYER_LOGS.stream)
+LOGS = (subjects.MATCHES_STREAM, *_DECISIONS)
+DERIVED = (subjects.CHECKPOINTS_STREAM, f"OBJ_{subjects.PAYLOADS_BUCKET}")
+SAVED = tuple(config.name for config in STREAMS if config.name and config.name not in DERIVED)
+
+_QUIET_SECONDS = 30.0
+_WORTH_A_CONSUMER = 32
+
+
+async def save(bus: Bus, key_file: Path, file: IO[bytes]) -> Manifest:
+    signer = Signer.load(key_file)
+    if strangers := await keys_in_use(bus.js) - set(signer.public_keys):
+        raise InputError(f"{key_file} lacks the key {min(strangers).hex()}, which the matches use")
+    with contextlib.closing(Writer(file)) as writer:
+        writer.add_key(await asyncio.to_thread(key_file.read_bytes))
+        # Pulses come before the instant, or a clock would run on past a move that was left out.
+        await writer.add_stream(
+            subjects.HEARTBEATS_STREAM, _messages(bus, subjects.HEARTBEATS_STREAM)
+        )
+        states, taken_ms = await _one_instant(bus.js), wall_ms()
+        for name, state in states.items():
+            saved = await writer.add_stream(name, _messages(bus, name, state.last_seq))
+            if saved.messages != state.messages:
+                raise InputError(f"NATS gave {saved.messages} of {name}'s {state.messages} entries")
+            saved.last_sequence = state.last_seq
+        # Tokens and settings come after it: whoever sits has a token, and what was hidden stays so.
+        for name in SAVED:
+            if name not in writer.streams:
+                await writer.add_stream(name, _messages(bus, name))
+        manifest = Manifest(
+            format=FORMAT,
+            taken_ms=taken_ms,
+            public_keys=[key.hex() for key in signer.public_keys],
+            token_generation=signer.generation,
+            streams=writer.streams,
+            sha256=dict(writer.sha256),
+        )
+        writer.finish(manifest)
+    return manifest
+
+
+async def _one_instant(js: JetStreamContext) -> dict[str, StreamState]:
+    """Where each log stood. That the decisions were the same before and after proves it."""
+
+    async def states(names: Iterable[str]) -> dict[str, StreamState]:
+        infos = await asyncio.gather(*map(js.stream_info, names))
+        return {info.config.name or "": info.state for info in infos}
+
+    give_up_at, after = time.monotonic() + _QUIET_SECONDS, await states(_DECISIONS)
+    while time.monotonic() < give_up_at:
+        before, matches = after, await states([subjects.MATCHES_STREAM])
+        after = await states(_DECISIONS)
+        if all(after[name].last_seq == before[name].last_seq for name in _DECISIONS):
+            return matches | after
+    raise InputError("tournaments and queues were never still for a moment; try again")
+
+
+async def _messages(bus: Bus, stream: str, end: int | None = None) -> AsyncIterator[Message]:
+    """Up to a sequence, or else to the very end, where a message goes if it is replaced."""
+    last = await get_message(bus.js, stream, ">")
+    bulk_end, after = min((last and last.seq) or 0, end or 1 << 63), 0
+    while raw := await patiently(get_message, bus.js, stream, ">", after):
+        if end is not None and (raw.seq or 0) > end:
+            return
+        after = raw.seq or 0
+        yield _message(after, raw.subject or "", raw.headers, raw.data or b"")
+        if bulk_end - after < _WORTH_A_CONSUMER:
+            continue
+        with contextlib.suppress(nats.errors.Error):  # The stream's leader then says what is next.
+            async with contextlib.aclosing(consume(bus.connection, stream, "", after)) as arrivals:
+                async for sequence, one in arrivals:
+                    if after < sequence <= bulk_end:
+                        after = sequence
+                        yield _message(sequence, one.subject, one.headers, one.data)
+                    if sequence >= bulk_end:
+                        bulk_end = 0
+                        break
+
+
+def _message(sequence: int, subject: str, headers: dict[str, str] | None, data: bytes) -> Message:
+    """NATS's own headers, such as a fence, were for storing it that once."""
+    own = {key: text for key, text in (headers or {}).items() if not key.startswith("Nats-")}
+    return Message(sequence, subject, data, own)

@@ -1,0 +1,62 @@
+"""Looks an installation over, and says what is wrong with it and how to mend it."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+
+from matchlog.core.errors import InputError
+from matchlog.log.signing import Signer
+from matchlog_services.operations.doctor import gateway, machine, nodes, services, storage
+from matchlog_services.operations.doctor.findings import Finding, Findings, examine, ok, problem
+from matchlog_services.operations.launcher.data_folder import DataFolder
+from matchlog_services.operations.launcher.installation import Cluster, reading
+
+_OPENING_SECONDS = 60.0  # A stopped folder's nats-server first reads all of its streams.
+
+
+async def diagnose(
+    place: DataFolder | Cluster, server: str | None, monitors: Sequence[str]
+) -> list[Finding]:
+    """Every check has a time limit, and none waits for another."""
+    signer, found = machine.check_key(place.key_file)
+    checks: dict[str, Findings] = {f"monitor {url}": nodes.check_monitor(url) for url in monitors}
+    if isinstance(place, Cluster):
+        running = True
+        checks["nats"] = nodes.check_nodes(place.access, monitored=bool(monitors))
+    else:
+        running = place.in_use()
+        if not place.streams.exists():
+            advice = "`matchlog up` makes one; or pass --data, or --nats for a cluster"
+            return [problem("data", f"{place.path} holds no platform", advice)]
+        binary = machine.check_nats_server()
+        found += [binary, machine.check_disk(place)]
+        if binary.status == "problem" and not running:
+            return found
+        if running:
+            checks["processes"] = machine.check_processes(place)
+        else:
+            found.append(ok("processes", "the platform is stopped, so only its data is checked"))
+    if server:
+        checks["gateway"] = gateway.check_remote(server, signer)
+    elif isinstance(place, DataFolder) and running:
+        checks["gateway"] = gateway.check_local(place, signer)
+    outer, inner = await asyncio.gather(examine(checks), _through_nats(place, signer, running))
+    return found + inner + outer
+
+
+async def _through_nats(
+    place: DataFolder | Cluster, signer: Signer | None, running: bool
+) -> list[Finding]:
+    async with contextlib.AsyncExitStack() as stack:
+        try:
+            async with asyncio.timeout(_OPENING_SECONDS):
+                bus = await stack.enter_async_context(reading(place, lambda _: None))
+        except (InputError, TimeoutError) as error:
+            advice = (
+                "see that nats-server runs, and check its address, user, password and authority"
+            )
+            return [problem("nats", str(error) or "nats-server does not start", advice)]
+        checks = storage.checks(bus.js, signer, running=running)
+        if running:
+            checks |= services.checks(bus, signer)
+        return await examine(checks)

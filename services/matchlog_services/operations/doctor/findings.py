@@ -1,0 +1,63 @@
+"""What a check finds, and the running of checks so that none can hang or hide another."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import nats.errors
+
+from matchlog.runtime.errors import ServiceError
+from matchlog_services.operations.launcher.installation import explain
+
+ANSWER_SECONDS = 4.0
+_CHECK_SECONDS = 3 * ANSWER_SECONDS
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    status: Literal["ok", "unknown", "warning", "problem"]
+    message: str
+    remedy: str = ""
+
+
+Findings: TypeAlias = AsyncIterator[Finding]
+
+
+def ok(check: str, message: str) -> Finding:
+    return Finding(check, "ok", message)
+
+
+def unknown(check: str, message: str, remedy: str = "") -> Finding:
+    return Finding(check, "unknown", message, remedy)
+
+
+def warning(check: str, message: str, remedy: str) -> Finding:
+    return Finding(check, "warning", message, remedy)
+
+
+def problem(check: str, message: str, remedy: str) -> Finding:
+    return Finding(check, "problem", message, remedy)
+
+
+def size(count: int) -> str:
+    return f"{count / (1 << 30):.1f} GiB" if count >= 1 << 30 else f"{count >> 20} MiB"
+
+
+async def examine(checks: Mapping[str, Findings]) -> list[Finding]:
+    results = await asyncio.gather(*(_run(name, check) for name, check in checks.items()))
+    return [finding for findings in results for finding in findings]
+
+
+async def _run(name: str, check: Findings) -> list[Finding]:
+    found = []
+    try:
+        async with asyncio.timeout(_CHECK_SECONDS):
+            async for finding in check:
+                found.append(finding)
+    except nats.errors.Error as error:
+        found.append(problem(name, explain(error), "see nats-server's log"))
+    except (OSError, ValueError, ServiceError) as error:
+        found.append(unknown(name, f"it cannot be checked: {str(error) or 'no answer in time'}"))
+    return found

@@ -1,0 +1,113 @@
+"""Starts a service as a fork of one process that has loaded them all.
+
+Loading Python's modules is most of a service's start-up and half its memory, so `up` pays for that
+once. The fork server has never used gRPC, whose threads would not survive a fork.
+"""
+
+import asyncio
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from multiprocessing import forkserver
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Self
+
+from setproctitle import setproctitle
+
+from matchlog_services.cli import main
+from matchlog_services.cli.flags.hosting import SERVICES
+from matchlog_services.operations.launcher.children import Child, open_log
+
+_FORKS = multiprocessing.get_context("forkserver")
+_SOCKET_FOLDER_BYTES = 60  # The fork server listens there, and a socket's whole path may be 103.
+_STATUS_UNKNOWN = 255  # What multiprocessing reports once the fork server itself has died.
+
+
+def start_loading() -> None:
+    """Returns at once, so that nats-server can start meanwhile."""
+    modules = ("cli.dispatch", "cli.commands.serve", "launcher.forking", *SERVICES)
+    _FORKS.set_forkserver_preload([f"matchlog_services.{module}" for module in modules])
+    os.environ["PYTHONSAFEPATH"] = "1"  # Or a folder here called matchlog would be imported.
+    usual = tempfile.gettempdir()
+    tempfile.tempdir = usual if len(os.fsencode(usual)) <= _SOCKET_FOLDER_BYTES else "/tmp"
+    try:
+        forkserver.ensure_running()
+    finally:
+        tempfile.tempdir = usual
+
+
+class Fork:
+    """As much of asyncio's Process as a Child needs."""
+
+    def __init__(self, process: multiprocessing.process.BaseProcess) -> None:
+        assert process.pid
+        self.pid = process.pid
+        self.returncode: int | None = None
+        self.stdout: asyncio.StreamReader | None = asyncio.StreamReader()
+        self._process = process
+        self._ended = asyncio.Event()
+        asyncio.get_running_loop().add_reader(process.sentinel, self._note_end)
+
+    @classmethod
+    async def of(cls, child: Child) -> Self:
+        ours, theirs = _FORKS.Pipe(duplex=False)
+        order = (child.command, child.environment, child.log_file, child.group, theirs)
+        with theirs:
+            process = _FORKS.Process(target=_become, args=order)
+            process.start()
+        fork = cls(process)
+        assert fork.stdout
+        protocol = asyncio.StreamReaderProtocol(fork.stdout)
+        await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, ours)
+        return fork
+
+    async def wait(self) -> int:
+        await self._ended.wait()
+        assert self.returncode is not None
+        return self.returncode
+
+    def terminate(self) -> None:
+        self._process.terminate()
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def _note_end(self) -> None:
+        asyncio.get_running_loop().remove_reader(self._process.sentinel)
+        self._process.join()
+        self.returncode = self._process.exitcode
+        if self.returncode == _STATUS_UNKNOWN:  # It would run on unwatched, beside its successor.
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGTERM)
+        self._ended.set()
+
+
+@dataclass
+class ForkedChild(Child):
+    """Its `command` is the arguments of `matchlog`."""
+
+    async def start(self) -> None:
+        self.process = await Fork.of(self)
+
+
+def _become(
+    arguments: Sequence[str],
+    environment: Mapping[str, str],
+    log_file: Path,
+    group: int,
+    output: Connection,
+) -> None:
+    os.setpgid(0, group)
+    with output, open_log(log_file) as log:
+        os.dup2(output.fileno(), sys.stdout.fileno())
+        os.dup2(log.fileno(), sys.stderr.fileno())
+    os.environ.clear()
+    os.environ.update(environment)
+    setproctitle(" ".join(["matchlog", *arguments]))
+    sys.exit(main(arguments))

@@ -1,0 +1,133 @@
+"""Starts one nats-server on loopback, behind a password, syncing every write.
+
+nats-server does not get over a full disk by itself: some versions never answer a stream again
+after one failed write. So while there is no room it is run with a store of one byte, which reads
+everything and refuses each write at once, and it is started afresh when there is room again.
+"""
+
+import asyncio
+import contextlib
+import json
+import os
+import re
+import secrets
+from collections.abc import AsyncIterator, Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from matchlog.core.errors import InputError
+from matchlog.runtime.tasks import until_first_ends
+from matchlog_services.operations.launcher.children import Child, process_group
+from matchlog_services.operations.launcher.data_folder import FULL_BYTES, ROOMY_BYTES, DataFolder
+from matchlog_services.operations.launcher.nats_binary import find_nats_server
+
+_ANY_PORT = -1
+_POLL_SECONDS = 0.02
+_DISK_SECONDS = 0.25
+# By default JetStream syncs every two minutes, and would acknowledge what a power cut can lose.
+# Its default limit follows from the room that is free at start-up, and can be below what it holds.
+_CONFIG = """\
+host: 127.0.0.1
+authorization {{ user: matchlog, password: "{password}" }}
+jetstream {{ sync_interval: {sync}, max_file_store: $STORE_BYTES }}
+"""
+_NO_LIMIT = 1 << 60
+
+
+@dataclass(kw_only=True)
+class NatsChild(Child):
+    folder: DataFolder
+    read_only: bool = False
+    synced: bool = True
+    """Whether each write is. Whoever says no syncs the files once the server has stopped."""
+    _log_read: int = 0
+
+    async def start(self) -> None:
+        self.environment = {**os.environ, "STORE_BYTES": str(1 if self.read_only else _NO_LIMIT)}
+        self._news()
+        await super().start()
+
+    async def stop(self) -> None:
+        if hasattr(self, "process"):  # It may have been refused its start.
+            await super().stop()
+
+    async def keep_alive(self, say: Callable[[str], None], restarted: Callable[[], None]) -> None:
+        await until_first_ends(super().keep_alive(say, restarted), self._watch_disk(say))
+
+    async def _watch_disk(self, say: Callable[[str], None]) -> None:
+        while True:
+            await asyncio.sleep(_DISK_SECONDS)
+            full = self.folder.free_bytes() < (ROOMY_BYTES if self.read_only else FULL_BYTES)
+            if full != self.read_only:
+                self.read_only = full
+                say(self.folder.no_room() if full else "The disk has room again. Play goes on.")
+                await self.stop()
+            elif not full and b"no space left" in self._news():  # It came and went between looks.
+                await self.stop()
+
+    def _news(self) -> bytes:
+        """What it has logged since this was last asked."""
+        try:
+            with self.log_file.open("rb") as log:
+                log.seek(min(self._log_read, log.seek(0, os.SEEK_END)))
+                news, self._log_read = log.read(), log.tell()
+        except OSError:
+            return b""
+        return news
+
+
+def nats_child(binary: Path, folder: DataFolder, group: int, lock: int) -> NatsChild:
+    places = ["-c", folder.nats_config, "-sd", folder.path, "--ports_file_dir", folder.run]
+    command = [str(word) for word in [binary, *places, "-p", _ANY_PORT]]
+    log_file = folder.logs / "nats.log"
+    return NatsChild("nats", command, log_file, group, inherit=[lock], folder=folder)
+
+
+async def start_nats(child: NatsChild) -> str:
+    """Returns its URL, password included. When it is started again, it takes the same port."""
+    folder = child.folder
+    if folder.free_bytes() < FULL_BYTES and not child.read_only:
+        raise InputError(folder.no_room())
+    for stale in folder.run.glob("*.ports"):
+        stale.unlink()
+    with folder.needing_room():
+        folder.nats_config.touch(mode=0o600)
+        sync = "always" if child.synced else '"1h"'
+        folder.nats_config.write_text(_CONFIG.format(password=secrets.token_hex(16), sync=sync))
+    await child.start()
+    while child.process.returncode is None:
+        if url := nats_url(folder):
+            child.command = [*child.command[:-1], url.rpartition(":")[2]]
+            with folder.needing_room():  # On a full disk it cannot write the file again.
+                (folder.run / "first.ports").hardlink_to(next(folder.run.glob("*.ports")))
+            return url
+        if not folder.free_bytes():
+            raise InputError(folder.no_room())
+        await asyncio.sleep(_POLL_SECONDS)
+    raise InputError(f"nats-server did not start: {child.last_words()} (see {child.log_file})")
+
+
+def nats_url(folder: DataFolder) -> str | None:
+    """Of the server that was last started in a folder."""
+    for ports in folder.run.glob("*.ports"):
+        with contextlib.suppress(ValueError, FileNotFoundError):
+            address: str = json.loads(ports.read_text())["nats"][0]
+            [password] = re.findall(r'password: "(\w+)"', folder.nats_config.read_text())
+            return address.replace("//", f"//matchlog:{password}@")
+    return None
+
+
+@contextlib.asynccontextmanager
+async def nats_alone(
+    folder: DataFolder, say: Callable[[str], None], *, read_only: bool, synced: bool = True
+) -> AsyncIterator[str]:
+    """Holds a folder, and serves its streams with no service running. Gives the URL."""
+    binary = find_nats_server(say)
+    with folder.locked() as lock:
+        async with process_group() as group:
+            child = nats_child(binary, folder, group, lock)
+            child.read_only, child.synced = read_only, synced
+            try:
+                yield await start_nats(child)
+            finally:
+                await child.stop()

@@ -1,0 +1,183 @@
+"""Starts the processes in order, keeps them running, and stops them in order."""
+
+import asyncio
+import contextlib
+import errno
+import json
+import os
+import socket
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from matchlog.core.errors import InputError
+from matchlog.log.signing import Signer
+from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
+from matchlog.runtime.hosting.grpc_port import join_address
+from matchlog.runtime.hosting.host import READY
+from matchlog.runtime.hosting.settings import Tls
+from matchlog_services.operations.launcher.children import Child, process_group
+from matchlog_services.operations.launcher.data_folder import DataFolder
+from matchlog_services.operations.launcher.forking import ForkedChild, start_loading
+from matchlog_services.operations.launcher.nats_binary import find_nats_server
+from matchlog_services.operations.launcher.nats_server import nats_child, start_nats
+
+LOOPBACK = "127.0.0.1"
+_START_SECONDS = 120
+_NOT_OURS = ("MATCHLOG_NATS_", "MATCHLOG_TLS_")
+
+
+@dataclass
+class Door:
+    """Where the gateway listens, and what its links start with."""
+
+    host: str = LOOPBACK
+    port: int = 0
+    public_url: str = ""
+    """`{port}` in it stands for the port that the gateway gets."""
+    tls: Tls | None = None
+    policy: Mapping[str, str] = field(default_factory=dict)
+    """Settings for every service, as environment variables."""
+    first_metrics_port: int | None = None
+
+
+@dataclass
+class Platform:
+    folder: DataFolder
+    signer: Signer
+    group: int
+    door: Door
+    nats_url: str = ""
+    address: str = ""
+    """The gateway's, from this machine and without TLS."""
+    public_url: str = ""
+    children: dict[str, Child] = field(default_factory=dict)
+    metrics_ports: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def organizer_token(self) -> str:
+        return ORGANIZER.token(self.signer)
+
+    def service(self, name: str, *arguments: str, **settings: str) -> Child:
+        """A child that runs `matchlog serve`. Secrets go by environment, where `ps` shows none."""
+        command = ["serve", *arguments]
+        if first_port := self.door.first_metrics_port:
+            self.metrics_ports[name] = first_port + len(self.metrics_ports)
+            command += ["--metrics-port", str(self.metrics_ports[name])]
+        # The user's own settings for a cluster, or for the gateway, are not for our children.
+        inherited = {key: text for key, text in os.environ.items() if not key.startswith(_NOT_OURS)}
+        environment = {
+            **inherited,
+            **self.door.policy,
+            "MATCHLOG_NATS_URL": self.nats_url,
+            **settings,
+        }
+        return ForkedChild(name, command, self.folder.logs / f"{name}.log", self.group, environment)
+
+    async def start(self, child: Child) -> str:
+        """Returns the address that the service reports once it is ready."""
+        await child.start()
+        self.children[child.name] = child
+        line = await child.first_line()
+        if not line.startswith(READY):
+            await child.process.wait()
+            raise InputError(f"{child.name} did not start: {child.last_words()}")
+        return line.removeprefix(READY)
+
+    def write_process_list(self) -> None:
+        pids = {name: child.process.pid for name, child in self.children.items()}
+        partial = self.folder.run / "processes.partial"
+        with contextlib.suppress(OSError):  # A full disk must not stop the restarts.
+            partial.write_text(json.dumps(pids))
+            partial.replace(self.folder.run / "processes.json")
+
+    async def stop(self) -> None:
+        """Clients first and NATS last, so that what is in hand is stored and answered."""
+        for stage in (["bots"], ["gateway"], set(self.children) - {"nats"}, ["nats"]):
+            children = [self.children.pop(name) for name in stage if name in self.children]
+            await asyncio.gather(*(child.stop() for child in children))
+
+
+@contextlib.asynccontextmanager
+async def running_platform(
+    folder: DataFolder,
+    games: Sequence[str],
+    say: Callable[[str], None],
+    door: Door | None = None,
+) -> AsyncIterator[Platform]:
+    door = door or Door()
+
+    def try_to_say(news: str) -> None:
+        with contextlib.suppress(OSError):
+            say(news)
+
+    with folder.locked() as lock:
+        _check_port(door.host, door.port)
+        start_loading()
+        binary = find_nats_server(say)
+        async with process_group() as group:
+            platform = Platform(folder, folder.signer(), group, door)
+            keepers: list[asyncio.Task[None]] = []
+            try:
+                async with asyncio.timeout(_START_SECONDS):
+                    nats = platform.children["nats"] = nats_child(binary, folder, group, lock)
+                    platform.nats_url = await start_nats(nats)
+                    await _start_services(platform, games)
+                platform.write_process_list()
+                for child in platform.children.values():
+                    keeping = child.keep_alive(try_to_say, platform.write_process_list)
+                    keepers.append(asyncio.create_task(keeping))
+                yield platform
+            finally:
+                for keeper in keepers:
+                    keeper.cancel()
+                await asyncio.gather(*keepers, return_exceptions=True)
+                await platform.stop()
+
+
+async def _start_services(platform: Platform, games: Sequence[str]) -> None:
+    door, key = platform.door, ["--key", str(platform.folder.key_file)]
+
+    async def start_gateway() -> None:
+        flags = ["--public-url", door.public_url, "--host", door.host]
+        if door.tls:  # Its certificate is not for 127.0.0.1, so bots and commands get another port.
+            local_port = _free_port()
+            flags += ["--tls-cert", str(door.tls.cert_file), "--tls-key", str(door.tls.key_file)]
+            flags += ["--local-port", str(local_port)]
+        gateway = platform.service("gateway", "gateway", *flags)
+        gateway.command = [*gateway.command, "--port", str(door.port)]
+        bound_port = (await platform.start(gateway)).rpartition(":")[2]
+        gateway.command = [*gateway.command[:-1], bound_port]
+        platform.address = join_address(LOOPBACK, local_port if door.tls else int(bound_port))
+        platform.public_url = door.public_url.replace("{port}", bound_port)
+
+    others = [
+        *(platform.service(f"rules-{game}", "rules", "--game", game, *key) for game in games),
+        platform.service("matchmaking", "matchmaking", *key),
+        platform.service("replay", "replay", "--index", str(platform.folder.index_file)),
+        platform.service("timers", "timers"),
+    ]
+    outcomes = await asyncio.gather(
+        start_gateway(), *map(platform.start, others), return_exceptions=True
+    )
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+    # Nobody waits for the bots: a seat that is planned for one is there when they arrive.
+    token = HOUSE_BOTS.token(platform.signer)
+    bots = platform.service("bots", "bots", "--server", platform.address, MATCHLOG_TOKEN=token)
+    await bots.start()
+    platform.children[bots.name] = bots
+
+
+def _free_port() -> int:
+    with socket.create_server((LOOPBACK, 0)) as server:
+        return int(server.getsockname()[1])
+
+
+def _check_port(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port)).close()
+    except OSError as error:
+        cause = "is taken by another program" if error.errno == errno.EADDRINUSE else "is not ours"
+        detail = "" if error.errno == errno.EADDRINUSE else f" ({os.strerror(error.errno or 0)})"
+        raise InputError(f"port {port} {cause}{detail}; choose another with --port") from None

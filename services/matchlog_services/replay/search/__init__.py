@@ -1,0 +1,1 @@
+"""The searchable list of matches."""

@@ -1,0 +1,103 @@
+"""ArbiterService: calls for an arbiter, and rulings."""
+
+import secrets
+
+from grpc import StatusCode
+
+from matchlog.core.errors import InputError
+from matchlog.core.game import DEAL_BYTES, AnyGame
+from matchlog.core.text import quote
+from matchlog.log.history import History
+from matchlog.log.identifiers import check_request_id
+from matchlog.log.rulings import ORGANIZER_ID, check_ruling, may_rule
+from matchlog.runtime.auth.access import require_holder
+from matchlog.runtime.auth.tokens import Tokens
+from matchlog.runtime.errors import ServiceError, denied
+from matchlog.v1 import arbiter_pb2 as pb
+from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.log_pb2 import Called, Person, Ruling
+from matchlog.v1.match_pb2 import MatchInfo
+from matchlog_services.rules.live_match import LiveMatch
+from matchlog_services.rules.registry import Matches
+from matchlog_services.rules.seating import settle_plan
+
+
+class Desk:
+    def __init__(self, game: AnyGame, matches: Matches, tokens: Tokens) -> None:
+        self._game = game
+        self._matches = matches
+        self._tokens = tokens
+
+    async def call_arbiter(
+        self, request: pb.CallArbiterRequest, caller: Grant
+    ) -> pb.CallArbiterResponse:
+        check_request_id(request.request_id)
+
+        async def call(live: LiveMatch) -> pb.CallArbiterResponse:
+            info = live.match.info
+            require_holder(caller, info, request.seat)
+            if not info.arbiters and not info.tournament_id:
+                raise ServiceError(StatusCode.FAILED_PRECONDITION, "this match has no arbiter")
+            entry = live.stamp(caller.person.person_id, request.request_id)
+            entry.called.CopyFrom(Called(seat=request.seat))
+            if request.seat not in info.calling_seats and not live.stored.history.find(entry):
+                await live.append(entry)
+            return pb.CallArbiterResponse()
+
+        return await self._matches.run(request.match_id, call)
+
+    async def rule(self, request: pb.RuleRequest, caller: Grant) -> pb.RuleResponse:
+        if request.ruling.HasField("close_deal"):
+            raise denied("only its tournament closes a deal, once every team is done with it")
+        return pb.RuleResponse(match=await self.make_ruling(request, caller.person))
+
+    async def make_ruling(self, request: pb.RuleRequest, arbiter: Person) -> MatchInfo:
+        check_request_id(request.request_id)
+        ruling = await self._completed(request, arbiter)
+
+        async def rule_once(live: LiveMatch) -> MatchInfo:
+            history = live.stored.require()
+            if live.stored.imported or not may_rule(live.match.info, arbiter.person_id):
+                raise denied("only this match's arbiters may rule on it")
+            entry = live.stamp(arbiter.person_id, request.request_id)
+            entry.ruling.CopyFrom(ruling)
+            if not history.find(entry):
+                try:
+                    if ruling.HasField("take_back"):
+                        entry.ruling.take_back.to_entry = _entry_meant(history, request, arbiter)
+                    check_ruling(live.match, entry.ruling, history.at)
+                except InputError as error:
+                    raise ServiceError(StatusCode.FAILED_PRECONDITION, str(error)) from None
+                await live.append(entry)
+                await live.append_due()
+            return self._matches.redactions.current.apply(live.stored.info(live=True))
+
+        return await self._matches.run(request.match_id, rule_once)
+
+    async def _completed(self, request: pb.RuleRequest, arbiter: Person) -> Ruling:
+        ruling = Ruling()
+        ruling.CopyFrom(request.ruling)
+        ruling.DiscardUnknownFields()
+        ruling.name = arbiter.name
+        if ruling.HasField("take_back"):  # Never the arbiter's own choice of a deal.
+            ruling.take_back.fresh_deal = secrets.token_bytes(DEAL_BYTES * request.deal_afresh)
+        if ruling.HasField("substitute"):
+            plan = ruling.substitute.plan
+            if plan.HasField("person"):
+                known = await self._tokens.find_person(plan.person.person_id)
+                if not known:
+                    raise InputError(f"nobody here has the id {quote(plan.person.person_id)}")
+                plan.person.CopyFrom(known.person)
+            plan.CopyFrom(settle_plan(self._game, plan))
+        return ruling
+
+
+def _entry_meant(history: History, request: pb.RuleRequest, arbiter: Person) -> int:
+    if not request.HasField("to_update"):
+        if arbiter.person_id == ORGANIZER_ID:  # Trying indexes would count the secret entries.
+            raise InputError("the organizer names a spectators' update to go back to, not an entry")
+        return request.ruling.take_back.to_entry
+    for match in history.walk(history.index_before_update(None, request.to_update)):
+        if match.newest_update[None] == request.to_update:
+            return match.length - 1
+    raise InputError(f"there is no update {request.to_update}")

@@ -1,0 +1,81 @@
+"""Proof that the platform was up, so that an outage runs nobody's clock out.
+
+A process stores a pulse whenever it hears a gateway and finds the storage answering, twice a
+second. Its name as a writer lasts for one unbroken run of pulses: after a gap, or an append that
+failed, it takes a new one. So the last pulse under any other name says when that writer's matches
+stopped being playable, whether it crashed, lost NATS, ran out of disk or slept.
+"""
+
+import asyncio
+import secrets
+import time
+
+import nats.errors
+from nats.aio.msg import Msg
+
+from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.errors import storage_failed
+from matchlog.runtime.messaging import subjects
+from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.storage.log_store import LogStore
+from matchlog.runtime.storage.streams import get_message, is_led
+from matchlog.v1 import internal_pb2
+
+OUTAGE_MS = 2000
+_SPACING_MS = 400  # However many gateways there are.
+_ACK_SECONDS = 1.0
+
+
+class Heartbeat:
+    def __init__(self, bus: Bus, logs: LogStore) -> None:
+        self.writer = ""
+        self._bus = bus
+        self._logs = logs
+        self._stored_ms = 0
+        self._named_at = 0.0
+        self._storing: asyncio.Task[nats.errors.Error | None] | None = None
+
+    @property
+    def alive(self) -> bool:
+        unbroken = self._logs.troubled_at < self._named_at
+        return unbroken and abs(wall_ms() - self._stored_ms) <= OUTAGE_MS
+
+    async def listen(self) -> None:
+        async def on_beat(_: Msg) -> None:
+            # Never awaited: beats that had queued up would vouch for a time that is past.
+            if abs(wall_ms() - self._stored_ms) >= _SPACING_MS:
+                self._start_storing()
+
+        await self._bus.connection.subscribe(subjects.GATEWAY_HEARTBEAT, cb=on_beat)
+
+    async def revive(self) -> None:
+        """For when a call arrives, which is as good as hearing a gateway."""
+        while not self.alive:  # One that was under way may be from before a sleep.
+            if error := await asyncio.shield(self._start_storing()):
+                raise storage_failed(error)
+
+    async def last_of(self, writer: str) -> int:
+        """The wall time of a writer's last pulse, by its own clock, or 0 if none is kept."""
+        stored = await get_message(self._bus.js, subjects.HEARTBEATS_STREAM, f"pulse.{writer}")
+        return internal_pb2.Heartbeat.FromString(stored.data or b"").wall_time_ms if stored else 0
+
+    def _start_storing(self) -> asyncio.Task[nats.errors.Error | None]:
+        if not self._storing or self._storing.done():
+            self._storing = asyncio.create_task(self._store())
+        return self._storing
+
+    async def _store(self) -> nats.errors.Error | None:
+        # On a cluster each stream has a leader of its own, and play needs all three.
+        needed = (subjects.MATCHES_STREAM, subjects.TOKENS_STREAM)
+        if not all(await asyncio.gather(*(is_led(self._bus.js, stream) for stream in needed))):
+            return nats.errors.TimeoutError()
+        now_ms, writer, named_at = wall_ms(), self.writer, self._named_at
+        if not self.alive:
+            writer, named_at = secrets.token_hex(6), time.monotonic()
+        pulse = internal_pb2.Heartbeat(wall_time_ms=now_ms).SerializeToString()
+        try:
+            await self._bus.js.publish(f"pulse.{writer}", pulse, timeout=_ACK_SECONDS)
+        except nats.errors.Error as error:
+            return error
+        self.writer, self._stored_ms, self._named_at = writer, now_ms, named_at
+        return None

@@ -1,0 +1,153 @@
+"""MatchLogService: what the other services ask of a match's log."""
+
+import secrets
+
+from grpc import StatusCode
+
+from matchlog.core.catalog import open_table, parse_options
+from matchlog.core.errors import InputError
+from matchlog.core.game import AnyGame
+from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES
+from matchlog.log.info import is_arbiter
+from matchlog.log.redactions import Redactions
+from matchlog.log.signing import Signer
+from matchlog.log.statements import opening, sign_receipt, trailer_for
+from matchlog.runtime.auth.staff import ORGANIZER
+from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.errors import ServiceError, denied, invalid, unavailable
+from matchlog.v1 import internal_pb2 as pb
+from matchlog.v1.arbiter_pb2 import RuleRequest
+from matchlog.v1.internal_pb2 import Grant
+from matchlog.v1.log_pb2 import Inspected, Joined, Person, Signed
+from matchlog_services.rules.arbiter import Desk
+from matchlog_services.rules.copying import id_taken, store_fork, store_import
+from matchlog_services.rules.live_match import LiveMatch
+from matchlog_services.rules.registry import Matches
+from matchlog_services.rules.seating import choose_seat, settle_plans
+
+
+class MatchLogService:
+    def __init__(self, game: AnyGame, matches: Matches, signer: Signer, desk: Desk) -> None:
+        self._game = game
+        self._matches = matches
+        self._signer = signer
+        self._desk = desk
+
+    async def open(self, request: pb.OpenRequest, _: Grant) -> pb.OpenResponse:
+        options = parse_options(request.options_json)
+        players, version = len(request.seats) or None, request.rules_version or None
+        table = open_table(self._game, players, options, version)
+        # Some options fail only at the set-up, which must not happen with the players seated.
+        self._game.start(table, bytes(SEED_BYTES), {})
+        plans = settle_plans(self._game, request.seats, table.players)
+
+        async def open_once(live: LiveMatch) -> pb.OpenResponse:
+            if live.stored.marker:
+                raise id_taken(request.match_id)
+            if not live.stored.history:
+                self._matches.require_room()
+                seed = request.shared_seed or secrets.token_bytes(SEED_BYTES)
+                entry = live.stamp(request.actor, request.request_id)
+                entry.opened.CopyFrom(
+                    opening(self._signer, request.match_id, table, seed, plans, request.arbiters)
+                )
+                entry.opened.broadcast_delay_ms = request.broadcast_delay_ms
+                entry.opened.tournament_id, entry.opened.held = request.tournament_id, request.held
+                entry.opened.shared_deal = bool(request.shared_seed)
+                await live.append(entry)
+            return pb.OpenResponse(match=live.stored.info())
+
+        return await self._matches.run(request.match_id, open_once)
+
+    async def describe(self, request: pb.DescribeRequest, _: Grant) -> pb.DescribeResponse:
+        async def look(live: LiveMatch) -> pb.DescribeResponse:
+            return pb.DescribeResponse(live=live.stored.info(live=True), delayed=live.stored.info())
+
+        return await self._matches.run(request.match_id, look)
+
+    async def seat(self, request: pb.SeatRequest, _: Grant) -> pb.SeatResponse:
+        randomness = request.randomness or bytes(RANDOMNESS_BYTES)
+        if len(randomness) != RANDOMNESS_BYTES:
+            raise InputError(f"randomness is {RANDOMNESS_BYTES} bytes, not {len(randomness)}")
+
+        async def sit(live: LiveMatch) -> pb.SeatResponse:
+            seat = _choose_seat(live, request, self._matches.redactions.current)
+            if not live.match.info.seats[seat].HasField("person"):
+                entry = live.stamp(request.person.person_id, request.request_id)
+                name = live.match.info.seats[seat].plan.bot_name or request.person.name
+                bot = request.person.bot
+                entry.joined.CopyFrom(Joined(seat=seat, name=name, randomness=randomness, bot=bot))
+                await live.append(entry)
+                await live.append_due()
+            joined = next(
+                record
+                for record in reversed(live.stored.history.records)
+                if record.entry.HasField("joined") and record.entry.joined.seat == seat
+            )
+            receipt = sign_receipt(self._signer, live.match.info, seat, joined)
+            return pb.SeatResponse(seat=seat, receipt=receipt)
+
+        return await self._matches.run(request.match_id, sit)
+
+    async def order(self, request: pb.OrderRequest, _: Grant) -> pb.OrderResponse:
+        ruling = RuleRequest(
+            request_id=request.request_id, match_id=request.match_id, ruling=request.ruling
+        )
+        organizer = Person(person_id=ORGANIZER.person_id, name=ORGANIZER.name)
+        return pb.OrderResponse(match=await self._desk.make_ruling(ruling, organizer))
+
+    async def wake(self, request: pb.WakeRequest, _: Grant) -> pb.WakeResponse:
+        if not self._matches.pulse.alive:
+            raise unavailable("no gateway can be heard, so match time stands still")
+
+        async def next_due(live: LiveMatch) -> pb.WakeResponse:
+            match = live.match
+            if match.deadline_ms is None:
+                return pb.WakeResponse()
+            return pb.WakeResponse(due_in_ms=match.deadline_ms - match.time_at(wall_ms()))
+
+        return await self._matches.run(request.match_id, next_due)
+
+    async def attest(self, request: pb.AttestRequest, _: Grant) -> pb.AttestResponse:
+        async def sign_end(live: LiveMatch) -> Signed:
+            history = live.stored.require()
+            if live.stored.marker and live.stored.imported:
+                return live.stored.marker.trailer
+            if live.stored.sealed:
+                await _record_inspection(live, request)
+            return self._signer.sign(trailer_for(history), like=history.head.info.commitment)
+
+        return pb.AttestResponse(trailer=await self._matches.run(request.match_id, sign_end))
+
+    async def copy(self, request: pb.CopyRequest, _: Grant) -> pb.CopyResponse:
+        if request.HasField("trailer"):
+            return await store_import(self._matches, request)
+        return await store_fork(self._matches, self._game, self._signer, request)
+
+
+def _choose_seat(live: LiveMatch, request: pb.SeatRequest, redactions: Redactions) -> int:
+    try:
+        return choose_seat(redactions.apply(live.stored.info(live=True)), request)
+    except ServiceError as error:
+        if error.code != StatusCode.FAILED_PRECONDITION or not live.stored.shown(live=False)[1]:
+            raise
+        # The cause could tell a stranger how a delayed match stands.
+        raise ServiceError(error.code, "no seat is free for you") from None
+
+
+async def _record_inspection(live: LiveMatch, request: pb.AttestRequest) -> None:
+    if not is_arbiter(live.match.info, request.actor):
+        raise denied(
+            f"{request.match_id} is sealed: only its arbiters may have its log until it is over"
+            + (" for every team" if live.match.info.shared_deal else "")
+            + (" and its broadcast delay has passed" if live.match.info.broadcast_delay_ms else "")
+        )
+    if not request.request_id:
+        raise invalid("opening a sealed log needs a request id")
+    entry = live.stamp(request.actor, request.request_id)
+    entry.inspected.CopyFrom(Inspected(purpose=request.purpose))
+    # A repeated id is a retry only while nothing has happened since. Otherwise an arbiter could
+    # go on looking at a live match under one entry.
+    first = live.stored.history.find(entry)
+    if first is not live.match.last or first.entry.inspected != entry.inspected:
+        await live.append(entry)

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.deploy.tools import Installation
-
-
-@pytest.fixture(scope="session")
-def installation(tmp_path_factory):
-    return Installation(tmp_path_factory.mktemp("installation"))

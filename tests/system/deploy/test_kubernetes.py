@@ -1,0 +1,117 @@
+"""Each overlay applied to a real API server, and its pods' commands run as processes."""
+
+import copy
+
+import pytest
+
+from tests.system.deploy.api_server import ApiServer
+from tests.system.deploy.containers import WORKLOADS, main_of, of_kind, of_manifests
+from tests.system.deploy.stand_in import StandIn, answers, is_serving
+from tests.system.deploy.tools import OVERLAYS
+from tests.system.deploy.visit import Site, check_nothing_was_denied
+
+INGRESS_CLASS = {
+    "apiVersion": "networking.k8s.io/v1",
+    "kind": "IngressClass",
+    "metadata": {"name": "traefik"},
+    "spec": {"controller": "traefik.io/ingress-controller"},
+}
+
+
+@pytest.fixture(scope="module")
+def cluster(installation, tmp_path_factory):
+    with ApiServer(installation, tmp_path_factory.mktemp("cluster")) as server:
+        server.start()
+        yield server
+
+
+@pytest.fixture(scope="module", params=OVERLAYS)
+def manifests(request, installation, cluster):
+    overlay = installation.folder / "k8s/overlays" / request.param
+    cluster.kubectl("apply", "--validate=strict", "--kustomize", overlay)
+    yield installation.manifests(request.param)
+    cluster.kubectl("delete", "job", "init", "--namespace=matchlog")  # As its controller would.
+
+
+def pod_of(workload):
+    template = copy.deepcopy(workload["spec"]["template"])
+    template["metadata"] |= {"name": workload["metadata"]["name"], "namespace": "matchlog"}
+    for claim in workload["spec"].get("volumeClaimTemplates", ()):
+        name = claim["metadata"]["name"]
+        template["spec"]["volumes"].append(
+            {"name": name, "persistentVolumeClaim": {"claimName": name}}
+        )
+    return {"apiVersion": "v1", "kind": "Pod", **template}
+
+
+def test_every_pod_is_admitted_and_a_careless_one_is_not(cluster, manifests):
+    workloads = of_kind(manifests, *WORKLOADS)
+    cluster.apply(list(map(pod_of, workloads.values())), "--dry-run=server")
+
+    as_root, misspelt = pod_of(workloads["gateway"]), pod_of(workloads["timers"])
+    as_root["spec"]["securityContext"]["runAsUser"] = 0
+    misspelt["spec"]["terminationGracePeriod"] = 1
+    refusals = cluster.apply([as_root, misspelt], "--dry-run=server", check=False).stderr
+    assert 'violates PodSecurity "restricted' in refusals
+    assert 'unknown field "spec.terminationGracePeriod"' in refusals
+
+
+def test_the_services_can_be_held_back_for_a_restore(cluster, manifests):
+    flags = ["--selector=app.kubernetes.io/component!=service", "--dry-run=client", "--output=name"]
+    applied = cluster.apply(manifests, *flags).stdout.split()
+    workloads = {name for name in applied if ".apps/" in name or ".batch/" in name}
+    assert workloads == {"statefulset.apps/nats", "job.batch/init", "deployment.apps/admin"}
+
+
+async def test_the_pods_serve_matches_through_the_ingress(
+    installation, cluster, manifests, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("MATCHLOG_CA", str(installation.secrets / "ca.crt"))
+    with StandIn(installation, of_manifests(manifests), tmp_path) as engine:
+        engine.up()
+        for name, workload in of_kind(manifests, "Deployment", "StatefulSet").items():
+            check_probes_and_metrics(workload, [engine.addresses[n] for n in engine.named(name)])
+        traefik = start_traefik(installation, cluster, manifests, engine.addresses["gateway"])
+        try:
+            site = Site(installation, f"https://{installation.site}:8443")
+            await site.until_open()
+            await site.play_every_game()
+        finally:
+            traefik.kill()
+            traefik.wait()
+        flags = ["--key=/run/secrets/key/signing.key", "--nats-monitor=http://nats-0.nats:8222"]
+        assert "Problems: 0." in engine.run("admin", "matchlog", "doctor", *flags)
+        check_nothing_was_denied(engine)
+
+
+def check_probes_and_metrics(workload, addresses):
+    annotations = workload["spec"]["template"]["metadata"].get("annotations")
+    for address in addresses if annotations else ():
+        for kind in ("startupProbe", "livenessProbe"):
+            probe = main_of(workload)[kind]["grpc"]
+            assert is_serving(f"{address}:{probe['port']}", probe["service"])
+        metrics = answers(f"http://{address}:{annotations['prometheus.io/port']}/metrics")
+        assert b"matchlog_ready" in metrics
+
+
+def start_traefik(installation, cluster, manifests, gateway):
+    """It reads the Ingress from the API server. Only where things are is changed."""
+    [ingress] = copy.deepcopy(list(of_kind(manifests, "Ingress").values()))
+    [site_tls] = [name for name in of_kind(manifests, "Secret") if name.startswith("site-tls")]
+    # The site is dialled by its address, which an Ingress cannot name.
+    del ingress["spec"]["rules"][0]["host"]
+    ingress["spec"]["tls"] = [{"secretName": site_tls}]
+    # An endpoint may not be on loopback, so each Service names the gateway's process instead.
+    services = [
+        copy.deepcopy(of_kind(manifests, "Service")[n]) for n in ("gateway", "gateway-grpc")
+    ]
+    for service in services:
+        service["spec"] |= {"type": "ExternalName", "externalName": gateway}
+    cluster.apply([ingress, *services, INGRESS_CLASS])
+    return cluster.spawn(
+        "traefik",
+        f"--entrypoints.websecure.address={installation.site}:8443",
+        "--providers.kubernetesingress.allowexternalnameservices",
+        "--providers.providersthrottleduration=10ms",
+        "--global.checknewversion=false",
+    )
