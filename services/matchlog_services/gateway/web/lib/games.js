@@ -1,6 +1,6 @@
 import { generalBoard } from "../parts/general-board.js";
 import { ApiError, call } from "./api.js";
-import { language } from "./language.js";
+import { language, loadTemplates } from "./language.js";
 import { loadStyles } from "./styles.js";
 
 /**
@@ -35,9 +35,13 @@ export async function loadGames() {
 
 /** @param {any} info @returns {Promise<Game>} */
 async function withBoard(info) {
+  const folder = `/games/${info.name}`;
   // One game's broken board must not take the lobby down with it.
-  const own = await import(`/games/${info.name}/board.js`).catch(reportError);
-  if (own?.mount) await loadStyles(`/games/${info.name}/board.css`);
+  const [own] = await Promise.all([
+    import(`${folder}/board.js`).catch(reportError),
+    loadTemplates("server", folder),
+  ]);
+  if (own?.mount) await loadStyles(`${folder}/board.css`);
   const board = { ...generalBoard(info), ...own };
   return { ...board, info, title: board.about(language).title };
 }

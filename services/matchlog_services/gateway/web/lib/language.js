@@ -1,16 +1,87 @@
+// The page's language, and the catalogues that hold its words. To add a language, copy locales/en/
+// to a new folder, translate it, add server/ as Korean has it, and list it in locales/languages.js.
+//
+// A catalogue of strings is a module whose default export is an object of strings, functions that
+// return strings, and more such objects. What a language lacks is shown in English. A catalogue
+// must not import this module, which waits for it.
+//
+//   words.lobby.title                              from locales/LANG/pages.js
+//   await loadCatalogue("tournaments")             from locales/LANG/tournaments.js
+//   await loadCatalogue("board", "/games/volt")    from that game's web/locales/LANG/board.js
+//
+// The server sends its own text in English, with a code and values. `localize` looks the code up in
+// locales/LANG/server/*.json, and in web/locales/LANG/server.json of each game that is loaded. Their
+// templates have `{name}` for a value, and may give a list its separator, as in `{names: / }`.
+
+import { LANGUAGES } from "../locales/languages.js";
 import { deviceStore } from "./storage.js";
 
-/** @type {import("./board-contract.js").Language[]} */
-const LANGUAGES = ["en", "ko"];
+/** @typedef {{code: string, values: Record<string, Value>, english: string}} CodedText */
+/** @typedef {CodedText | string | number | Value[]} Value */
 
-const wishes = [
+const ENGLISH = "en";
+const SERVER_CATALOGUES = ["server/core", "server/services", "server/tournament"];
+
+const preferred = [
   new URLSearchParams(location.search).get("lang"),
   deviceStore.get("language"),
-  ...navigator.languages.map((tag) => tag.slice(0, 2)),
+  ...navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]]),
 ];
 
-/** @type {import("./board-contract.js").Language} */
-export const language = wishes.find((wish) => LANGUAGES.includes(wish)) ?? "en";
+/** @type {string} */
+export const language = preferred.find((tag) => Object.hasOwn(LANGUAGES, tag)) ?? ENGLISH;
+
+/** @type {Map<string, string>} The server's templates, by code. */
+const templates = new Map();
+
+/** @type {[typeof import("../locales/en/pages.js").default]} */
+export const [words] = await Promise.all([
+  loadCatalogue("pages"),
+  ...SERVER_CATALOGUES.map((name) => loadTemplates(name)),
+]);
+
+/**
+ * @param {string} name
+ * @param {string} [folder] The address of the folder that holds locales/.
+ * @returns {Promise<any>}
+ */
+export async function loadCatalogue(name, folder = "/static") {
+  const load = (tag) => import(`${folder}/locales/${tag}/${name}.js`);
+  const [english, own] = await Promise.all([load(ENGLISH), load(language).catch(() => null)]);
+  return withFallback(own?.default, english.default);
+}
+
+/** @param {any} own @param {any} english */
+function withFallback(own, english) {
+  if (own?.constructor !== Object) return own ?? english;
+  const entries = Object.entries(own).map(([key, one]) => [key, withFallback(one, english?.[key])]);
+  return { ...english, ...Object.fromEntries(entries) };
+}
+
+/** Adds a JSON catalogue to those that `localize` uses. @param {string} name */
+export async function loadTemplates(name, folder = "/static") {
+  if (language === ENGLISH) return;
+  const found = await fetch(`${folder}/locales/${language}/${name}.json`)
+    .then((response) => response.json())
+    .catch(() => ({}));
+  for (const [code, template] of Object.entries(found)) templates.set(code, template);
+}
+
+/**
+ * The server's text in the page's language. A plain string or number is returned as text.
+ * @param {Value} value
+ * @param {string} [separator] Between the items of a list.
+ * @returns {string}
+ */
+export function localize(value, separator) {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => localize(item));
+    return separator ? items.join(separator) : words.list(items);
+  }
+  if (!value?.code) return String(value ?? "");
+  const fillIn = (_, name, between) => localize(value.values[name], between);
+  return templates.get(value.code)?.replace(/\{(\w+)(?::([^}]*))?\}/g, fillIn) ?? value.english;
+}
 
 /**
  * Picks the page's language out of pairs of English and Korean, each a string or a function.
@@ -19,11 +90,11 @@ export const language = wishes.find((wish) => LANGUAGES.includes(wish)) ?? "en";
  * @returns {{[Key in keyof T]: T[Key][0]}}
  */
 export function translate(pairs) {
-  const column = LANGUAGES.indexOf(language);
+  const column = Number(language === "ko");
   return Object.fromEntries(Object.entries(pairs).map(([key, pair]) => [key, pair[column]]));
 }
 
-/** @param {import("./board-contract.js").Language} chosen */
+/** @param {string} chosen */
 export function switchLanguage(chosen) {
   const address = new URL(location.href);
   if (deviceStore.set("language", chosen)) address.searchParams.delete("lang");
