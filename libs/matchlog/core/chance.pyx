@@ -97,7 +97,7 @@ cdef inline uint32_t next_word(Stream* stream) noexcept nogil:
 
 
 cdef class Chance:
-    """One stream of a deal, for games in plain Python. It draws what compiled games draw.
+    """One stream of a deal, for games in plain Python. Compiled games draw the same numbers.
 
     Give each purpose (a deck, a reshuffle) a stream of its own, so that one more draw for one
     purpose shifts no other.

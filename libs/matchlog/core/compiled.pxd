@@ -17,7 +17,7 @@ cdef extern from *:
         return ++report->count;
     }
 
-    /* Macros, so that a fact takes only the values it has and a playout pays for none. */
+    /* Macros, so that callers pass any number of values and playouts skip computing them. */
     #define matchlog_emit(report, ...) ((void)((report) && \
         matchlog_add_fact((report), (int32_t[MATCHLOG_FACT_WIDTH]){__VA_ARGS__})))
     #define matchlog_refuse(report, ...) (matchlog_emit(report, __VA_ARGS__), 0)
@@ -40,7 +40,7 @@ cdef int64_t within(object number, int64_t low, int64_t high) except? -1
 cdef int64_t checked_time(object time_ms) except -1
 
 
-cdef class Reader:
+cdef class ReportReader:
     cdef tuple effect_kinds   # for each kind: its code, how many values, whether it is private
     cdef tuple refusal_kinds
     cdef list effects(self, const Report* report)

@@ -1,4 +1,4 @@
-"""The bridge between a compiled step and Python's numbers, effects, refusals and bytes."""
+"""Converts between a compiled step's C data and Python's numbers, effects, refusals and bytes."""
 
 from libc.stdint cimport uint64_t
 
@@ -15,12 +15,12 @@ cdef int64_t checked_time(object time_ms) except -1:
     return within(time_ms, 0, MAX_TIME_MS)
 
 
-cdef class Reader:
-    """Reads a game's reports. A kind's code is its name in the game's enum, as `lower-case`."""
+cdef class ReportReader:
+    """Turns a step's report into effects or a refusal, by the game's `Declarations`."""
 
-    def __init__(self, phrasebook, effect_enum, refusal_enum):
-        self.effect_kinds = kinds(effect_enum, phrasebook.effects)
-        self.refusal_kinds = kinds(refusal_enum, phrasebook.refusals)
+    def __init__(self, declarations, effect_enum, refusal_enum):
+        self.effect_kinds = kinds(effect_enum, declarations.effects, declarations.private)
+        self.refusal_kinds = kinds(refusal_enum, declarations.refusals, ())
 
     cdef list effects(self, const Report* report):
         if report.count > MAX_FACTS:
@@ -42,9 +42,9 @@ cdef class Reader:
         return Refusal(code, values_of(report.facts[0], width))
 
 
-cdef tuple kinds(object enum, object phrases):
+cdef tuple kinds(object enum, object fields, object private):
     codes = [enum(number).name.lower().replace("_", "-") for number in range(len(enum))]
-    return tuple([(code, len(phrases[code].fields), phrases[code].private) for code in codes])
+    return tuple([(code, len(fields[code].split()), code in private) for code in codes])
 
 
 cdef tuple values_of(const int32_t* fact, int width):

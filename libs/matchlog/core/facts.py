@@ -1,12 +1,13 @@
-"""What a step gives back: effects, a refusal, a result. They are codes and numbers, never words."""
+"""What a step returns: effects, a refusal, a result. They are codes and numbers, never words."""
 
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
 
 
 class Effect(msgspec.Struct, frozen=True):
-    """One thing that happened. `Game.effects[code]` names its values and gives it words."""
+    """One thing that happened. The game's phrasebook names its values and gives it words."""
 
     code: str
     values: tuple[int, ...] = ()
@@ -24,6 +25,19 @@ class Refusal(msgspec.Struct, frozen=True):
 
     code: str
     values: tuple[int, ...] = ()
+
+
+class Declarations(msgspec.Struct, frozen=True):
+    """The stored form of a compiled game's effects and refusals.
+
+    Each table maps a code to the names of its values, separated by spaces. A step's report is cut
+    to that many values. A code is the name of a member of the game's enum, as `lower-case`.
+    """
+
+    effects: Mapping[str, str]
+    refusals: Mapping[str, str]
+    private: Collection[str] = ()
+    """The effects that only the seat in their first value may see."""
 
 
 class Result(msgspec.Struct, frozen=True):

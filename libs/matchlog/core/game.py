@@ -41,7 +41,7 @@ class Position(ABC, Generic[ViewT, ActionT]):
 
     @abstractmethod
     def act(self, seat: int, action: ActionT, now_ms: int) -> Sequence[Effect] | Refusal:
-        """Takes an action, which has at least one effect; or refuses it and changes nothing."""
+        """Plays an action and returns one effect or more; or refuses it and changes nothing."""
 
     @abstractmethod
     def legal(self, seat: int) -> Sequence[ActionT]:
@@ -80,7 +80,7 @@ class Position(ABC, Generic[ViewT, ActionT]):
 
     @abstractmethod
     def view(self, seat: int | None) -> ViewT:
-        """What a seat, or with None a spectator, may see. Build it up; never strip it down."""
+        """What a seat, or with None a spectator, may see. Never made by deleting secrets."""
 
     @abstractmethod
     def state(self) -> dict[str, Any]:

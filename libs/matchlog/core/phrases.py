@@ -1,7 +1,9 @@
 """Adds names and words to effects and refusals, for display. Nothing here is stored or hashed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
 
 from matchlog.core.facts import Effect, Refusal
 
@@ -17,7 +19,7 @@ class Phrase:
     rule: str = ""
     """The heading, on the game's rules page, of the rule behind it."""
     private: bool = False
-    """For compiled games: only the seat in the first value may see this effect."""
+    """Ignored, and kept for the games that pass it. `Effect.private_to` makes an effect secret."""
     heading: bool = False
     """Opens a new part of the story, such as a round."""
 
@@ -52,6 +54,28 @@ class Phrasebook:
                 values[field] = seat_name(value, names)
         words = self.phrase(fact).words
         return words.format_map(values) if isinstance(words, str) else words(**values)
+
+
+WordTable: TypeAlias = Mapping[str, tuple[str | Callable[..., str], str]]
+"""For each code, the `words` and the `rule` of its phrase."""
+
+
+def phrases_for(
+    declared: Mapping[str, str],
+    table: WordTable,
+    headings: Collection[str] = (),
+    fill: Callable[..., str] = str.format,
+) -> dict[str, Phrase]:
+    """Joins a table of `Declarations` to its words. `fill(template, **values)` fills a template."""
+    return {
+        code: Phrase(
+            tuple(declared[code].split()),
+            partial(fill, words) if isinstance(words, str) else words,
+            rule,
+            heading=code in headings,
+        )
+        for code, (words, rule) in table.items()
+    }
 
 
 def seat_name(seat: int, names: Sequence[str]) -> str:

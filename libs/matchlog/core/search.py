@@ -27,9 +27,9 @@ def best_by_trial(
     alive = list(range(len(candidates)))
     rounds = (len(candidates) - 1).bit_length()
     for _ in range(rounds):
-        field = [candidates[index] for index in alive]
+        remaining = [candidates[index] for index in alive]
         for _ in range(max(1, budget // (rounds * len(alive)))):
-            for index, score in zip(alive, trial(field, random.getrandbits(63)), strict=True):
+            for index, score in zip(alive, trial(remaining, random.getrandbits(63)), strict=True):
                 totals[index] += score
         alive.sort(key=lambda index: (-totals[index], index))
         del alive[(len(alive) + 1) // 2 :]

@@ -29,7 +29,7 @@ def self_play(
 ) -> Iterator[Step]:
     """Plays one action for the whole table every `pace_ms`, yielding after each step.
 
-    The seat that is asked first goes round, so that none is always the quickest.
+    The seats take turns at being asked first, so that none is always the quickest.
     """
     for tick in range(MAX_TICKS):
         now_ms = (tick + 1) * pace_ms

@@ -30,7 +30,7 @@ SAMPLED_POSITIONS = 20
 
 
 @dataclass(frozen=True)
-class Played:
+class SampleMatch:
     """A match of random bots. `positions[0]` is the set-up; `positions[n + 1]` follows step n."""
 
     table: Table[Any]
@@ -58,7 +58,7 @@ class Played:
         return recorder
 
 
-def play(table: Table[Any], number: int, max_steps: int | None = MAX_STEPS) -> Played:
+def play(table: Table[Any], number: int, max_steps: int | None = MAX_STEPS) -> SampleMatch:
     seed = deal_from_seed(number)
     position, _ = table.game.start(table, mix_deal(seed, [NO_RANDOMNESS] * table.players), {})
     bots = [table.game.bot("random", number * 100 + seat) for seat in range(table.players)]
@@ -68,7 +68,7 @@ def play(table: Table[Any], number: int, max_steps: int | None = MAX_STEPS) -> P
     for step in islice(self_play(table, position, bots, pace_ms), max_steps):
         steps.append(step)
         positions.append(position.copy())
-    return Played(table, seed, steps, positions)
+    return SampleMatch(table, seed, steps, positions)
 
 
 class GameConformance:
@@ -84,12 +84,12 @@ class GameConformance:
 
     @pytest.fixture(scope="class")
     @classmethod
-    def matches(cls) -> list[Played]:
+    def matches(cls) -> list[SampleMatch]:
         game = find_game(cls.game_name)
         tables = [open_table(game, players, options) for players, options in cls.tables]
         return [play(table, 3 * index + n) for index, table in enumerate(tables) for n in range(3)]
 
-    def test_it_describes_itself(self, game: AnyGame, matches: list[Played]) -> None:
+    def test_it_describes_itself(self, game: AnyGame, matches: list[SampleMatch]) -> None:
         assert game_of(derive_match_id(game.name, "", "")) == game.name
         assert game.title
         assert game.notation
@@ -100,7 +100,7 @@ class GameConformance:
             assert isinstance(match.positions[0].view(None), game.view_type)
             assert game.settle(table.options, table.players) == table.options
 
-    def test_the_same_seed_gives_the_same_match(self, matches: list[Played]) -> None:
+    def test_the_same_seed_gives_the_same_match(self, matches: list[SampleMatch]) -> None:
         for match in matches:
             again = play(match.table, int.from_bytes(match.seed))
             assert again.steps == match.steps
@@ -108,7 +108,7 @@ class GameConformance:
                 at.encode() for at in match.positions
             ]
 
-    def test_matches_end_with_a_result(self, matches: list[Played]) -> None:
+    def test_matches_end_with_a_result(self, matches: list[SampleMatch]) -> None:
         for match in matches[::3]:
             end = play(match.table, 0, max_steps=None).positions[-1]
             assert end.result is not None
@@ -117,7 +117,7 @@ class GameConformance:
             assert end.deadline_ms is None
             assert all(0 <= at.percent_done <= 100 for at in (*match.positions, end))
 
-    def test_every_listed_action_is_accepted(self, matches: list[Played]) -> None:
+    def test_every_listed_action_is_accepted(self, matches: list[SampleMatch]) -> None:
         for match in matches:
             for position, now_ms in match.samples():
                 before = position.encode()
@@ -128,7 +128,7 @@ class GameConformance:
                         assert outcome, f"{action} has no effect"
                 assert position.encode() == before, "a copy shares state with its original"
 
-    def test_a_refusal_changes_nothing(self, game: AnyGame, matches: list[Played]) -> None:
+    def test_a_refusal_changes_nothing(self, game: AnyGame, matches: list[SampleMatch]) -> None:
         random, refused = Random(0), 0
         for match in matches:
             actions = [step.action for step in match.steps if step.seat is not None]
@@ -143,7 +143,7 @@ class GameConformance:
                         assert game.phrasebook.words(outcome)
         assert refused, "no action was refused, so nothing was checked"
 
-    def test_notation_round_trips(self, game: AnyGame, matches: list[Played]) -> None:
+    def test_notation_round_trips(self, game: AnyGame, matches: list[SampleMatch]) -> None:
         for match in matches:
             for position, _ in match.samples():
                 for seat in range(match.table.players):
@@ -155,7 +155,7 @@ class GameConformance:
                 assert step.seat is None or game.parse(str(step.action)) == step.action
 
     def test_mangled_notation_is_an_error_or_a_verdict(
-        self, game: AnyGame, matches: list[Played]
+        self, game: AnyGame, matches: list[SampleMatch]
     ) -> None:
         random = Random(0)
         junk = ["", "-1", "0", "255", "256", "65536", "9" * 30, "²", "x", ",", "\x1b[2J", "\0"]
@@ -175,7 +175,7 @@ class GameConformance:
                     assert game.phrasebook.words(fact).isprintable()
 
     def test_views_survive_json_and_can_be_drawn(
-        self, game: AnyGame, matches: list[Played]
+        self, game: AnyGame, matches: list[SampleMatch]
     ) -> None:
         for match in matches:
             for position, _ in islice(match.samples(), 0, None, 5):
@@ -187,28 +187,30 @@ class GameConformance:
                 Console(file=page, width=80).print(game.draw(view, names), markup=False)
                 assert page.getvalue().strip()
 
-    def test_hidden_chance_changes_nothing_that_is_shown(self, matches: list[Played]) -> None:
+    def test_hidden_chance_changes_nothing_that_is_shown(self, matches: list[SampleMatch]) -> None:
         for match in matches:
             for number, (position, _) in enumerate(match.samples()):
                 other = position.copy()
                 other.redeal(deal_from_seed(number))
                 assert _shown(other, match.audiences) == _shown(position, match.audiences)
 
-    def test_a_sample_agrees_with_its_view(self, game: AnyGame, matches: list[Played]) -> None:
+    def test_a_sample_agrees_with_its_view(self, game: AnyGame, matches: list[SampleMatch]) -> None:
         for match in matches:
             for number, (position, _) in enumerate(match.samples()):
                 for seat in match.audiences:
                     sample = game.sample(match.table, position.view(seat), deal_from_seed(number))
                     assert _shown(sample, [seat]) == _shown(position, [seat])
 
-    def test_a_secret_action_shows_others_nothing(self, matches: list[Played]) -> None:
+    def test_a_secret_action_shows_others_nothing(self, matches: list[SampleMatch]) -> None:
         for match in matches:
             for index, step in enumerate(match.steps):
                 before, after = match.positions[index : index + 2]
                 blind = [seat for seat in match.audiences if _is_hidden(step, seat)]
                 assert _shown(after, blind) == _shown(before, blind)
 
-    def test_drafts_and_refusals_change_no_byte_for_others(self, matches: list[Played]) -> None:
+    def test_drafts_and_refusals_change_no_byte_for_others(
+        self, matches: list[SampleMatch]
+    ) -> None:
         added = 0
         for match in matches:
             noisy = _with_noise(match, seat=0)
@@ -218,14 +220,14 @@ class GameConformance:
                 assert _sent(noisy_log, seat) == _sent(plain_log, seat)
         assert added, "seat 0 had nothing to add, so nothing was checked"
 
-    def test_the_log_passes_its_audit_and_makes_a_script(self, matches: list[Played]) -> None:
+    def test_the_log_passes_its_audit_and_makes_a_script(self, matches: list[SampleMatch]) -> None:
         for match in matches:
             history = audit(match.record(match.steps).export().to_bytes()).history
             run = run_script(parse_script(to_script(history).to_toml()))
             assert run.position.encode() == match.positions[-1].encode()
 
     def test_resigning_and_calling_time_work_at_any_point(
-        self, game: AnyGame, matches: list[Played]
+        self, game: AnyGame, matches: list[SampleMatch]
     ) -> None:
         for match in matches:
             for position, now_ms in match.samples():
@@ -243,7 +245,7 @@ class GameConformance:
                     assert ended.deadline_ms is None
                 assert all(game.phrasebook.words(effect) for effect in effects)
 
-    def test_deadlines_lie_ahead_and_can_be_shifted(self, matches: list[Played]) -> None:
+    def test_deadlines_lie_ahead_and_can_be_shifted(self, matches: list[SampleMatch]) -> None:
         for match in matches:
             for position, now_ms in match.samples():
                 if (deadline_ms := position.deadline_ms) is not None:
@@ -254,7 +256,7 @@ class GameConformance:
                     assert (position.deadline_ms or 1 << 62) > deadline_ms + 1234
 
     def test_every_bot_chooses_an_accepted_action(
-        self, game: AnyGame, matches: list[Played]
+        self, game: AnyGame, matches: list[SampleMatch]
     ) -> None:
         for match in matches[::3]:
             for position, now_ms in islice(match.samples(), 0, None, 7):
@@ -282,7 +284,7 @@ def _is_hidden(step: Step, seat: int | None) -> bool:
     )
 
 
-def _with_noise(match: Played, seat: int) -> list[Step]:
+def _with_noise(match: SampleMatch, seat: int) -> list[Step]:
     """The same match, with more actions by one seat that are refused or that it then overrides."""
     random = Random(0)
     actions = [step.action for step in match.steps if step.seat is not None]

@@ -31,7 +31,7 @@ _CHATTER_SHARE = 0.05
 _PATIENCE_MS = (4_000, 12_000)
 """How long nothing must happen before a planner prompts a seat. It varies, so bots take turns."""
 _RESTLESS_MS = 3_000
-"""How long a planner bears having no plan before it tries any move."""
+"""How long a planner waits without a plan before it tries a random move."""
 
 
 class RandomBot:
@@ -82,7 +82,7 @@ class Planner:
         return Next() if view.pile else self._prompt(sight, plan.best)
 
     def _any_move(self, sight: Sight[View, Action]) -> Action | None:
-        """Stirs the heroes when no route is found, which often lets one appear."""
+        """A random move, for when no route is found. It often opens one."""
         moves = [action for action in sight.legal if isinstance(action, HeroAction | Next)]
         return _with_origin(self._random.choice(moves), sight.view) if moves else None
 

@@ -1,17 +1,17 @@
 # What is allowed. The step and the list of legal actions ask the same checks, so they cannot
-# disagree. A check named `…_objection` returns a RefusalKind, which is NO_OBJECTION if all is well.
+# disagree. A check named `…_refusal` returns a RefusalKind, which is NO_REFUSAL if all is well.
 
 from matchlog.games.magic_maze.codes cimport (
-    NO_GROUPS, NO_OBJECTION, OCCUPIED, ORANGE_WALL, WALL_AHEAD,
+    NO_GROUPS, NO_REFUSAL, OCCUPIED, ORANGE_WALL, WALL_AHEAD,
 )
 from matchlog.games.magic_maze.layout cimport NOWHERE, lead
 from matchlog.games.magic_maze.state cimport HEROES, Action, State, timers_watched
 
-cdef int rule_objection(const State* state, int hero, int cell) noexcept nogil
-cdef int vortex_objection(const State* state, int hero, int target) noexcept nogil
-cdef int explore_objection(const State* state, int hero) noexcept nogil
-cdef int conjure_objection(const State* state, int target) noexcept nogil
-cdef int discard_objection(const State* state, int tile) noexcept nogil
+cdef int rule_refusal(const State* state, int hero, int cell) noexcept nogil
+cdef int vortex_refusal(const State* state, int hero, int target) noexcept nogil
+cdef int explore_refusal(const State* state, int hero) noexcept nogil
+cdef int conjure_refusal(const State* state, int target) noexcept nogil
+cdef int discard_refusal(const State* state, int tile) noexcept nogil
 cdef bint two_can_go(const State* state) noexcept nogil
 cdef bint is_exit_for(const State* state, int hero, int cell) noexcept nogil
 cdef int hero_off_item(const State* state) noexcept nogil
@@ -22,18 +22,18 @@ cdef int list_actions(const State* state, int hand, Action* actions) noexcept no
 cdef int list_journeys(const State* state, int hero, Action* actions) noexcept nogil
 
 
-cdef inline int wall_objection(
+cdef inline int wall_refusal(
     const State* state, int hero, int cell, int direction
 ) noexcept nogil:
     if state.layout.cells[cell].leads & lead(hero, direction):
-        return NO_OBJECTION
+        return NO_REFUSAL
     return WALL_AHEAD if state.layout.cells[cell].beside[direction] == NOWHERE else ORANGE_WALL
 
 
-cdef inline int entry_objection(const State* state, int hero, int cell) noexcept nogil:
+cdef inline int entry_refusal(const State* state, int hero, int cell) noexcept nogil:
     if is_occupied(state, cell):
         return OCCUPIED
-    return rule_objection(state, hero, cell) if rules_bar_cells(state) else NO_OBJECTION
+    return rule_refusal(state, hero, cell) if rules_bar_cells(state) else NO_REFUSAL
 
 
 cdef inline bint is_occupied(const State* state, int cell) noexcept nogil:
@@ -45,5 +45,5 @@ cdef inline bint is_occupied(const State* state, int cell) noexcept nogil:
 
 
 cdef inline bint rules_bar_cells(const State* state) noexcept nogil:
-    # Whether `rule_objection` can have any.
+    # Whether `rule_refusal` can refuse anything, so that most steps can skip it.
     return timers_watched(state) or state.rules & NO_GROUPS

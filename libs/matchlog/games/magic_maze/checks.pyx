@@ -20,7 +20,7 @@ from matchlog.games.magic_maze.state cimport (
 )
 
 
-cdef int rule_objection(const State* state, int hero, int cell) noexcept nogil:
+cdef int rule_refusal(const State* state, int hero, int cell) noexcept nogil:
     cdef int other
     if state.layout.cells[cell].feature == TIMER and timers_watched(state):
         return TIMER_WATCHED
@@ -28,11 +28,11 @@ cdef int rule_objection(const State* state, int hero, int cell) noexcept nogil:
         for other in range(HEROES):
             if other != hero and tile_of(state.heroes[other]) == tile_of(cell):
                 return TILE_TAKEN
-    return NO_OBJECTION
+    return NO_REFUSAL
 
 
-cdef int vortex_objection(const State* state, int hero, int target) noexcept nogil:
-    cdef int objection = NO_OBJECTION
+cdef int vortex_refusal(const State* state, int hero, int target) noexcept nogil:
+    cdef int refusal = NO_REFUSAL
     if state.rules & NO_VORTEX:
         return VORTEXES_OFF
     if state.stolen:
@@ -40,11 +40,11 @@ cdef int vortex_objection(const State* state, int hero, int target) noexcept nog
     if target == NOWHERE or not is_own(state, hero, target, VORTEX):
         return NOT_A_VORTEX
     if state.rules & TWO_MALLS:
-        objection = crossing_objection(state, hero, mall_of(&state.layout, target))
-    return entry_objection(state, hero, target) if objection == NO_OBJECTION else objection
+        refusal = crossing_refusal(state, hero, mall_of(&state.layout, target))
+    return entry_refusal(state, hero, target) if refusal == NO_REFUSAL else refusal
 
 
-cdef int crossing_objection(const State* state, int hero, int mall) noexcept nogil:
+cdef int crossing_refusal(const State* state, int hero, int mall) noexcept nogil:
     cdef int other, there = 0
     if not is_own(state, hero, state.heroes[hero], VORTEX):
         return NOT_ON_VORTEX
@@ -52,23 +52,23 @@ cdef int crossing_objection(const State* state, int hero, int mall) noexcept nog
         return SAME_MALL
     for other in range(HEROES):
         there += mall_of(&state.layout, state.heroes[other]) == mall
-    return ALL_IN_ONE_MALL if there == HEROES - 1 else NO_OBJECTION
+    return ALL_IN_ONE_MALL if there == HEROES - 1 else NO_REFUSAL
 
 
-cdef int explore_objection(const State* state, int hero) noexcept nogil:
+cdef int explore_refusal(const State* state, int hero) noexcept nogil:
     if not is_own(state, hero, state.heroes[hero], EXPLORE):
         return NOT_ON_EXPLORE
-    return laying_objection(state, state.heroes[hero])
+    return laying_refusal(state, state.heroes[hero])
 
 
-cdef int conjure_objection(const State* state, int target) noexcept nogil:
-    return laying_objection(state, target) if mage_on_ball(state) else NO_BALL
+cdef int conjure_refusal(const State* state, int target) noexcept nogil:
+    return laying_refusal(state, target) if mage_on_ball(state) else NO_BALL
 
 
-cdef inline int laying_objection(const State* state, int door) noexcept nogil:
+cdef inline int laying_refusal(const State* state, int door) noexcept nogil:
     if door == NOWHERE or not is_open(&state.layout, door):
         return NOT_OPEN
-    return NO_OBJECTION if state.deck.count else DECK_EMPTY
+    return NO_REFUSAL if state.deck.count else DECK_EMPTY
 
 
 cdef inline bint mage_on_ball(const State* state) noexcept nogil:
@@ -81,19 +81,19 @@ cdef inline bint mage_on_ball(const State* state) noexcept nogil:
     )
 
 
-cdef int discard_objection(const State* state, int tile) noexcept nogil:
+cdef int discard_refusal(const State* state, int tile) noexcept nogil:
     if not state.discards_due:
         return NO_DISCARD_DUE
     if place_in_order(&state.layout, tile) == state.layout.count:
         return NOT_IN_MALL
-    return removal_objection(state, tile, 0, state.discards_due - 1)
+    return removal_refusal(state, tile, 0, state.discards_due - 1)
 
 
 cdef bint two_can_go(const State* state) noexcept nogil:
     return any_can_go(state, 0, 1)
 
 
-cdef int removal_objection(const State* state, int tile, unsigned gone, int more) noexcept nogil:
+cdef int removal_refusal(const State* state, int tile, unsigned gone, int more) noexcept nogil:
     # Whether a tile can go after those whose bits are in `gone`, with `more` still to follow it.
     cdef int hero, cell
     if is_start(&state.layout, tile):
@@ -107,14 +107,14 @@ cdef int removal_objection(const State* state, int tile, unsigned gone, int more
     gone |= 1u << tile
     if not holds_together(&state.layout, gone):
         return CUTS_OFF
-    return NO_SECOND if more and not any_can_go(state, gone, more - 1) else NO_OBJECTION
+    return NO_SECOND if more and not any_can_go(state, gone, more - 1) else NO_REFUSAL
 
 
 cdef bint any_can_go(const State* state, unsigned gone, int more) noexcept nogil:
     cdef int place, tile
     for place in range(state.layout.count):
         tile = state.layout.laid[place]
-        if not gone & 1u << tile and removal_objection(state, tile, gone, more) == NO_OBJECTION:
+        if not gone & 1u << tile and removal_refusal(state, tile, gone, more) == NO_REFUSAL:
             return True
     return False
 
@@ -198,7 +198,7 @@ cdef int follow(const State* state, uint32_t leads, Action* actions) noexcept no
             end = add_ride(state, hero, end)
         elif kind == WARP:
             end = add_warps(state, hero, end)
-        elif explore_objection(state, hero) == NO_OBJECTION:
+        elif explore_refusal(state, hero) == NO_REFUSAL:
             end = add(end, DO_EXPLORE, hero, NOWHERE)
     return end - actions
 
@@ -208,11 +208,11 @@ cdef inline Action* add_moves(
 ) noexcept nogil:
     cdef int cell = state.layout.cells[state.heroes[hero]].beside[direction], distance = 1
     while not is_occupied(state, cell):
-        if barring and rule_objection(state, hero, cell) != NO_OBJECTION:
+        if barring and rule_refusal(state, hero, cell) != NO_REFUSAL:
             break
         end[0] = Action(DO_MOVE, hero, direction, cell, ANYWHERE, distance)
         end += 1
-        if wall_objection(state, hero, cell, direction) != NO_OBJECTION:
+        if wall_refusal(state, hero, cell, direction) != NO_REFUSAL:
             break
         cell, distance = state.layout.cells[cell].beside[direction], distance + 1
     return end
@@ -220,7 +220,7 @@ cdef inline Action* add_moves(
 
 cdef inline Action* add_ride(const State* state, int hero, Action* end) noexcept nogil:
     cdef int cell = state.layout.cells[state.heroes[hero]].escalator
-    if entry_objection(state, hero, cell) == NO_OBJECTION:
+    if entry_refusal(state, hero, cell) == NO_REFUSAL:
         end = add(end, DO_ESCALATOR, hero, cell)
     return end
 
@@ -228,7 +228,7 @@ cdef inline Action* add_ride(const State* state, int hero, Action* end) noexcept
 cdef inline Action* add_warps(const State* state, int hero, Action* end) noexcept nogil:
     cdef int cell = state.layout.first_vortex[hero]
     while cell != NOWHERE:
-        if vortex_objection(state, hero, cell) == NO_OBJECTION:
+        if vortex_refusal(state, hero, cell) == NO_REFUSAL:
             end = add(end, DO_VORTEX, hero, cell)
         cell = state.layout.cells[cell].next_vortex
     return end
@@ -244,7 +244,7 @@ cdef int list_conjurings(const State* state, Action* actions) noexcept nogil:
     for place in range(state.layout.count):
         for side in range(4):
             door = door_of(state.layout.laid[place], side)
-            if laying_objection(state, door) == NO_OBJECTION:
+            if laying_refusal(state, door) == NO_REFUSAL:
                 actions[count] = plain(DO_EXPLORE_AT, door, 0)
                 count += 1
     return count
@@ -253,7 +253,7 @@ cdef int list_conjurings(const State* state, Action* actions) noexcept nogil:
 cdef int list_discards(const State* state, Action* actions) noexcept nogil:
     cdef int count = 0, place
     for place in range(state.layout.count):
-        if discard_objection(state, state.layout.laid[place]) == NO_OBJECTION:
+        if discard_refusal(state, state.layout.laid[place]) == NO_REFUSAL:
             actions[count] = plain(DO_DISCARD, NOWHERE, state.layout.laid[place])
             count += 1
     return count

@@ -1,4 +1,5 @@
-# The numbers that the core shares with Python. words.py gives each effect's and refusal's values.
+# The enums that the compiled rules share with Python. declarations.py names the values that each
+# effect and refusal carries.
 
 cpdef enum Rule:  # a scenario's named rules, and two that come from options
     FREE_TALK = 1 << 0
@@ -53,4 +54,4 @@ cpdef enum RefusalKind:
     SILENCE, GESTURES_ONLY, NO_TILE_THERE, NO_OTHER_SEAT, NUDGES_OFF, LEADER_ONLY
 
 cdef enum:
-    NO_OBJECTION = -1  # what a check returns, instead of a RefusalKind, when all is well
+    NO_REFUSAL = -1  # what a check returns, instead of a RefusalKind, when all is well

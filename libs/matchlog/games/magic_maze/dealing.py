@@ -9,12 +9,12 @@ from matchlog.core.chance import Chance
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import check_known
-from matchlog.games.magic_maze.bridge import NOBODY, Box, Progress, tile_numbers
+from matchlog.games.magic_maze.config import NOBODY, MatchConfig, Progress, tile_numbers
 from matchlog.games.magic_maze.engine import Engine
-from matchlog.games.magic_maze.faces import CENTRE, CORRIDOR, LOCALS, SHOP
-from matchlog.games.magic_maze.options import blaming
+from matchlog.games.magic_maze.options import errors_at
 from matchlog.games.magic_maze.scenarios import check_deck
 from matchlog.games.magic_maze.terms import COLOURS, POWERS, Spot
+from matchlog.games.magic_maze.tile_faces import CENTRE, CORRIDOR, LOCALS, SHOP
 from matchlog.games.magic_maze.view import PHASES, View
 
 DECK_CHANCE, HANDS_CHANCE, HEROES_CHANCE, PILE_CHANCE = range(4)
@@ -45,29 +45,31 @@ class Setup(msgspec.Struct):
     pile: list[str] | None = None
 
 
-def deal_out(box: Box, deal: bytes, written: Mapping[str, Any]) -> Engine:
+def deal_out(config: MatchConfig, deal: bytes, written: Mapping[str, Any]) -> Engine:
     setup = convert(written, Setup, "setup")
-    with blaming("setup deck"):
-        top, hidden = _deck(box, deal, setup.deck)
-    if missing := [tile for tile in (*box.start_tiles, *top, *hidden) if tile not in box.faces]:
+    with errors_at("setup deck"):
+        top, hidden = _deck(config, deal, setup.deck)
+    if missing := [
+        tile for tile in (*config.start_tiles, *top, *hidden) if tile not in config.faces
+    ]:
         names = ", ".join(sorted(missing, key=lambda tile: tile_numbers([tile])))
         raise InputError(f"option tiles: this match needs tiles that the set lacks: {names}")
-    with blaming("setup hands"):
-        engine = box.engine(_hands(box, deal, setup.hands), deal)
-    for mall, tile in enumerate(tile_numbers(box.start_tiles)):
+    with errors_at("setup hands"):
+        engine = config.engine(_hands(config, deal, setup.hands), deal)
+    for mall, tile in enumerate(tile_numbers(config.start_tiles)):
         engine.lay(tile, Spot(0, 0, mall), turn=0, used=(), start=True)
-    engine.place(_heroes(box, deal, setup.heroes), out=0)
-    with blaming("setup pile"):
-        pile = [POWERS.index(power) for power in _pile(box, deal, setup.pile)]
+    engine.place(_heroes(config, deal, setup.heroes), out=0)
+    with errors_at("setup pile"):
+        pile = [POWERS.index(power) for power in _pile(config, deal, setup.pile)]
     engine.stack(tile_numbers(top), tile_numbers(hidden), (), pile, turned=0)
     return engine
 
 
-def rebuild(box: Box, view: View, deal: bytes) -> Engine:
+def rebuild(config: MatchConfig, view: View, deal: bytes) -> Engine:
     """An engine that gives this view, with the hidden orders taken from `deal`."""
-    engine = box.engine(view.hands, deal)
+    engine = config.engine(view.hands, deal)
     for tile, number in zip(view.tiles, tile_numbers(tile.id for tile in view.tiles), strict=True):
-        engine.lay(number, tile.at, tile.turn, tile.used, start=tile.id in box.start_tiles)
+        engine.lay(number, tile.at, tile.turn, tile.used, start=tile.id in config.start_tiles)
     place_heroes(engine, view)
     discards = view.pile.discards if view.pile else ()
     pile = [POWERS.index(power) for power in dict.fromkeys((*discards, *POWERS))]
@@ -99,28 +101,32 @@ def place_heroes(engine: Engine, view: View) -> None:
     engine.place([hero.at for hero in view.heroes], out)
 
 
-def _deck(box: Box, deal: bytes, given: list[str | int] | None) -> tuple[list[str], list[str]]:
+def _deck(
+    config: MatchConfig, deal: bytes, given: list[str | int] | None
+) -> tuple[list[str], list[str]]:
     """The tiles that everyone knows to be on top, and the rest."""
     if given is None:
         top, rest = (
-            [tile for tile in tiles if tile not in box.start_tiles]
-            for tiles in (box.scenario.top, box.scenario.deck)
+            [tile for tile in tiles if tile not in config.start_tiles]
+            for tiles in (config.scenario.top, config.scenario.deck)
         )
         return top, Chance(deal, DECK_CHANCE).shuffled(rest)
     tiles = [str(tile) for tile in given]
     check_deck(tiles)
-    if box.start_tiles[-1] in tiles:
+    if config.start_tiles[-1] in tiles:
         raise InputError("tile 3 starts the second mall, so it cannot be in the deck")
     return [], tiles
 
 
-def _hands(box: Box, deal: bytes, given: list[list[str]] | None) -> Sequence[Sequence[str]]:
-    if box.has_pile:
+def _hands(
+    config: MatchConfig, deal: bytes, given: list[list[str]] | None
+) -> Sequence[Sequence[str]]:
+    if config.has_pile:
         if given is not None:
             raise InputError("a player with a pile has no action tile; set `pile` instead")
         return [()]
-    has_leader = "leader" in box.rules
-    tiles = [*ACTION_TILES[box.players - has_leader], *[()] * has_leader]
+    has_leader = "leader" in config.rules
+    tiles = [*ACTION_TILES[config.players - has_leader], *[()] * has_leader]
     if given is None:
         return Chance(deal, HANDS_CHANCE).shuffled(tiles)
     if sorted(map(sorted, given)) != sorted(map(sorted, tiles)):
@@ -129,42 +135,42 @@ def _hands(box: Box, deal: bytes, given: list[list[str]] | None) -> Sequence[Seq
     return given
 
 
-def _pile(box: Box, deal: bytes, given: list[str] | None) -> Sequence[str]:
+def _pile(config: MatchConfig, deal: bytes, given: list[str] | None) -> Sequence[str]:
     if given is None:
-        return Chance(deal, PILE_CHANCE).shuffled(POWERS) if box.has_pile else POWERS
-    if not box.has_pile:
+        return Chance(deal, PILE_CHANCE).shuffled(POWERS) if config.has_pile else POWERS
+    if not config.has_pile:
         raise InputError('only one player with solo = "pile" has a pile')
     if sorted(given) != sorted(POWERS):
         raise InputError(f"it must hold each of these once: {', '.join(POWERS)}")
     return given
 
 
-def _heroes(box: Box, deal: bytes, given: Mapping[str, list[int]]) -> list[Spot]:
-    with blaming("setup heroes"):
-        spots = _given_heroes(box, given)
-    for mall, tile in enumerate(box.start_tiles):
-        corridors = [cell for cell in LOCALS if box.faces[tile].code(cell) == CORRIDOR]
+def _heroes(config: MatchConfig, deal: bytes, given: Mapping[str, list[int]]) -> list[Spot]:
+    with errors_at("setup heroes"):
+        spots = _given_heroes(config, given)
+    for mall, tile in enumerate(config.start_tiles):
+        corridors = [cell for cell in LOCALS if config.faces[tile].code(cell) == CORRIDOR]
         cells = Chance(deal, HEROES_CHANCE, mall).shuffled(corridors if mall else CENTRE)
         free = [Spot(*cell, mall) for cell in cells if Spot(*cell, mall) not in spots.values()]
         for colour in COLOURS:
-            home = len(box.start_tiles) - 1 if colour in _IN_SECOND_MALL else 0
+            home = len(config.start_tiles) - 1 if colour in _IN_SECOND_MALL else 0
             if colour not in spots and home == mall:
                 if not free:
                     raise InputError(f"tile {tile} has no free cell for {colour} to start on")
                 spots[colour] = free.pop(0)
-    if len(box.start_tiles) > 1 and len({spot.mall for spot in spots.values()}) == 1:
+    if len(config.start_tiles) > 1 and len({spot.mall for spot in spots.values()}) == 1:
         raise InputError("setup heroes: all four heroes cannot be in one mall")
     return [spots[colour] for colour in COLOURS]
 
 
-def _given_heroes(box: Box, given: Mapping[str, list[int]]) -> dict[str, Spot]:
+def _given_heroes(config: MatchConfig, given: Mapping[str, list[int]]) -> dict[str, Spot]:
     spots: dict[str, Spot] = {}
     for colour, numbers in given.items():
         spot = Spot(*numbers)
         check_known("hero", colour, COLOURS)
-        if spot.mall not in range(len(box.start_tiles)) or spot[:2] not in LOCALS:
+        if spot.mall not in range(len(config.start_tiles)) or spot[:2] not in LOCALS:
             raise InputError(f"{colour} must be on a start tile, not at {spot}")
-        if box.faces[box.start_tiles[spot.mall]].code((spot.x, spot.y)) == SHOP:
+        if config.faces[config.start_tiles[spot.mall]].code((spot.x, spot.y)) == SHOP:
             raise InputError(f"{colour} cannot be at {spot}, which is a shop")
         if spot in spots.values():
             raise InputError(f"two heroes are at {spot}")

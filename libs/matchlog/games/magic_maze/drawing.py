@@ -8,8 +8,8 @@ from rich.text import Text
 
 from matchlog.core.phrases import seat_name
 from matchlog.core.text import printable
-from matchlog.games.magic_maze.faces import CELLS, GAP, LOCALS, OPENING, SIZE, WALL
 from matchlog.games.magic_maze.terms import CHARACTERS, GLYPHS, Spot
+from matchlog.games.magic_maze.tile_faces import CELLS, GAP, LOCALS, OPENING, SIZE, WALL
 from matchlog.games.magic_maze.view import OPEN_DOOR, Hero, ScoreSheet, Tile, View
 from matchlog.games.magic_maze.words import clock, counted
 

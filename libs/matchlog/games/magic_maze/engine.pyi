@@ -2,7 +2,7 @@ from collections.abc import Iterable, Sequence
 from typing import Self, TypeAlias
 
 from matchlog.core.facts import Effect, Refusal
-from matchlog.games.magic_maze.bridge import Progress
+from matchlog.games.magic_maze.config import Progress
 from matchlog.games.magic_maze.terms import Spot
 
 _Listed: TypeAlias = tuple[int, int, int, int, Spot | None]
@@ -31,7 +31,7 @@ class Engine:
         """Sets the deck, of which the players know `top` and `bottom`, and the solo pile."""
 
     def resume(self, progress: Progress) -> None: ...
-    def open_doors(self) -> list[Effect]:
+    def report_setup(self) -> list[Effect]:
         """Ends the set-up, and tells what it was."""
 
     def act(

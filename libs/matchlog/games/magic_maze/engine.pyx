@@ -1,7 +1,7 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """The compiled position, as Python sees it. Numbers are checked here, before they reach C.
 
-The faces are the exception: tileset.py has checked them, and bridge.py packs them. engine.pyi says
+The faces are the exception: tileset.py has checked them, and config.py packs them. engine.pyi says
 what each method takes and gives.
 """
 
@@ -12,13 +12,13 @@ from matchlog.core.chance cimport (
     Stream, bytes_of, open_stream, quick_shuffle, read_deal, shuffle,
 )
 from matchlog.core.compiled cimport (
-    MAX_TIME_MS, Encoder, Reader, Report, checked_time, emit, within,
+    MAX_TIME_MS, Encoder, ReportReader, Report, checked_time, emit, within,
 )
-from matchlog.games.magic_maze cimport events
+from matchlog.games.magic_maze cimport consequences
 from matchlog.games.magic_maze.checks cimport list_actions
 from matchlog.games.magic_maze.codes cimport (
     DO_DISCARD, DO_MOVE, DO_NUDGE, DO_POINT, DO_SAY, DWARF, GAVE_UP, HAND_DEALT, HERO_PLACED,
-    MALL_OPENED, NO_OBJECTION, RESIGNED, RUNNING, SOLO_PILE, STOPPED, TIME_CALLED,
+    MALL_OPENED, NO_REFUSAL, RESIGNED, RUNNING, SOLO_PILE, STOPPED, TIME_CALLED,
 )
 from matchlog.games.magic_maze.layout cimport (
     NOWHERE, TILE_CELLS, TILES, Spot, Tile, all_leads, cell_at, door_of, is_open, lay_tile,
@@ -29,16 +29,16 @@ from matchlog.games.magic_maze.state cimport (
     PURPLE, Deck, timers_watched,
 )
 from matchlog.games.magic_maze.step cimport play_out, run_out, step
-from matchlog.games.magic_maze.talk cimport nudge_objection, talk_objection
+from matchlog.games.magic_maze.talk cimport nudge_refusal, talk_refusal
 
 from matchlog.core.text import MAX_NUMBER
 from matchlog.games.magic_maze import codes, terms
-from matchlog.games.magic_maze.words import PHRASEBOOK
+from matchlog.games.magic_maze.declarations import DECLARATIONS
 
 cdef enum:
     DECK_CHANCE = 0
 
-cdef Reader reader = Reader(PHRASEBOOK, codes.EffectKind, codes.RefusalKind)
+cdef ReportReader READER = ReportReader(DECLARATIONS, codes.EffectKind, codes.RefusalKind)
 cdef long long LIMIT = MAX_NUMBER
 cdef object PythonSpot = terms.Spot
 
@@ -107,7 +107,7 @@ cdef class Engine:
         state.deadline_ms = within(progress.deadline_ms, -MAX_TIME_MS, MAX_TIME_MS)
         state.ended_ms = within(progress.ended_ms, -MAX_TIME_MS, MAX_TIME_MS)
 
-    def open_doors(self):
+    def report_setup(self):
         cdef State* state = &self.state
         cdef Report report
         cdef Spot spot
@@ -121,8 +121,8 @@ cdef class Engine:
         if not state.rules & SOLO_PILE:
             for number in range(state.seats):
                 emit(&report, HAND_DEALT, number, state.hands[number])
-        events.show_top(state, &report)
-        return reader.effects(&report)
+        consequences.show_top(state, &report)
+        return READER.effects(&report)
 
     def act(self, seat, now_ms, verb, hero=0, direction=0, number=0, target=None, origin=None):
         cdef Layout* layout = &self.state.layout
@@ -138,7 +138,7 @@ cdef class Engine:
         cdef int actor = within(seat, 0, self.state.seats - 1)
         report.count = 0
         accepted = step(&self.state, actor, &action, checked_time(now_ms), &report)
-        return reader.outcome(accepted, &report)
+        return READER.outcome(accepted, &report)
 
     def legal(self, seat):
         cdef Action actions[MAX_ACTIONS]
@@ -150,7 +150,7 @@ cdef class Engine:
         cdef Report report
         report.count = 0
         run_out(&self.state, &report)
-        return reader.effects(&report)
+        return READER.effects(&report)
 
     def shift_deadline(self, delta_ms):
         deadline_ms = self.state.deadline_ms + delta_ms
@@ -163,9 +163,9 @@ cdef class Engine:
         report.count = 0
         if not self.state.started:
             self.state.started_ms = ended_ms
-        events.end(&self.state, STOPPED if resigner == NOBODY else GAVE_UP, ended_ms)
+        consequences.end(&self.state, STOPPED if resigner == NOBODY else GAVE_UP, ended_ms)
         emit(&report, TIME_CALLED if resigner == NOBODY else RESIGNED, resigner)
-        return reader.effects(&report)
+        return READER.effects(&report)
 
     def redeal(self, bytes deal):
         cdef State* state = &self.state
@@ -190,9 +190,9 @@ cdef class Engine:
         return steps
 
     def copy(self):
-        cdef Engine twin = Engine.__new__(Engine)
-        twin.state = self.state
-        return twin
+        cdef Engine copied = Engine.__new__(Engine)
+        copied.state = self.state
+        return copied
 
     def encode(self):
         cdef State* state = &self.state
@@ -268,10 +268,10 @@ cdef class Engine:
         cdef int speaker = within(seat, 0, state.seats - 1)
         cdef bint may_stare = state.phase == RUNNING and state.seats > 1
         return (
-            talk_objection(state, DO_SAY) == NO_OBJECTION,
-            talk_objection(state, DO_POINT) == NO_OBJECTION,
+            talk_refusal(state, DO_SAY) == NO_REFUSAL,
+            talk_refusal(state, DO_POINT) == NO_REFUSAL,
             may_stare,
-            may_stare and nudge_objection(state, speaker) == NO_OBJECTION,
+            may_stare and nudge_refusal(state, speaker) == NO_REFUSAL,
         )
 
 
@@ -311,7 +311,7 @@ cdef tuple python_tile(const Layout* layout, int number):
 
 
 cdef void shuffle_afresh(Stream* stream, uint8_t* items, int count) noexcept:
-    # Sorted first, so that the new order owes nothing to the old one.
+    # Sorted first, so that the new order does not depend on the old one.
     cdef bytes ordered = bytes(sorted(items[:count]))
     memcpy(items, <const char*>ordered, count)
     shuffle(stream, items, count)

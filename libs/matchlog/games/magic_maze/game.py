@@ -9,7 +9,7 @@ from matchlog.core.facts import Effect
 from matchlog.core.game import Bot, Game, Table
 from matchlog.core.text import check_known
 from matchlog.games.magic_maze.bot import BOTS
-from matchlog.games.magic_maze.bridge import open_box
+from matchlog.games.magic_maze.config import match_config
 from matchlog.games.magic_maze.dealing import deal_out, rebuild
 from matchlog.games.magic_maze.notation import HELP, Action, Chatter, Start, parse
 from matchlog.games.magic_maze.options import Options, settle
@@ -44,13 +44,13 @@ class MagicMaze(Game[Options, View, Action]):
     def start(
         self, table: Table[Options], deal: bytes, setup: Mapping[str, Any]
     ) -> tuple[MazePosition, Sequence[Effect]]:
-        box = open_box(table.options, table.players)
-        engine = deal_out(box, deal, setup)
-        return MazePosition(box, engine), engine.open_doors()
+        config = match_config(table.options, table.players)
+        engine = deal_out(config, deal, setup)
+        return MazePosition(config, engine), engine.report_setup()
 
     def sample(self, table: Table[Options], view: View, deal: bytes) -> MazePosition:
-        box = open_box(table.options, table.players)
-        return MazePosition(box, rebuild(box, view, deal))
+        config = match_config(table.options, table.players)
+        return MazePosition(config, rebuild(config, view, deal))
 
     def parse(self, text: str) -> Action:
         return parse(text)

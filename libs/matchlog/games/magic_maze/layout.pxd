@@ -12,8 +12,8 @@ cdef enum:
     COLOURS = 4
     NOWHERE = -1  # no cell, and no tile
 
-# A lead is something that a hero may be able to do from a cell, as far as the tiles go. A set of
-# leads is one word with a byte for each hero, so its bits are in the order of the legal actions.
+# A lead is a candidate action from a cell: the tiles allow it, but the other checks may refuse it.
+# A set of leads is a bit mask with a byte for each hero, in the order of the legal actions.
 cdef enum:  # after the four directions
     RIDE = 4
     WARP = 5

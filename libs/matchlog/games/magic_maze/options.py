@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import MAX_NUMBER, parse_number
-from matchlog.games.magic_maze.faces import Face
 from matchlog.games.magic_maze.scenarios import (
     LAST_SCENARIO,
     Number,
@@ -22,6 +21,7 @@ from matchlog.games.magic_maze.scenarios import (
     read_scenario,
 )
 from matchlog.games.magic_maze.terms import MAX_PLAYERS
+from matchlog.games.magic_maze.tile_faces import Face
 from matchlog.games.magic_maze.tileset import built_in_tiles, read_tiles, write_tiles
 
 _FIRST_ADJUSTABLE = 8
@@ -66,7 +66,7 @@ def settle(options: Options, players: int) -> Options:
 
 def scenario_of(options: Options) -> Scenario:
     scenario = options.scenario
-    with blaming("option scenario"):
+    with errors_at("option scenario"):
         if isinstance(scenario, str) and re.fullmatch(r"\s*[+-]?[0-9]+\s*", scenario):
             scenario = parse_number(scenario, "its number", 1, LAST_SCENARIO)
         if isinstance(scenario, int):
@@ -75,12 +75,12 @@ def scenario_of(options: Options) -> Scenario:
 
 
 def faces_of(options: Options) -> Mapping[str, Face]:
-    with blaming("option tiles"):
+    with errors_at("option tiles"):
         return read_tiles(built_in_tiles() if options.tiles is None else options.tiles)
 
 
 @contextmanager
-def blaming(place: str) -> Iterator[None]:
+def errors_at(place: str) -> Iterator[None]:
     """Puts the place of the fault before the message of any InputError."""
     try:
         yield

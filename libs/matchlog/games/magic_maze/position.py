@@ -8,8 +8,8 @@ import msgspec
 
 from matchlog.core.facts import Effect, Refusal, Result
 from matchlog.core.game import Position
-from matchlog.games.magic_maze.bridge import NOBODY, Box, Progress
 from matchlog.games.magic_maze.codes import Phase
+from matchlog.games.magic_maze.config import NOBODY, MatchConfig, Progress
 from matchlog.games.magic_maze.engine import Engine
 from matchlog.games.magic_maze.notation import Action, Say, from_numbers, to_numbers
 from matchlog.games.magic_maze.terms import HANDS, POWERS, SYMBOLS, TILE_IDS, Spot
@@ -29,11 +29,11 @@ _CHANNELS = ("say", "point", "gesture", "stare", "nudge")
 
 
 class MazePosition(Position[View, Action]):
-    def __init__(self, box: Box, engine: Engine) -> None:
-        self.box = box
+    def __init__(self, config: MatchConfig, engine: Engine) -> None:
+        self.config = config
         self.engine = engine
-        # Most actions change no tile, so the last tiles shown are kept with what they came from.
-        self._shown: tuple[object, tuple[Tile, ...]] = (None, ())
+        # Most actions change no tile, so the tiles' views are cached by the engine's raw tiles.
+        self._tile_cache: tuple[object, tuple[Tile, ...]] = (None, ())
 
     def act(self, seat: int, action: Action, now_ms: int) -> Sequence[Effect] | Refusal:
         outcome = self.engine.act(seat, now_ms, *to_numbers(action))
@@ -86,20 +86,20 @@ class MazePosition(Position[View, Action]):
         return self.engine.stop(None, now_ms)
 
     def view(self, seat: int | None) -> View:
-        engine, box = self.engine, self.box
+        engine, config = self.engine, self.config
         progress = Progress(*engine.progress())
         times = (progress.started_ms, progress.deadline_ms) if progress.started else (None, None)
         return View(
             seat=seat,
-            scenario=box.scenario.number,
-            rules=box.rules,
+            scenario=config.scenario.number,
+            rules=config.rules,
             phase=PHASES[progress.phase],
             tiles=self._tiles(),
             heroes=self._heroes(),
             deck=self._deck(),
             hands=tuple([HANDS[hand] for hand in engine.hands()]),
             pile=self._pile(),
-            sand=Sand(box.sand_ms, *times),
+            sand=Sand(config.sand_ms, *times),
             flips=progress.flips,
             moves=progress.moves,
             stolen=progress.stolen,
@@ -140,20 +140,20 @@ class MazePosition(Position[View, Action]):
         return self.engine.encode()
 
     def copy(self) -> Self:
-        return type(self)(self.box, self.engine.copy())
+        return type(self)(self.config, self.engine.copy())
 
     def redeal(self, deal: bytes) -> None:
         self.engine.redeal(deal)
 
     def _tiles(self) -> tuple[Tile, ...]:
         laid = self.engine.tiles()
-        if laid != self._shown[0]:
+        if laid != self._tile_cache[0]:
             tiles = tuple(
-                show_tile(self.box.faces[TILE_IDS[number]], Spot(x, y, mall), turn, doors, used)
+                show_tile(self.config.faces[TILE_IDS[number]], Spot(x, y, mall), turn, doors, used)
                 for number, x, y, mall, turn, doors, used in laid
             )
-            self._shown = (laid, tiles)
-        return self._shown[1]
+            self._tile_cache = (laid, tiles)
+        return self._tile_cache[1]
 
     def _heroes(self) -> tuple[Hero, ...]:
         spots, out = self.engine.heroes(), self.engine.out
@@ -165,12 +165,16 @@ class MazePosition(Position[View, Action]):
     def _deck(self) -> Deck:
         top, hidden, bottom = self.engine.deck()
         face_up = None
-        if ("open-deck" in self.box.rules or "two-malls" in self.box.rules) and (top or bottom):
-            face_up = show_tile(self.box.faces[TILE_IDS[(top or bottom)[0]]], Spot(0, 0), 0, 0, 0)
+        if ("open-deck" in self.config.rules or "two-malls" in self.config.rules) and (
+            top or bottom
+        ):
+            face_up = show_tile(
+                self.config.faces[TILE_IDS[(top or bottom)[0]]], Spot(0, 0), 0, 0, 0
+            )
         return Deck(_ids(top), _ids(sorted(hidden)), _ids(bottom), face_up)
 
     def _pile(self) -> Pile | None:
-        if not self.box.has_pile:
+        if not self.config.has_pile:
             return None
         pile, turned = self.engine.pile()
         return Pile(tuple(POWERS[power] for power in pile[:turned]), len(pile) - turned)
@@ -187,15 +191,15 @@ class MazePosition(Position[View, Action]):
         progress = Progress(*self.engine.progress())
         laid = [tile[0] for tile in self.engine.tiles()]
         return ScoreSheet(
-            scenario=self.box.scenario.number,
+            scenario=self.config.scenario.number,
             tiles=_ids(sorted([*laid, *b"".join(self.engine.deck())])),
-            players=self.box.players,
+            players=self.config.players,
             won=progress.phase == Phase.ESCAPED,
             flips=progress.flips,
             time_ms=progress.ended_ms - progress.started_ms,
             heroes_out=self.engine.out.bit_count(),
             stolen=progress.stolen,
-            tiles_laid=len(laid) - len(self.box.start_tiles),
+            tiles_laid=len(laid) - len(self.config.start_tiles),
         )
 
 

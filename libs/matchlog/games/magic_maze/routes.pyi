@@ -5,7 +5,7 @@ from matchlog.games.magic_maze.terms import Spot
 
 UNREACHABLE: int
 
-class Field:
+class DistanceMap:
     @property
     def hero(self) -> int: ...
 
@@ -16,20 +16,20 @@ class Router:
     def find(self, feature: int, colour: int | None = None) -> list[Spot]:
         """The unused cells with a feature; of explore spaces, the open ones."""
 
-    def field(
+    def distance_map(
         self,
         hero: int,
         goals: Mapping[Spot, int],
         on_foot: bool = False,
         shunned: Iterable[Spot] = (),
-    ) -> Field:
+    ) -> DistanceMap:
         """Distances to goals, each with a penalty, avoiding the tiles of the `shunned` cells."""
 
-    def distance(self, field: Field, spot: Spot | None = None) -> int:
-        """From a cell, or from where the field's hero stands."""
+    def distance(self, guide: DistanceMap, spot: Spot | None = None) -> int:
+        """From a cell, or from where the guide's hero stands."""
 
     def route(
-        self, field: Field, limit: int = ..., after: tuple[int, Spot] | None = None
+        self, guide: DistanceMap, limit: int = ..., after: tuple[int, Spot] | None = None
     ) -> tuple[int, _Listed | None, Spot | None] | None:
         """A shortest route's cost, its first action and where that leads; None past `limit`.
 

@@ -1,19 +1,19 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
 """Path-finding for the planner. Distances are counted in actions, not in cells.
 
-A `Field` holds one hero's distance from every cell to some goals, as if it were alone in the mall.
-`Router.route` then searches the positions of all four heroes with A*, guided by the field, so that
-a hero who is in the way steps aside. The route is a shortest one, so each step along it leaves a
-shorter one: bots that share nothing but the view still pull the same way.
+A `DistanceMap` holds one hero's distance from every cell to some goals, ignoring the other heroes.
+`Router.route` then searches the positions of all four heroes with A*, using that map as its guide,
+so that a hero who is in the way steps aside. Each step along a shortest route leaves a shorter one,
+so bots that share nothing but the view still work towards the same goal.
 """
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from matchlog.core.compiled cimport within
-from matchlog.games.magic_maze.checks cimport list_journeys, wall_objection
+from matchlog.games.magic_maze.checks cimport list_journeys, wall_refusal
 from matchlog.games.magic_maze.codes cimport (
-    EXIT, EXPLORE, NO_GROUPS, NO_OBJECTION, NO_VORTEX, TIMER, TWO_MALLS, VORTEX,
+    EXIT, EXPLORE, NO_GROUPS, NO_REFUSAL, NO_VORTEX, TIMER, TWO_MALLS, VORTEX,
 )
 from matchlog.games.magic_maze.engine cimport Engine, laid_cell, python_action, python_spot
 from matchlog.games.magic_maze.layout cimport (
@@ -37,7 +37,7 @@ cdef struct Node:
     uint8_t cost
 
 
-cdef class Field:
+cdef class DistanceMap:
     cdef readonly int hero
     cdef uint8_t distance[CELLS]
     cdef uint8_t is_goal[CELLS]
@@ -66,47 +66,47 @@ cdef class Router:
                     spots.append(python_spot(layout, cell))
         return spots
 
-    def field(self, hero, goals, bint on_foot=False, shunned=()):
+    def distance_map(self, hero, goals, bint on_foot=False, shunned=()):
         cdef const Layout* layout = self.layout()
-        cdef Field field = Field()
+        cdef DistanceMap guide = DistanceMap()
         cdef unsigned closed = closed_tiles(&self.engine.state)
         cdef uint8_t penalties[CELLS]
         cdef int cell
-        field.hero = within(hero, 0, HEROES - 1)
+        guide.hero = within(hero, 0, HEROES - 1)
         for spot in shunned:
             closed |= 1u << tile_of(laid_cell(layout, spot))
         memset(penalties, FAR, CELLS)
         for spot, penalty in goals.items():
             penalties[laid_cell(layout, spot)] = within(penalty, 0, FAR - 1)
-        memcpy(field.distance, penalties, CELLS)
-        flood(&self.engine.state, field.hero, field.distance, on_foot, closed)
+        memcpy(guide.distance, penalties, CELLS)
+        flood(&self.engine.state, guide.hero, guide.distance, on_foot, closed)
         for cell in range(CELLS):
-            field.is_goal[cell] = penalties[cell] == field.distance[cell] != FAR
-        return field
+            guide.is_goal[cell] = penalties[cell] == guide.distance[cell] != FAR
+        return guide
 
-    def distance(self, Field field not None, spot=None):
+    def distance(self, DistanceMap guide not None, spot=None):
         cdef const Layout* layout = self.layout()
-        cdef int cell = self.engine.state.heroes[field.hero]
+        cdef int cell = self.engine.state.heroes[guide.hero]
         if spot is not None:
             cell = laid_cell(layout, spot)
-        return FAR if cell == NOWHERE else field.distance[cell]
+        return FAR if cell == NOWHERE else guide.distance[cell]
 
-    def route(self, Field field not None, limit=FAR, after=None):
+    def route(self, DistanceMap guide not None, limit=FAR, after=None):
         cdef int bound = min(within(limit, -1, FAR), FAR - 1), found
         cdef const Layout* layout = self.layout()
         cdef State* state = &self.engine.state
         cdef int16_t heroes[HEROES]
-        if state.out >> field.hero & 1:
+        if state.out >> guide.hero & 1:
             return None
         memcpy(heroes, state.heroes, sizeof(heroes))
         if after is not None:
             state.heroes[within(after[0], 0, HEROES - 1)] = laid_cell(layout, after[1])
-        found = self.search(state, field, bound)
+        found = self.search(state, guide, bound)
         memcpy(state.heroes, heroes, sizeof(heroes))
         if found == NO_NODE:
             return None
         cdef Node* goal = &self.nodes[found]
-        cost = goal.cost + field.distance[goal.heroes[field.hero]]
+        cost = goal.cost + guide.distance[goal.heroes[guide.hero]]
         if goal.cost == 0:
             return cost, None, None
         return cost, python_action(layout, &goal.first), python_spot(layout, goal.first.target)
@@ -116,7 +116,7 @@ cdef class Router:
             raise ValueError("load a position first")
         return &self.engine.state.layout
 
-    cdef int search(self, State* state, Field field, int bound) noexcept:
+    cdef int search(self, State* state, DistanceMap guide, int bound) noexcept:
         # Returns the node at the end of a shortest route. It leaves `state.heroes` anywhere.
         cdef Action nothing
         cdef int estimate, index
@@ -125,26 +125,26 @@ cdef class Router:
         memset(self.queues, NO_NODE, sizeof(self.queues))
         memset(&nothing, 0, sizeof(nothing))
         self.node_count = 0
-        self.reach(state.heroes, 0, &nothing, field, bound)
+        self.reach(state.heroes, 0, &nothing, guide, bound)
         for estimate in range(bound + 1):
             while self.queues[estimate] != NO_NODE:
                 index = self.queues[estimate]
                 self.queues[estimate] = self.nodes[index].queued
                 if self.slots[self.nodes[index].slot] != index:
                     continue  # a shorter way to the same cells was found since
-                if field.is_goal[self.nodes[index].heroes[field.hero]]:
+                if guide.is_goal[self.nodes[index].heroes[guide.hero]]:
                     return index
                 if self.node_count >= MAX_NODES - HEROES * MAX_ACTIONS:
                     return NO_NODE
-                self.expand(state, &self.nodes[index], field, bound)
+                self.expand(state, &self.nodes[index], guide, bound)
         return NO_NODE
 
-    cdef void expand(self, State* state, const Node* node, Field field, int bound) noexcept:
+    cdef void expand(self, State* state, const Node* node, DistanceMap guide, int bound) noexcept:
         cdef Action actions[MAX_ACTIONS]
         cdef const Action* action
         cdef int hero, place, count
         memcpy(state.heroes, node.heroes, sizeof(node.heroes))
-        cdef int movers = crowd_around(state, field.hero)
+        cdef int movers = crowd_around(state, guide.hero)
         for hero in range(HEROES):
             if not movers >> hero & 1:
                 continue
@@ -152,18 +152,18 @@ cdef class Router:
             for place in range(count):
                 action = &actions[place]
                 if is_trap(state, action.target):
-                    if hero != field.hero or not field.is_goal[action.target]:
+                    if hero != guide.hero or not guide.is_goal[action.target]:
                         continue
                 state.heroes[hero] = action.target
                 self.reach(
-                    state.heroes, node.cost + 1, &node.first if node.cost else action, field, bound
+                    state.heroes, node.cost + 1, &node.first if node.cost else action, guide, bound
                 )
             state.heroes[hero] = node.heroes[hero]
 
     cdef void reach(
-        self, const int16_t* heroes, int cost, const Action* first, Field field, int bound
+        self, const int16_t* heroes, int cost, const Action* first, DistanceMap guide, int bound
     ) noexcept:
-        cdef int estimate = cost + field.distance[heroes[field.hero]]
+        cdef int estimate = cost + guide.distance[heroes[guide.hero]]
         if estimate > bound:
             return
         cdef uint64_t key = key_of(heroes)
@@ -188,7 +188,7 @@ cdef inline uint64_t key_of(const int16_t* heroes) noexcept nogil:
 
 
 cdef inline bint is_trap(const State* state, int cell) noexcept nogil:
-    # A cell that sets something off, so that no hero may step aside onto it.
+    # Entering such a cell flips the sand or leaves the mall, so no hero may step aside onto it.
     cdef const Cell* floor = &state.layout.cells[cell]
     return floor.feature == TIMER and not floor.used or floor.feature == EXIT and state.stolen
 
@@ -250,7 +250,7 @@ cdef void flood(
             highest = max(highest, level + 1)
             for direction in range(4):
                 beyond = cell
-                while wall_objection(state, hero, beyond, direction) == NO_OBJECTION:
+                while wall_refusal(state, hero, beyond, direction) == NO_REFUSAL:
                     beyond = layout.cells[beyond].beside[direction]
                     if closed >> tile_of(beyond) & 1:
                         break

@@ -3,15 +3,15 @@
 
 from matchlog.core.chance cimport quick_below
 from matchlog.core.compiled cimport emit, refuse
-from matchlog.games.magic_maze cimport events
+from matchlog.games.magic_maze cimport consequences
 from matchlog.games.magic_maze.checks cimport (
-    conjure_objection, discard_objection, entry_objection, explore_objection, hero_off_item,
-    list_actions, vortex_objection, wall_objection,
+    conjure_refusal, discard_refusal, entry_refusal, explore_refusal, hero_off_item,
+    list_actions, vortex_refusal, wall_refusal,
 )
 from matchlog.games.magic_maze.codes cimport (
     ALREADY_STARTED, ALREADY_STOLEN, CONJURED, DISCARD_FIRST, DO_DISCARD, DO_ESCALATOR, DO_EXPLORE,
     DO_EXPLORE_AT, DO_GESTURE, DO_MOVE, DO_NEXT, DO_SAY, DO_START, DO_STEAL, ELF, EXPLORED,
-    HERO_GONE, HERO_MOVED, MATCH_OVER, MOVED, NO_ESCALATOR, NO_OBJECTION, NO_PILE, NOT_IN_HAND,
+    HERO_GONE, HERO_MOVED, MATCH_OVER, MOVED, NO_ESCALATOR, NO_REFUSAL, NO_PILE, NOT_IN_HAND,
     NOT_ON_ITEM, NOT_STARTED, OUT_OF_SAND, RODE, RUNNING, SAND_RAN_OUT, SOLO_PILE, STARTED, WAITING,
     WARPED,
 )
@@ -65,12 +65,12 @@ cdef bint step(
 
 
 cdef void run_out(State* state, Report* report) noexcept nogil:
-    events.end(state, OUT_OF_SAND, state.deadline_ms)
+    consequences.end(state, OUT_OF_SAND, state.deadline_ms)
     emit(report, SAND_RAN_OUT)
 
 
 cdef int64_t play_out(State* state, int64_t now_ms, uint64_t* generator) noexcept nogil:
-    # Each second, one of all the actions open to the team, each as likely. Returns how many.
+    # Plays one uniformly random legal action each second, and returns how many were played.
     cdef Action actions[MAX_ACTIONS]
     cdef const Action* action
     cdef int64_t steps = 0
@@ -107,18 +107,18 @@ cdef bint start(State* state, int seat, int64_t now_ms, Report* report) noexcept
 cdef bint move(
     State* state, int seat, const Action* action, int64_t now_ms, Report* report
 ) noexcept nogil:
-    cdef int hero = action.hero, cell = state.heroes[hero], objection
+    cdef int hero = action.hero, cell = state.heroes[hero], refusal
     for _ in range(action.number):
-        objection = wall_objection(state, hero, cell, action.direction)
-        if objection == NO_OBJECTION:
+        refusal = wall_refusal(state, hero, cell, action.direction)
+        if refusal == NO_REFUSAL:
             cell = state.layout.cells[cell].beside[action.direction]
-            objection = entry_objection(state, hero, cell)
-        if objection != NO_OBJECTION:
-            return refuse_at(state, objection, hero, cell, report)
+            refusal = entry_refusal(state, hero, cell)
+        if refusal != NO_REFUSAL:
+            return refuse_at(state, refusal, hero, cell, report)
     cdef Spot to = spot_of(&state.layout, cell)
     begin_action(state, report)
     emit(report, MOVED, seat, hero, action.direction, action.number, to.x, to.y, to.mall)
-    events.arrive(state, hero, cell, now_ms, report)
+    consequences.arrive(state, hero, cell, now_ms, report)
     return True
 
 
@@ -126,48 +126,48 @@ cdef bint ride(State* state, int seat, int hero, int64_t now_ms, Report* report)
     cdef int cell = state.layout.cells[state.heroes[hero]].escalator
     if cell == NOWHERE:
         return refuse(report, NO_ESCALATOR, hero)
-    cdef int objection = entry_objection(state, hero, cell)
-    if objection != NO_OBJECTION:
-        return refuse_at(state, objection, hero, cell, report)
+    cdef int refusal = entry_refusal(state, hero, cell)
+    if refusal != NO_REFUSAL:
+        return refuse_at(state, refusal, hero, cell, report)
     begin_action(state, report)
     emit_at(state, RODE, seat, hero, cell, report)
-    events.arrive(state, hero, cell, now_ms, report)
+    consequences.arrive(state, hero, cell, now_ms, report)
     return True
 
 
 cdef bint warp(
     State* state, int seat, int hero, int cell, int64_t now_ms, Report* report
 ) noexcept nogil:
-    cdef int objection = vortex_objection(state, hero, cell)
-    if objection != NO_OBJECTION:
-        return refuse_at(state, objection, hero, cell, report)
+    cdef int refusal = vortex_refusal(state, hero, cell)
+    if refusal != NO_REFUSAL:
+        return refuse_at(state, refusal, hero, cell, report)
     begin_action(state, report)
     emit_at(state, WARPED, seat, hero, cell, report)
-    events.arrive(state, hero, cell, now_ms, report)
+    consequences.arrive(state, hero, cell, now_ms, report)
     return True
 
 
 cdef bint explore(State* state, int seat, int hero, Report* report) noexcept nogil:
-    cdef int objection = explore_objection(state, hero)
-    if objection != NO_OBJECTION:
-        return refuse(report, objection, hero)
+    cdef int refusal = explore_refusal(state, hero)
+    if refusal != NO_REFUSAL:
+        return refuse(report, refusal, hero)
     begin_action(state, report)
     emit_at(state, EXPLORED, seat, hero, state.heroes[hero], report)
-    events.lay_top_tile(state, state.heroes[hero], report)
+    consequences.lay_top_tile(state, state.heroes[hero], report)
     if hero == GREEN and state.rules & ELF:
         open_talk(state, report)
     return True
 
 
 cdef bint conjure(State* state, int seat, int door, Report* report) noexcept nogil:
-    cdef int objection = conjure_objection(state, door)
-    if objection != NO_OBJECTION:
-        return refuse(report, objection)
+    cdef int refusal = conjure_refusal(state, door)
+    if refusal != NO_REFUSAL:
+        return refuse(report, refusal)
     cdef Spot spot = spot_of(&state.layout, door)
     begin_action(state, report)
     emit(report, CONJURED, seat, spot.x, spot.y, spot.mall)
-    events.lay_top_tile(state, door, report)
-    events.draw_on_ball(state, report)
+    consequences.lay_top_tile(state, door, report)
+    consequences.draw_on_ball(state, report)
     return True
 
 
@@ -177,22 +177,22 @@ cdef bint steal(State* state, Report* report) noexcept nogil:
     cdef int hero = hero_off_item(state)
     if hero != NOBODY:
         return refuse(report, NOT_ON_ITEM, hero)
-    events.steal(state, report)
+    consequences.steal(state, report)
     return True
 
 
 cdef bint discard(State* state, int seat, int tile, Report* report) noexcept nogil:
-    cdef int objection = discard_objection(state, tile)
-    if objection != NO_OBJECTION:
-        return refuse(report, objection, tile)
-    events.discard(state, seat, tile, report)
+    cdef int refusal = discard_refusal(state, tile)
+    if refusal != NO_REFUSAL:
+        return refuse(report, refusal, tile)
+    consequences.discard(state, seat, tile, report)
     return True
 
 
 cdef bint turn_next(State* state, Report* report) noexcept nogil:
     if not state.rules & SOLO_PILE:
         return refuse(report, NO_PILE)
-    events.turn_next(state, report)
+    consequences.turn_next(state, report)
     return True
 
 
@@ -211,7 +211,7 @@ cdef inline void emit_at(
 cdef bint refuse_at(
     const State* state, int kind, int hero, int cell, Report* report
 ) noexcept nogil:
-    # A refusal keeps only as many of these values as its phrase names.
+    # A refusal keeps only as many of these values as declarations.py names for it.
     if cell == NOWHERE:
         return refuse(report, kind, hero)
     cdef Spot spot = spot_of(&state.layout, cell)

@@ -1,42 +1,42 @@
 """Chooses the team's next steps from a view and the time, and from nothing else.
 
-Planners share no memory, so they agree only because each reaches the same choice. The most urgent
-kind of errand that has a route wins, and of that kind the cheapest; a step along its route makes it
-cheaper still, so the choice holds until the errand is done.
+Planners share no memory, so they agree only because each reaches the same choice. They take the
+most urgent kind of objective that has a route, and the cheapest of that kind. A step along its
+route makes it cheaper still, so the choice holds until the objective is reached.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from matchlog.core.game import Sight, deal_from_seed
-from matchlog.games.magic_maze.bridge import open_box
+from matchlog.games.magic_maze.config import match_config
 from matchlog.games.magic_maze.dealing import place_heroes, rebuild
 from matchlog.games.magic_maze.engine import Engine
-from matchlog.games.magic_maze.errands import Errand, Errands
-from matchlog.games.magic_maze.faces import CELLS
 from matchlog.games.magic_maze.notation import Action, Discard, Steal, from_numbers
+from matchlog.games.magic_maze.objectives import Objective, Objectives
 from matchlog.games.magic_maze.routes import UNREACHABLE, Router
+from matchlog.games.magic_maze.tile_faces import CELLS
 from matchlog.games.magic_maze.view import View
 
 _TEAM_PACE_MS, _PILE_PACE_MS = 1000, 3000
 _PACE_WEIGHT = 10
-"""How many actions the pace above counts for, beside those that the team has really made."""
+"""The weight, in actions, of the assumed pace when it is averaged with the team's real one."""
 _SPARE_ACTIONS = 14
-"""How long before it is too late a hero sets off for a timer."""
-_JOSTLING = 1.15
+"""The safety margin, in actions, with which a hero sets off for a timer."""
+_CROWDING_FACTOR = 1.15
 """How much longer than alone the heroes take when they get in each other's way."""
 _WORTH = {"item": 4, "exit": 4, "timer": 3, "vortex": 1, "camera": -2}
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """The team's best step, and the errands that may go on beside it."""
+    """The team's best step, and the objectives that may go on beside it."""
 
     best: Action
     router: Router
-    lead: Errand | None = None
+    main: Objective | None = None
     cost: int = 0
-    others: Sequence[Errand] = ()
+    others: Sequence[Objective] = ()
 
     def first_of(self, legal: Sequence[Action]) -> Action | None:
         """The most useful of these actions, or None if all the useful ones are other seats'."""
@@ -45,17 +45,19 @@ class Plan:
         return next(self._side_steps(legal), None)
 
     def _side_steps(self, legal: Sequence[Action]) -> Iterator[Action]:
-        """Steps of other heroes whose way is clear, and that make the lead's no longer."""
-        for errand in self.others:
-            route = self.router.route(errand.field, self.router.distance(errand.field))
-            if route is None or self.lead is None:
+        """Steps of other heroes whose way is clear, and that do not lengthen the main route."""
+        for objective in self.others:
+            route = self.router.route(
+                objective.distances, self.router.distance(objective.distances)
+            )
+            if route is None or self.main is None:
                 continue
             _, listed, target = route
-            action = from_numbers(listed) if listed else errand.finish
+            action = from_numbers(listed) if listed else objective.finish
             if action is None or action not in legal:
                 continue
-            after = (errand.field.hero, target) if target else None
-            if self.router.route(self.lead.field, self.cost, after):
+            after = (objective.distances.hero, target) if target else None
+            if self.router.route(self.main.distances, self.cost, after):
                 yield action
 
 
@@ -64,94 +66,98 @@ class Strategy:
         self._router = Router()
         self._layout: object = None
         self._engine: Engine
-        self._errands: Errands
+        self._objectives: Objectives
 
     def plan(self, sight: Sight[View, Action]) -> Plan | None:
-        """None if no errand has a route."""
+        """None if no objective has a route."""
         view = sight.view
-        self._look(sight)
-        if Steal() in sight.legal and self._errands.heist:
+        self._refresh(sight)
+        if Steal() in sight.legal and self._objectives.heist:
             return Plan(Steal(), self._router)
-        for errands, together in self._priorities(view, sight.now_ms):
-            plan = self._cheapest(errands, together)
-            if plan := plan or self._cheapest(self._reliefs(view, errands), together=False):
+        for objectives, together in self._priorities(view, sight.now_ms):
+            plan = self._cheapest(objectives, together)
+            if plan := plan or self._cheapest(self._replacements(view, objectives), together=False):
                 return plan
         return None
 
-    def _look(self, sight: Sight[View, Action]) -> None:
+    def _refresh(self, sight: Sight[View, Action]) -> None:
         view = sight.view
         layout = (view.tiles, view.stolen, [hero.out for hero in view.heroes], view.deck.face_up)
         if layout != self._layout:
-            box = open_box(sight.table.options, sight.table.players)
-            self._engine = rebuild(box, view, deal_from_seed(0))
+            config = match_config(sight.table.options, sight.table.players)
+            self._engine = rebuild(config, view, deal_from_seed(0))
             self._router.load(self._engine)
-            self._layout, self._errands = layout, Errands(self._router, view)
+            self._layout, self._objectives = layout, Objectives(self._router, view)
         place_heroes(self._engine, view)
 
-    def _priorities(self, view: View, now_ms: int) -> Iterator[tuple[Sequence[Errand], bool]]:
-        """Kinds of errand, most urgent first, and whether several heroes may work on it at once."""
-        errands = self._errands
+    def _priorities(self, view: View, now_ms: int) -> Iterator[tuple[Sequence[Objective], bool]]:
+        """Kinds of objective, most urgent first, and whether heroes may pursue them at once."""
+        objectives = self._objectives
         work_left = self._work_left(view)
-        if errands.timers and view.sand.deadline_ms is not None:
+        if objectives.timers and view.sand.deadline_ms is not None:
             pace_ms, left_ms = _pace_ms(view, now_ms), view.sand.deadline_ms - now_ms
-            if work_left is None or work_left * _JOSTLING * pace_ms >= left_ms:
+            if work_left is None or work_left * _CROWDING_FACTOR * pace_ms >= left_ms:
                 if view.timers_watched:
-                    yield errands.cameras, False
+                    yield objectives.cameras, False
                 elif self._sand_is_low(view, left_ms, pace_ms):
-                    yield errands.timers, False
+                    yield objectives.timers, False
         if view.stolen or work_left is not None:
-            finale = errands.exits if view.stolen else errands.items
+            last_stage = objectives.exits if view.stolen else objectives.items
             if "no-groups" in view.rules:
-                yield errands.harmless(finale), False
-                yield errands.regrouping, False
+                yield objectives.harmless(last_stage), False
+                yield objectives.regrouping, False
             else:
-                yield finale, True
-        yield errands.exploring, True
+                yield last_stage, True
+        yield objectives.exploring, True
 
     def _sand_is_low(self, view: View, left_ms: int, pace_ms: int) -> bool:
-        nearest = min(self._distances(self._errands.timers))
+        nearest = min(self._distances(self._objectives.timers))
         worth_it = left_ms - nearest * pace_ms < view.sand.full_ms // 2
         return worth_it and nearest * pace_ms < left_ms <= (nearest + _SPARE_ACTIONS) * pace_ms
 
     def _work_left(self, view: View) -> int | None:
         """How many actions a win takes, or None while the mall lacks something for it."""
-        errands = self._errands
+        objectives = self._objectives
         if view.stolen:
-            distances, then = self._distances(errands.exits), 0
-        elif errands.heist:
-            distances, then = self._distances(errands.items), 1 + errands.heist.getaway
+            distances, then = self._distances(objectives.exits), 0
+        elif objectives.heist:
+            distances, then = self._distances(objectives.items), 1 + objectives.heist.getaway
         else:
             return None
         return None if UNREACHABLE in distances else sum(distances) + then
 
-    def _reliefs(self, view: View, errands: Sequence[Errand]) -> Sequence[Errand]:
-        """A hero alone in its mall may not cross to its errand until another takes its place."""
+    def _replacements(self, view: View, objectives: Sequence[Objective]) -> Sequence[Objective]:
+        """A hero alone in its mall may not cross to its objective until another takes its place."""
         if "two-malls" not in view.rules or view.stolen:
             return ()
         malls = [hero.at.mall for hero in view.heroes if hero.at]
-        for errand, distance in zip(errands, self._distances(errands), strict=True):
-            mall = malls[errand.field.hero]
+        for objective, distance in zip(objectives, self._distances(objectives), strict=True):
+            mall = malls[objective.distances.hero]
             if 0 < distance < UNREACHABLE and malls.count(mall) == 1:
                 return [
-                    way for way in self._errands.crossings[mall] if malls[way.field.hero] != mall
+                    way
+                    for way in self._objectives.crossings[mall]
+                    if malls[way.distances.hero] != mall
                 ]
         return ()
 
-    def _distances(self, errands: Sequence[Errand]) -> list[int]:
-        return [self._router.distance(errand.field) for errand in errands]
+    def _distances(self, objectives: Sequence[Objective]) -> list[int]:
+        return [self._router.distance(objective.distances) for objective in objectives]
 
-    def _cheapest(self, errands: Sequence[Errand], together: bool) -> Plan | None:
-        ranked = sorted(errands, key=lambda errand: self._router.distance(errand.field))
+    def _cheapest(self, objectives: Sequence[Objective], together: bool) -> Plan | None:
+        ranked = sorted(
+            objectives, key=lambda objective: self._router.distance(objective.distances)
+        )
         found, limit = None, UNREACHABLE - 1
-        for errand in ranked:
-            route = self._router.route(errand.field, limit)
-            if route and (action := from_numbers(route[1]) if route[1] else errand.finish):
-                found, limit = (action, errand, route[0]), route[0] - 1
+        for objective in ranked:
+            route = self._router.route(objective.distances, limit)
+            if route and (action := from_numbers(route[1]) if route[1] else objective.finish):
+                found, limit = (action, objective, route[0]), route[0] - 1
         if found is None:
             return None
-        action, lead, cost = found
-        others = [errand for errand in ranked if errand is not lead] if together else []
-        return Plan(action, self._router, lead, cost, others)
+        action, main, cost = found
+        others = [objective for objective in ranked if objective is not main] if together else []
+        return Plan(action, self._router, main, cost, others)
 
 
 def cheapest_discard(view: View, discards: Sequence[Discard]) -> Discard | None:

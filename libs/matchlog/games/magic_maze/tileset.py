@@ -11,7 +11,8 @@ import msgspec
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import parse_toml, quote
-from matchlog.games.magic_maze.faces import (
+from matchlog.games.magic_maze.terms import START_TILES, TILE_IDS
+from matchlog.games.magic_maze.tile_faces import (
     CELLS,
     CENTRE,
     DOORS,
@@ -26,7 +27,6 @@ from matchlog.games.magic_maze.faces import (
     Face,
     Local,
 )
-from matchlog.games.magic_maze.terms import START_TILES, TILE_IDS
 
 _DEAD_ENDS = ("timer", "ball", "camera", "item", "exit")
 _CODES = {code.lower(): code for code in CELLS}

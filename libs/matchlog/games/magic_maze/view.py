@@ -4,8 +4,17 @@ from functools import lru_cache
 
 import msgspec
 
-from matchlog.games.magic_maze.faces import DOORS, LOCALS, OPENING, SIZE, WALL, Face, Local, index
 from matchlog.games.magic_maze.terms import Spot
+from matchlog.games.magic_maze.tile_faces import (
+    DOORS,
+    LOCALS,
+    OPENING,
+    SIZE,
+    WALL,
+    Face,
+    Local,
+    index,
+)
 
 PHASES = ("waiting", "running", "won", "out-of-sand", "remodel-failed", "resigned", "time-called")
 OPEN_DOOR = "?"

@@ -28,7 +28,7 @@ class Effort(NamedTuple):
 
 
 # Near the end, playouts are short and one action decides a card, so most effort is spent there.
-# Before that turns weigh more: the cards that greedy playouts lose, the endgame search will save.
+# Earlier, turns weigh more, since the endgame search saves cards that greedy playouts would lose.
 ENDGAME_DECK = 4
 OPENING = Effort(width=3, trials=12, deals=4, turn_cost=0.2, head_start=0.2)
 ENDGAME = Effort(width=16, trials=96, deals=8, turn_cost=0.01, head_start=0.002)

@@ -55,7 +55,7 @@ class Bonus(NamedTuple):
     questions: tuple[tuple[str, str], ...] = ()
     """For each step in bonuses.pyx that can ask: its question, and what an answer does.
 
-    Both are templates. `{it}` is the answer; the other fields are filled in by questions.py.
+    Both are templates. `{it}` is the answer; the other fields are filled in by explanations.py.
     """
 
 

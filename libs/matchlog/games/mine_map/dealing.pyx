@@ -30,7 +30,7 @@ cdef int read_rules(Rules* rules, int players, object options) except -1:
 cdef void shuffle_hidden(State* state) noexcept nogil:
     reorder(state, &state.deck, state.deck.size, MAP_ORDER, 1, CARDS)
     reorder(state, &state.support_deck, state.unseen_support, SUPPORT_ORDER, 0, SUPPORTS)
-    state.promised.size = 0
+    state.scripted_draws.size = 0
 
 
 cdef void reorder(
@@ -83,7 +83,7 @@ cdef int set_up(State* state, object setup, Report* report) except -1:
     set_up_market(state, setup, report)
     for name in setup.bag:
         state.bag[GEM_NAMES.index(name)] += 1
-        append(&state.promised, GEM_NAMES.index(name))
+        append(&state.scripted_draws, GEM_NAMES.index(name))
     return 0
 
 

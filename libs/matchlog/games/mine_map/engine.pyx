@@ -6,22 +6,22 @@ from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
 from matchlog.core.chance cimport quick_below, quick_deal, read_deal
-from matchlog.core.compiled cimport Reader, Report
+from matchlog.core.compiled cimport ReportReader, Report
 from matchlog.games.mine_map.actions cimport in_menu_order
+from matchlog.games.mine_map.checks cimport allows, broken_invariant
 from matchlog.games.mine_map.dealing cimport read_rules, set_up, shuffle_hidden
 from matchlog.games.mine_map.flow cimport advance, begin, is_waiting, play
-from matchlog.games.mine_map.picture cimport encoding_of, read_view, view_of
 from matchlog.games.mine_map.policy cimport best_rated, rate_menu
-from matchlog.games.mine_map.referee cimport allows, broken_invariant
+from matchlog.games.mine_map.serialization cimport encoding_of, read_view, view_of
 from matchlog.games.mine_map.state cimport *
 
 from matchlog.core.errors import InputError
-from matchlog.games.mine_map import referee, state as pieces
+from matchlog.games.mine_map import checks, state as pieces
 from matchlog.games.mine_map.cards import SUPPORT_FACES, SUPPORT_NAMES
+from matchlog.games.mine_map.declarations import DECLARATIONS
 from matchlog.games.mine_map.view import SupportCard
-from matchlog.games.mine_map.words import PHRASEBOOK
 
-cdef Reader READER = Reader(PHRASEBOOK, pieces.Event, referee.Objection)
+cdef ReportReader READER = ReportReader(DECLARATIONS, pieces.EffectKind, checks.RefusalKind)
 # An array, since boxing every action for a list would take longer than the step.
 cdef array NO_ACTIONS = array("i")
 
@@ -32,7 +32,7 @@ cdef class Engine:
     def __init__(self):
         raise TypeError("use Engine.start or Engine.from_view")
 
-    cdef int open_table(self, int players, object options, bytes deal) except -1:
+    cdef int configure(self, int players, object options, bytes deal) except -1:
         read_rules(&self.state.rules, players, options)
         read_deal(&self.state.deal, deal)
         self.faces = tuple([
@@ -47,7 +47,7 @@ cdef class Engine:
         cdef Engine engine = Engine.__new__(Engine)
         cdef Report report
         report.count = 0
-        engine.open_table(players, options, deal)
+        engine.configure(players, options, deal)
         set_up(&engine.state, setup, &report)
         if not engine.state.deck.size:
             raise InputError("setup: the map deck must not be empty once the row is dealt")
@@ -58,7 +58,7 @@ cdef class Engine:
     def from_view(int players, options, bytes deal, view):
         """A position that gives this view, with its hidden orders from the deal."""
         cdef Engine engine = Engine.__new__(Engine)
-        engine.open_table(players, options, deal)
+        engine.configure(players, options, deal)
         read_view(&engine.state, view)
         cdef const char* problem = broken_invariant(&engine.state, NULL)
         if problem != NULL:
@@ -124,9 +124,9 @@ cdef class Engine:
         shuffle_hidden(&self.state)
 
     def copy(self):
-        cdef Engine twin = Engine.__new__(Engine)
-        twin.state, twin.menu, twin.faces = self.state, self.menu, self.faces
-        return twin
+        cdef Engine copied = Engine.__new__(Engine)
+        copied.state, copied.menu, copied.faces = self.state, self.menu, self.faces
+        return copied
 
     def view(self):
         return view_of(&self.state, self.faces)

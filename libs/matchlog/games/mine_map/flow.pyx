@@ -126,13 +126,13 @@ cdef void begin_regular_turn(State* state, int seat, Report* report) noexcept no
     begin_turn(state, seat, TURN_BEGAN, report)
 
 
-cdef void begin_turn(State* state, int seat, Event event, Report* report) noexcept nogil:
+cdef void begin_turn(State* state, int seat, EffectKind kind, Report* report) noexcept nogil:
     state.phase = ACTION
     state.active = seat
     state.turns += 1
     state.spent = 0
     start_clock(state)
-    emit(report, event, seat)
+    emit(report, kind, seat)
     if has(state.seats[seat].support, INTEREST):
         pay_interest(state, report)
 

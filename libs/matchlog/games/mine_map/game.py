@@ -10,10 +10,10 @@ from matchlog.core.game import Bot, Game, Table
 from matchlog.core.text import check_known
 from matchlog.games.mine_map.bot import LEVELS
 from matchlog.games.mine_map.engine import Engine
+from matchlog.games.mine_map.explanations import explain
 from matchlog.games.mine_map.notation import EXAMPLES, MAX_SEATS, Action, parse
 from matchlog.games.mine_map.options import Options, read_setup, settle
 from matchlog.games.mine_map.position import MinePosition
-from matchlog.games.mine_map.questions import explain
 from matchlog.games.mine_map.view import View
 from matchlog.games.mine_map.words import PHRASEBOOK
 

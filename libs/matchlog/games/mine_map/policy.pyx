@@ -26,10 +26,10 @@ cdef enum:
 cdef struct Plan:
     uint32_t able
     bint closing    # the deck is empty
-    bint levelling  # it nearly is
+    bint levelling  # the deck is nearly empty
     bint shopping   # the team lacks a card that it wants, and has the time to get it
-    bint selling    # the active seat's hand would pay for one
-    bint browsing   # its money would, but the card is in the support deck
+    bint selling    # selling the active seat's gems would pay for one
+    bint browsing   # the seat could pay for one, but the card is in the support deck
     bint waiting    # it has an income, and digging would end the game too soon
     int gems[SLOTS]  # on each row card; NONE for an empty slot
     int row_value

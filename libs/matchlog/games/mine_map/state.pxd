@@ -1,5 +1,5 @@
 # The position, actions as integers, and the moves of pieces that every rule is made of.
-# The numbers of these enums are stored in logs, so each only ever grows at its end.
+# The numbers of these enums reach the logs, so add new members only at the end of each.
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
 
@@ -36,7 +36,7 @@ cpdef enum Support:
     SUPER_PICKAXE, DOPPELGANGER, PEDDLER, GEM_BREAKER, JEWELLER, BLACK_MARKET, CARD_HUNTER
     INTEREST, CARTOGRAPHER, WILD_CARD, STOREHOUSE, DOUBLE_BONUS, THIEF, NIMBLE_HANDS
 
-# What can ask questions besides the bonuses, which go by their cards' numbers.
+# The sources of questions other than bonuses. A bonus is numbered by its card, from 1 to 30.
 cdef enum:
     PLACE_ONE = 31
     PLACE_TWO = 32
@@ -52,7 +52,7 @@ cpdef enum Phase:
 cpdef enum Ending:
     MAP_COMPLETE, LAST_TURNS_PLAYED, ROUNDS_USED_UP, GEMS_GONE, RESIGNATION, TIME_CALLED
 
-# The streams of chance. That of a card's gems is indexed by the card, a later one by its draws.
+# The streams of chance. CARD_GEMS is indexed by the card, and each later one by its draws so far.
 cdef enum Purpose:
     MAP_ORDER, SUPPORT_ORDER, CARD_GEMS, PILFERING, HANDING_OUT, CRUSHING, PROSPECTING, PURPOSES
 
@@ -77,7 +77,7 @@ cpdef enum Verb:  # with the arguments of each
 cdef enum:
     SOLD = 4
 
-cpdef enum Event:
+cpdef enum EffectKind:  # declarations.py names the values of each
     ROUND_BEGAN, TURN_BEGAN, EXTRA_TURN_BEGAN, EXTRA_TURN_EARNED, DECK_EMPTIED, MATCH_ENDED
     CARD_DEALT, SLOT_BLOCKED, CARD_PLACED, CARD_PLACED_FROM_DECK, BONUS_REPEATED, BONUS_LAPSED
     GEM_LAID, GEM_DUG, GEM_SOLD, GEM_DRAWN, GEM_MOVED, GEM_DESTROYED, GEM_CRUSHED
@@ -90,7 +90,7 @@ cpdef enum Event:
 
 ctypedef int32_t Action  # a verb in 4 bits, then four arguments of 6
 
-cdef struct Menu:
+cdef struct Menu:  # the legal actions
     int count
     Action actions[MAX_ACTIONS]
 
@@ -163,7 +163,7 @@ cdef struct State:
     Pile deck
     Pile support_deck
     int unseen_support  # how many from its top have never been face up
-    Pile promised       # the next draws from the bag, where a script fixes them
+    Pile scripted_draws  # the next draws from the bag, where a script fixes them
 
 ctypedef void (*Offer)(const State*, Menu*) noexcept nogil
 ctypedef void (*Perform)(State*, Action, Report*) noexcept nogil
@@ -187,7 +187,7 @@ cdef inline void add(Menu* menu, Action action) noexcept nogil:
 
 
 cdef inline void add_if(bint legal, Menu* menu, Action action) noexcept nogil:
-    # For conditions that are as good as random: a wasted write costs less than a wrong guess.
+    # Branch-free, for unpredictable conditions: a wasted write is cheaper than a misprediction.
     menu.actions[menu.count] = action
     menu.count += legal
 
@@ -231,7 +231,7 @@ cdef inline int find(const Pile* pile, int item) noexcept nogil:
 
 
 cdef inline uint32_t members(const Pile* pile) noexcept nogil:
-    # Menus list a deck through this, so that they give nothing of its order away.
+    # Menus list a deck through this set, so that they do not reveal its order.
     cdef uint32_t bits = 0
     cdef int index
     for index in range(pile.size):

@@ -15,11 +15,11 @@ cdef int take(Pile* pile, int index) noexcept nogil:
 
 
 cdef int pick_from_bag(State* state, Stream* stream) noexcept nogil:
-    # Names any of the 60 gems until it names one in the bag. Unlike counting along the bag, that
-    # mostly gives two teams on one deal the same gem though their bags differ.
+    # Rejection sampling: pick among all 60 gems until the pick is in the bag. Two teams that play
+    # one deal then mostly draw the same gem, even when their bags differ.
     cdef int named, gem
-    if state.promised.size:
-        gem = take(&state.promised, 0)
+    if state.scripted_draws.size:
+        gem = take(&state.scripted_draws, 0)
     else:
         named = draw_below(stream, GEMS)
         while named % GEMS_A_KIND >= state.bag[named // GEMS_A_KIND]:
@@ -110,7 +110,7 @@ cdef void acquire(State* state, int seat, int support, Report* report) noexcept 
 
 
 cdef void give_back(State* state, int support, Report* report) noexcept nogil:
-    """Puts an owned card under the support deck, as good as new."""
+    """Puts an owned card under the support deck, and resets its counters."""
     cdef int seat = owner_of(state, support)
     state.seats[seat].support &= ~bit(support)
     if support == STOREHOUSE:

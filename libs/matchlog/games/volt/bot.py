@@ -52,16 +52,16 @@ def _play_at_random(random: Random, sight: _Sight) -> Action:
 
 def _play_greedily(random: Random, sight: _Sight) -> Action:
     """Does what would be best if no other robot moved or fired."""
-    world = _imagine(sight, random)
+    world = _sample(sight, random)
     if sight.view.phase == "program":
         return Program(panels_of(_naive_plan(world, sight.seat, random)))
 
-    def promise(place: Place) -> int:
+    def outlook(place: Place) -> int:
         placed = _after_placing(world, sight.seat, place, random)
         plan = _naive_plan(placed, sight.seat, random)
         return score_plans(placed, sight.seat, [plan], _NOBODY_ACTS)[0]
 
-    return max(_placements(sight), key=promise)
+    return max(_placements(sight), key=outlook)
 
 
 def _play_by_search(random: Random, sight: _Sight) -> Action:
@@ -73,7 +73,7 @@ def _play_by_search(random: Random, sight: _Sight) -> Action:
 
 def _search_programs(sight: _Sight, random: Random) -> Program:
     """Expects each rival to be naive, or wary of naive play, and finds the best answer to both."""
-    world, me = _imagine(sight, random), sight.seat
+    world, me = _sample(sight, random), sight.seat
     players = len(sight.view.seats)
     naive = _naive_pools(world, sight.view, _NAIVE_PLANS // players, random)
 
@@ -90,28 +90,28 @@ def _search_programs(sight: _Sight, random: Random) -> Program:
     candidates = replies(me, expected, _CANDIDATES, _GUESSES_FOR_A_CANDIDATE) + naive[me]
 
     def trial(plans: Sequence[int], seed: int) -> list[int]:
-        luck = Random(seed)
-        guesses = _guesses(expected, _GUESSES_FOR_A_TRIAL, luck)
-        return score_plans(_imagine(sight, luck), me, plans, guesses)
+        rng = Random(seed)
+        guesses = _guesses(expected, _GUESSES_FOR_A_TRIAL, rng)
+        return score_plans(_sample(sight, rng), me, plans, guesses)
 
     distinct = list(dict.fromkeys(candidates))
     return Program(panels_of(best_by_trial(distinct, trial, _PROGRAM_TRIALS, random)))
 
 
 def _try_placements(sight: _Sight, places: Sequence[Place], seed: int) -> list[int]:
-    """From each space, answers one guess at the rivals' plans, and is judged by another."""
-    world, me = _imagine(sight, Random(seed)), sight.seat
+    """Scores each space: plans against one guess at the rivals' plans, and tests on another."""
+    world, me = _sample(sight, Random(seed)), sight.seat
     scores = []
     for place in places:
-        luck = Random(seed)
-        placed = _after_placing(world, me, place, luck)
-        foreseen, actual = zip(*_naive_pools(placed, sight.view, 2, luck), strict=True)
+        rng = Random(seed)
+        placed = _after_placing(world, me, place, rng)
+        foreseen, actual = zip(*_naive_pools(placed, sight.view, 2, rng), strict=True)
         plan = best_reply(placed, me, [foreseen], seed)
         scores += score_plans(placed, me, [plan], [actual, *_NOBODY_ACTS])
     return scores
 
 
-def _imagine(sight: _Sight, random: Random) -> Engine:
+def _sample(sight: _Sight, random: Random) -> Engine:
     return dealing.sample(sight.table.options, sight.view, deal_from_seed(random.getrandbits(64)))
 
 

@@ -1,4 +1,4 @@
-"""Every use of chance. Each purpose has a stream of its own, and its number is for ever."""
+"""Every use of chance. Each purpose has a stream of its own, whose number must never change."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -5,9 +5,9 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
 from matchlog.core.compiled cimport Report, emit
-from matchlog.games.volt cimport facts
+from matchlog.games.volt cimport codes
 from matchlog.games.volt.state cimport (
-    DIRECTIONS, FATAL_DAMAGE, MAX_SEATS, MOVE, NO_DIE, NOBODY, OUTSIDE, OVER, PANELS, PIT, SOUND,
+    DIRECTIONS, FATAL_DAMAGE, MAX_SEATS, MOVE, NO_DIE, NOBODY, OUTSIDE, OVER, PANELS, PIT, NO_FAULT,
     STRIDE, WALL, Fault, Program, Robot, Rules, State, direction_of, fault_of, finish, kind_of,
     robot_at, value_of, x_of, y_of,
 )
@@ -38,17 +38,17 @@ cdef inline void reveal(Robot* robot, int seat, Report* report) noexcept nogil:
     for panel in range(PANELS):
         robot.revealed[panel] = robot.program.dice[panel][0]
         fault = fault_of(robot.program.dice[panel])
-        if fault != SOUND:
+        if fault != NO_FAULT:
             robot.revealed[panel] = NO_DIE
-            emit(report, facts.PANEL_EMPTIED, seat, panel, <int>fault)
+            emit(report, codes.PANEL_EMPTIED, seat, panel, <int>fault)
     memset(&robot.program, 0, sizeof(Program))
-    emit(report, facts.REVEALED, seat, robot.revealed[0], robot.revealed[1], robot.revealed[2])
+    emit(report, codes.REVEALED, seat, robot.revealed[0], robot.revealed[1], robot.revealed[2])
 
 
 cdef inline void run_panel(
     const Rules* rules, State* state, int panel, Report* report
 ) noexcept nogil:
-    # A turn is a number that sorts by value, kind and starting number, and ends in its seat.
+    # Each turn is a sort key: the die's value and kind, the starting number, and last the seat.
     cdef int turns[MAX_SEATS]
     cdef int seat, index
     cdef uint8_t die
@@ -59,7 +59,7 @@ cdef inline void run_panel(
             turns[seat] = NO_TURN
     sort_four(turns)
     if turns[0] != NO_TURN:
-        emit(report, facts.PANEL_STARTED, panel)
+        emit(report, codes.PANEL_STARTED, panel)
 
     for index in range(MAX_SEATS):
         if turns[index] == NO_TURN or state.phase == OVER:
@@ -76,7 +76,7 @@ cdef inline void run_panel(
 
 
 cdef inline void sort_four(int* items) noexcept nogil:
-    # A sorting network has no branch to mispredict, and random dice defeat prediction.
+    # A sorting network has no branches, which the processor would mispredict on random dice.
     order_pair(items, 0, 1)
     order_pair(items, 2, 3)
     order_pair(items, 0, 2)
@@ -93,36 +93,36 @@ cdef inline void move(
 ) noexcept nogil:
     cdef Robot* robot = &state.robots[seat]
     cdef int step = STEPS[direction]
-    cdef int untold = 0  # steps in a row are told as one effect
+    cdef int unreported = 0  # consecutive steps are reported as one effect
     cdef int beyond
     for _ in range(value):
         beyond = robot.cell + step
         while robot_at(state, beyond) != NOBODY:
             beyond += step
         if rules.ground[beyond] == WALL:
-            tell_steps(robot, seat, direction, untold, report)
-            emit(report, facts.BLOCKED, seat, direction)
+            emit_steps(robot, seat, direction, unreported, report)
+            emit(report, codes.BLOCKED, seat, direction)
             return
         if beyond != robot.cell + step:
-            tell_steps(robot, seat, direction, untold, report)
-            untold = 0
+            emit_steps(robot, seat, direction, unreported, report)
+            unreported = 0
             push(state, seat, step, beyond, report)
         robot.cell += step
-        untold += 1
+        unreported += 1
         if rules.ground[beyond] == PIT:
-            tell_steps(robot, seat, direction, untold, report)
-            untold = 0
+            emit_steps(robot, seat, direction, unreported, report)
+            unreported = 0
             fall(rules, state, robot_at(state, beyond), seat, report)
             if robot.cell == OUTSIDE or state.phase == OVER:
                 return
-    tell_steps(robot, seat, direction, untold, report)
+    emit_steps(robot, seat, direction, unreported, report)
 
 
-cdef inline void tell_steps(
+cdef inline void emit_steps(
     const Robot* robot, int seat, int direction, int steps, Report* report
 ) noexcept nogil:
     if report != NULL and steps:
-        emit(report, facts.MOVED, seat, direction, steps, x_of(robot.cell), y_of(robot.cell))
+        emit(report, codes.MOVED, seat, direction, steps, x_of(robot.cell), y_of(robot.cell))
 
 
 cdef void push(State* state, int seat, int step, int free_cell, Report* report) noexcept nogil:
@@ -130,7 +130,7 @@ cdef void push(State* state, int seat, int step, int free_cell, Report* report) 
     cdef int pushed = robot_at(state, free_cell - step)
     while pushed != seat:
         state.robots[pushed].cell = free_cell
-        emit(report, facts.PUSHED, seat, pushed, x_of(free_cell), y_of(free_cell))
+        emit(report, codes.PUSHED, seat, pushed, x_of(free_cell), y_of(free_cell))
         free_cell -= step
         pushed = robot_at(state, free_cell - step)
 
@@ -140,7 +140,7 @@ cdef void fall(
 ) noexcept nogil:
     cdef int pit = state.robots[seat].cell
     state.robots[seat].cell = OUTSIDE
-    emit(report, facts.FELL, seat, x_of(pit), y_of(pit))
+    emit(report, codes.FELL, seat, x_of(pit), y_of(pit))
     if seat != mover:
         reward(rules, state, mover, seat, report)
 
@@ -153,17 +153,17 @@ cdef inline void fire(
     cdef int target = NOBODY
     while target == NOBODY:
         if rules.ground[cell + step] == WALL:
-            emit(report, facts.MISSED, seat, direction, x_of(cell), y_of(cell))
+            emit(report, codes.MISSED, seat, direction, x_of(cell), y_of(cell))
             return
         cell += step
         target = robot_at(state, cell)
 
     cdef Robot* robot = &state.robots[target]
     robot.damage += 1
-    emit(report, facts.HIT, seat, direction, target, x_of(cell), y_of(cell), robot.damage)
+    emit(report, codes.HIT, seat, direction, target, x_of(cell), y_of(cell), robot.damage)
     if robot.damage == FATAL_DAMAGE:
         robot.cell = OUTSIDE
-        emit(report, facts.SHOT_DOWN, target, x_of(cell), y_of(cell))
+        emit(report, codes.SHOT_DOWN, target, x_of(cell), y_of(cell))
         reward(rules, state, seat, target, report)
 
 
@@ -173,7 +173,7 @@ cdef void reward(
     if state.supply_size:
         state.supply_size -= 1
     state.robots[seat].points += 1
-    emit(report, facts.SCORED, seat, victim, state.robots[seat].points)
+    emit(report, codes.SCORED, seat, victim, state.robots[seat].points)
     check_for_win(rules, state, seat, report)
 
 
@@ -198,7 +198,7 @@ cdef void take_tokens(const Rules* rules, State* state, int seat, Report* report
         state.tokens[token] -= 1
         state.tokens_laid -= 1
         robot.points += 1
-        emit(report, facts.TOKEN_TAKEN, seat, token, robot.points)
+        emit(report, codes.TOKEN_TAKEN, seat, token, robot.points)
     check_for_win(rules, state, seat, report)
 
 
@@ -206,5 +206,5 @@ cdef inline void check_for_win(
     const Rules* rules, State* state, int seat, Report* report
 ) noexcept nogil:
     if state.robots[seat].points >= rules.points_to_win:
-        emit(report, facts.WON, seat, state.robots[seat].points)
+        emit(report, codes.WON, seat, state.robots[seat].points)
         finish(state)

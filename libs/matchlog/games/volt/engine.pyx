@@ -1,11 +1,11 @@
 # cython: cdivision=True
-"""Python's handle on a compiled match. Every number is checked here, on its way into C."""
+"""The Python interface to a compiled match. Every number is checked here before it reaches C."""
 
 from libc.stdint cimport int16_t, int64_t, uint64_t
 from libc.string cimport memset
 
-from matchlog.core.compiled cimport Encoder, Reader, Report, checked_time, emit, within
-from matchlog.games.volt cimport facts, rounds
+from matchlog.core.compiled cimport Encoder, ReportReader, Report, checked_time, emit, within
+from matchlog.games.volt cimport codes, rounds
 from matchlog.games.volt.playout cimport play_out
 from matchlog.games.volt.state cimport (
     DICE, FATAL_DAMAGE, FLOOR, MAX_SEATS, MAX_SIZE, MAX_TOKENS_LAID, NO_DEADLINE, NO_DIE, NOBODY,
@@ -14,14 +14,14 @@ from matchlog.games.volt.state cimport (
 )
 
 from matchlog.games.volt.board import SIDES
-from matchlog.games.volt.facts import EffectKind, RefusalKind
+from matchlog.games.volt.codes import EffectKind, RefusalKind
+from matchlog.games.volt.declarations import DECLARATIONS
 from matchlog.games.volt.notation import DICE_BY_CODE
 from matchlog.games.volt.options import MAX_POINTS
 from matchlog.games.volt.view import PHASES, SeatView, View
-from matchlog.games.volt.words import PHRASEBOOK
 
-cdef Reader READER = Reader(PHRASEBOOK, EffectKind, RefusalKind)
-cdef dict CODES = {die: code for code, die in DICE_BY_CODE.items()}
+cdef ReportReader READER = ReportReader(DECLARATIONS, EffectKind, RefusalKind)
+cdef dict CODES_BY_DIE = {die: code for code, die in DICE_BY_CODE.items()}
 
 
 cdef class Engine:
@@ -66,16 +66,16 @@ cdef class Engine:
         robot.resigned = within(shown.resigned, 0, self.rules.players - 1)
         for panel in range(PANELS):
             dice = shown.last_program[panel]
-            robot.revealed[panel] = CODES[dice[0]] if dice else NO_DIE
+            robot.revealed[panel] = CODES_BY_DIE[dice[0]] if dice else NO_DIE
         return 0
 
     cdef int checked_seat(self, object seat) except -1:
         return within(seat, 0, self.rules.players - 1)
 
     def copy(self):
-        cdef Engine twin = Engine.__new__(Engine)
-        twin.rules, twin.state, twin.board = self.rules, self.state, self.board
-        return twin
+        cdef Engine copied = Engine.__new__(Engine)
+        copied.rules, copied.state, copied.board = self.rules, self.state, self.board
+        return copied
 
     def begin(self):
         cdef Report report
@@ -129,7 +129,7 @@ cdef class Engine:
     def call_time(self):
         cdef Report report
         report.count = 0
-        emit(&report, facts.TIME_CALLED)
+        emit(&report, codes.TIME_CALLED)
         finish(&self.state)
         return READER.effects(&report)
 
@@ -277,7 +277,7 @@ cdef int pack(Program* program, object panels) except -1:
     memset(program, 0, sizeof(Program))
     for panel in range(PANELS):
         for slot in range(within(len(panels[panel]), 0, DICE)):
-            program.dice[panel][slot] = CODES[panels[panel][slot]]
+            program.dice[panel][slot] = CODES_BY_DIE[panels[panel][slot]]
     return 0
 
 
@@ -285,8 +285,8 @@ cdef tuple unpack(const Program* program):
     return tuple([dice_of(program.dice[panel], DICE) for panel in range(PANELS)])
 
 
-cdef tuple dice_of(const unsigned char* codes, int slots):
-    return tuple([DICE_BY_CODE[codes[slot]] for slot in range(slots) if codes[slot] != NO_DIE])
+cdef tuple dice_of(const unsigned char* dice, int slots):
+    return tuple([DICE_BY_CODE[dice[slot]] for slot in range(slots) if dice[slot] != NO_DIE])
 
 
 cdef tuple listed(const unsigned char* counts):

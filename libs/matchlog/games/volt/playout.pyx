@@ -12,9 +12,9 @@ from matchlog.games.volt.state cimport (
 )
 
 
-cdef void random_program(Program* program, uint64_t* luck) noexcept nogil:
+cdef void random_program(Program* program, uint64_t* rng) noexcept nogil:
     # One draw makes the whole program: 16 bits for the kinds, and 16 for each panel.
-    cdef uint64_t bits = quick_next(luck)
+    cdef uint64_t bits = quick_next(rng)
     cdef int kinds = 1 + scaled(bits, 6)  # a bit a panel; 0b000 and 0b111 need a third die
     cdef int panel, kind, setting, direction
     memset(program, 0, sizeof(Program))
@@ -30,35 +30,35 @@ cdef inline int scaled(uint64_t bits, uint32_t bound) noexcept nogil:
     return (bits & 0xFFFF) * bound >> 16
 
 
-cdef void place_at_random(const Rules* rules, State* state, uint64_t* luck) noexcept nogil:
+cdef void place_at_random(const Rules* rules, State* state, uint64_t* rng) noexcept nogil:
     cdef int16_t cells[MAX_SIZE]
     cdef int count
     while state.phase == PLACING:
         count = free_starts(rules, state, cells)
-        enter(rules, state, cells[quick_below(luck, count)], 0, NULL)
+        enter(rules, state, cells[quick_below(rng, count)], 0, NULL)
 
 
 cdef int64_t play_out(
-    const Rules* rules, const State* start, int64_t count, uint64_t luck
+    const Rules* rules, const State* start, int64_t count, uint64_t rng
 ) noexcept nogil:
     cdef State state
     cdef int64_t dice_run = 0
     for _ in range(count):
         state = start[0]
-        quick_shuffle(&luck, state.supply, state.supply_size)
+        quick_shuffle(&rng, state.supply, state.supply_size)
         while state.phase != OVER:
-            play_round(rules, &state, &luck)
+            play_round(rules, &state, &rng)
         dice_run += state.dice_run - start.dice_run
     return dice_run
 
 
-cdef inline void play_round(const Rules* rules, State* state, uint64_t* luck) noexcept nogil:
+cdef inline void play_round(const Rules* rules, State* state, uint64_t* rng) noexcept nogil:
     cdef Program program
-    place_at_random(rules, state, luck)
+    place_at_random(rules, state, rng)
     cdef int this_round = state.round
-    cdef int seat = quick_below(luck, rules.players)
+    cdef int seat = quick_below(rng, rules.players)
     while state.round == this_round and state.phase != OVER:
         if must_program(state, seat):
-            random_program(&program, luck)
+            random_program(&program, rng)
             lock(rules, state, seat, &program, LOWEST_FREE, 0, NULL)
         seat = seat + 1 if seat + 1 < rules.players else 0

@@ -9,11 +9,11 @@ from libc.stdint cimport int16_t, int64_t
 from libc.string cimport memset
 
 from matchlog.core.compiled cimport Report, emit, refuse
-from matchlog.games.volt cimport facts
+from matchlog.games.volt cimport codes
 from matchlog.games.volt.dice cimport run_programs
 from matchlog.games.volt.state cimport (
     MAX_SEATS, MAX_SIZE, MAX_TOKENS_LAID, NO_DEADLINE, NOBODY, OUTSIDE, OVER, PANELS, PLACING,
-    PROGRAMMING, SOUND, Fault, Program, Robot, Rules, State, cell_at, fault_of, finish,
+    PROGRAMMING, NO_FAULT, Fault, Program, Robot, Rules, State, cell_at, fault_of, finish,
     must_program, robot_at, x_of, y_of,
 )
 
@@ -24,14 +24,14 @@ cdef void open_round(
     cdef int seat
     cdef Robot* robot
     state.round += 1
-    emit(report, facts.ROUND_STARTED, state.round)
+    emit(report, codes.ROUND_STARTED, state.round)
     if state.tokens_laid < MAX_TOKENS_LAID and state.supply_size:
         lay_token(rules, state, report)
     for seat in range(rules.players):
         robot = &state.robots[seat]
         if robot.cell == OUTSIDE and robot.damage and not robot.resigned:
             robot.damage = 0
-            emit(report, facts.REPAIRED, seat)
+            emit(report, codes.REPAIRED, seat)
     ask_next(rules, state, now_ms, report)
 
 
@@ -42,7 +42,7 @@ cdef void lay_token(const Rules* rules, State* state, Report* report) noexcept n
     state.unseen[token] -= 1
     state.tokens[token] += 1
     state.tokens_laid += 1
-    emit(report, facts.TOKEN_LAID, token, x_of(cell), y_of(cell))
+    emit(report, codes.TOKEN_LAID, token, x_of(cell), y_of(cell))
 
 
 cdef void ask_next(const Rules* rules, State* state, int64_t now_ms, Report* report) noexcept nogil:
@@ -64,7 +64,7 @@ cdef void ask_next(const Rules* rules, State* state, int64_t now_ms, Report* rep
         robot.previous_number, robot.number = robot.number, 0
     state.phase = PROGRAMMING
     start_clock(state, now_ms, rules.program_ms)
-    emit(report, facts.PROGRAMMING_OPENED)
+    emit(report, codes.PROGRAMMING_OPENED)
 
 
 cdef inline void start_clock(State* state, int64_t now_ms, int64_t allowed_ms) noexcept nogil:
@@ -73,9 +73,9 @@ cdef inline void start_clock(State* state, int64_t now_ms, int64_t allowed_ms) n
 
 cdef inline bint may_act(const State* state, int seat, Report* report) noexcept nogil:
     if state.phase == OVER:
-        return refuse(report, facts.MATCH_OVER)
+        return refuse(report, codes.MATCH_OVER)
     if state.robots[seat].resigned:
-        return refuse(report, facts.HAS_RESIGNED, seat)
+        return refuse(report, codes.HAS_RESIGNED, seat)
     return True
 
 
@@ -85,14 +85,14 @@ cdef bint place(
     if not may_act(state, seat, report):
         return False
     if state.phase != PLACING:
-        return refuse(report, facts.NOT_PLACING)
+        return refuse(report, codes.NOT_PLACING)
     if seat != state.placing_seat:
-        return refuse(report, facts.NOT_YOUR_TURN, state.placing_seat)
+        return refuse(report, codes.NOT_YOUR_TURN, state.placing_seat)
     if not is_start(rules, seat, x, y):
-        return refuse(report, facts.NOT_YOUR_START, seat, x, y)
+        return refuse(report, codes.NOT_YOUR_START, seat, x, y)
     cdef int occupant = robot_at(state, cell_at(x, y))
     if occupant != NOBODY:
-        return refuse(report, facts.START_OCCUPIED, occupant, x, y)
+        return refuse(report, codes.START_OCCUPIED, occupant, x, y)
     enter(rules, state, cell_at(x, y), now_ms, report)
     return True
 
@@ -118,7 +118,7 @@ cdef void enter(
     const Rules* rules, State* state, int cell, int64_t now_ms, Report* report
 ) noexcept nogil:
     state.robots[state.placing_seat].cell = cell
-    emit(report, facts.PLACED, state.placing_seat, x_of(cell), y_of(cell))
+    emit(report, codes.PLACED, state.placing_seat, x_of(cell), y_of(cell))
     ask_next(rules, state, now_ms, report)
 
 
@@ -126,16 +126,16 @@ cdef inline bint may_program(const State* state, int seat, Report* report) noexc
     if not may_act(state, seat, report):
         return False
     if state.phase != PROGRAMMING:
-        return refuse(report, facts.NOT_PROGRAMMING, state.placing_seat)
+        return refuse(report, codes.NOT_PROGRAMMING, state.placing_seat)
     if state.robots[seat].number:
-        return refuse(report, facts.ALREADY_LOCKED, seat)
+        return refuse(report, codes.ALREADY_LOCKED, seat)
     return True
 
 
 cdef bint draft(State* state, int seat, const Program* program, Report* report) noexcept nogil:
     if not may_program(state, seat, report):
         return False
-    emit(report, facts.DRAFTED, seat)
+    emit(report, codes.DRAFTED, seat)
     store(state, seat, program, report)
     return True
 
@@ -149,9 +149,9 @@ cdef bint lock(
     if number == LOWEST_FREE:
         number = lowest_free_number(state)
     elif not 1 <= number <= rules.players:
-        return refuse(report, facts.NO_SUCH_NUMBER, number, rules.players)
+        return refuse(report, codes.NO_SUCH_NUMBER, number, rules.players)
     elif holder_of(state, number) != NOBODY:
-        return refuse(report, facts.NUMBER_TAKEN, holder_of(state, number), number)
+        return refuse(report, codes.NUMBER_TAKEN, holder_of(state, number), number)
     take_number(state, seat, number, report)
     store(state, seat, program, report)
     run_if_all_locked(rules, state, now_ms, report)
@@ -166,13 +166,13 @@ cdef inline void store(
     state.robots[seat].program = program[0]
     for panel in range(PANELS):
         fault = fault_of(program.dice[panel])
-        if fault != SOUND:
-            emit(report, facts.WARNED, seat, panel, <int>fault)
+        if fault != NO_FAULT:
+            emit(report, codes.WARNED, seat, panel, <int>fault)
 
 
 cdef inline void take_number(State* state, int seat, int number, Report* report) noexcept nogil:
     state.robots[seat].number = number
-    emit(report, facts.LOCKED, seat, number)
+    emit(report, codes.LOCKED, seat, number)
 
 
 cdef inline int holder_of(const State* state, int number) noexcept nogil:
@@ -201,7 +201,7 @@ cdef inline void run_if_all_locked(
     if state.phase == OVER:
         return
     if state.round == rules.max_rounds:
-        emit(report, facts.ROUNDS_RAN_OUT, state.round)
+        emit(report, codes.ROUNDS_RAN_OUT, state.round)
         finish(state)
     else:
         open_round(rules, state, now_ms, report)
@@ -211,14 +211,14 @@ cdef void expire(const Rules* rules, State* state, Report* report) noexcept nogi
     cdef int16_t cells[MAX_SIZE]
     cdef int previous, seat
     if state.phase == PLACING:
-        emit(report, facts.PLACEMENT_TIMED_OUT, state.placing_seat)
+        emit(report, codes.PLACEMENT_TIMED_OUT, state.placing_seat)
         free_starts(rules, state, cells)
         enter(rules, state, cells[0], state.deadline_ms, report)
         return
     for previous in range(1, rules.players + 1):
         for seat in range(rules.players):
             if state.robots[seat].previous_number == previous and must_program(state, seat):
-                emit(report, facts.PROGRAM_TIMED_OUT, seat)
+                emit(report, codes.PROGRAM_TIMED_OUT, seat)
                 take_number(state, seat, lowest_free_number(state), report)
     run_if_all_locked(rules, state, state.deadline_ms, report)
 
@@ -240,10 +240,10 @@ cdef bint resign(
     robot.number = 0
     memset(&robot.program, 0, sizeof(robot.program))
     memset(robot.revealed, 0, sizeof(robot.revealed))
-    emit(report, facts.RESIGNED, seat)
+    emit(report, codes.RESIGNED, seat)
 
     if rivals == 1:
-        emit(report, facts.OUTLASTED, last_rival)
+        emit(report, codes.OUTLASTED, last_rival)
         finish(state)
     elif state.phase == PROGRAMMING:
         run_if_all_locked(rules, state, now_ms, report)

@@ -15,7 +15,7 @@ cdef enum:
     NO_DEADLINE = -1
 
     PANELS = 3
-    DICE = 4  # that a player owns
+    DICE = 4  # how many each player owns
     NO_DIE = 0
     MAX_VALUE = 6
     DIRECTIONS = 8  # clockwise from north, so the odd ones are diagonal
@@ -32,7 +32,7 @@ cdef enum DieKind:
     MOVE, FIRE
 
 cdef enum Fault:
-    SOUND, CROWDED, DIAGONAL
+    NO_FAULT, CROWDED, DIAGONAL
 
 cdef enum Phase:
     PLACING, PROGRAMMING, OVER
@@ -107,7 +107,7 @@ cdef inline int direction_of(uint8_t die) noexcept nogil:
 cdef inline Fault fault_of(const uint8_t* panel) noexcept nogil:
     if panel[1] != NO_DIE:
         return CROWDED
-    return DIAGONAL if (kind_of(panel[0]) == MOVE) & direction_of(panel[0]) else SOUND
+    return DIAGONAL if (kind_of(panel[0]) == MOVE) & direction_of(panel[0]) else NO_FAULT
 
 
 cdef inline int robot_at(const State* state, int cell) noexcept nogil:

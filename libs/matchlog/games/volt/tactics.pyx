@@ -1,8 +1,8 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The bots' look-ahead: one round of the real rules, then an appraisal of the position.
+"""The bots' look-ahead: one round of the real rules, then an evaluation of the position.
 
-A plan is a program with no fault, as an int: a die a byte, panel I lowest, so 0 stands still.
-A guess is a plan for every seat. No function here reads a program that the position holds.
+A plan is a valid program packed into an int, one die a byte with panel I lowest; 0 stands still.
+A guess is a plan for every seat. No function here reads the seats' real, secret programs.
 """
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -22,14 +22,14 @@ cdef enum:
     RANDOM_STARTS = 120  # plans tried at random before the best of them is improved
     SWEEPS = 2
 
-    # What the appraisal pays.
+    # The weights of the evaluation.
     VICTORY = 4000
     POINT = 1000
     DAMAGE_SQUARED = -90
     NEARNESS = 12  # for each space by which a token is nearer than NEAR
     NEAR = 7
 
-cdef struct Outlook:
+cdef struct Lookahead:
     const Rules* rules
     const State* start
     int seat
@@ -39,18 +39,18 @@ cdef struct Outlook:
 
 def score_plans(Engine engine not None, seat, plans, guesses):
     """What each plan is worth to the seat, summed over the guesses."""
-    cdef Outlook outlook
-    load_outlook(&outlook, engine, seat, guesses)
-    return [score(&outlook, checked_plan(plan)) for plan in plans]
+    cdef Lookahead lookahead
+    load_lookahead(&lookahead, engine, seat, guesses)
+    return [score(&lookahead, checked_plan(plan)) for plan in plans]
 
 
 def best_reply(Engine engine not None, seat, guesses, uint64_t seed):
     """A plan that does well against the guesses, found by hill climbing."""
-    cdef Outlook outlook
+    cdef Lookahead lookahead
     cdef uint32_t plan
-    load_outlook(&outlook, engine, seat, guesses)
+    load_lookahead(&lookahead, engine, seat, guesses)
     with nogil:
-        plan = climb(&outlook, &seed)
+        plan = climb(&lookahead, &seed)
     return plan
 
 
@@ -60,16 +60,16 @@ def panels_of(plan):
     return unpack(&program)
 
 
-cdef int load_outlook(Outlook* outlook, Engine engine, object seat, object guesses) except -1:
+cdef int load_lookahead(Lookahead* lookahead, Engine engine, object seat, object guesses) except -1:
     cdef int index, other
     if engine.state.phase != PROGRAMMING or not 1 <= len(guesses) <= MAX_GUESSES:
         raise ValueError(f"looking ahead needs the program phase, and 1 to {MAX_GUESSES} guesses")
-    outlook.rules, outlook.start = &engine.rules, &engine.state
-    outlook.seat = engine.checked_seat(seat)
-    outlook.guess_count = len(guesses)
-    for index in range(outlook.guess_count):
+    lookahead.rules, lookahead.start = &engine.rules, &engine.state
+    lookahead.seat = engine.checked_seat(seat)
+    lookahead.guess_count = len(guesses)
+    for index in range(lookahead.guess_count):
         for other in range(engine.rules.players):
-            outlook.guesses[index][other] = checked_plan(guesses[index][other])
+            lookahead.guesses[index][other] = checked_plan(guesses[index][other])
     return 0
 
 
@@ -83,32 +83,32 @@ cdef uint32_t checked_plan(uint32_t plan) except? 0:
     return plan
 
 
-cdef uint32_t climb(const Outlook* outlook, uint64_t* luck) noexcept nogil:
+cdef uint32_t climb(const Lookahead* lookahead, uint64_t* rng) noexcept nogil:
     cdef Program program
     cdef uint32_t best = 0, plan
-    cdef int best_score = score(outlook, best)
+    cdef int best_score = score(lookahead, best)
     cdef int panel
     for _ in range(RANDOM_STARTS):
-        random_program(&program, luck)
+        random_program(&program, rng)
         plan = 0
         for panel in range(PANELS):
             plan = with_die(plan, panel, program.dice[panel][0])
-        keep_better(outlook, plan, &best, &best_score)
+        keep_better(lookahead, plan, &best, &best_score)
     for _ in range(SWEEPS):
         plan = best
         for panel in range(PANELS):
-            improve_panel(outlook, panel, &best, &best_score)
+            improve_panel(lookahead, panel, &best, &best_score)
         if best == plan:
             break
     return best
 
 
 cdef void improve_panel(
-    const Outlook* outlook, int panel, uint32_t* best, int* best_score
+    const Lookahead* lookahead, int panel, uint32_t* best, int* best_score
 ) noexcept nogil:
     cdef uint32_t rest = with_die(best[0], panel, NO_DIE)
     cdef int kind, value, direction
-    keep_better(outlook, rest, best, best_score)
+    keep_better(lookahead, rest, best, best_score)
     for kind in range(<int>MOVE, <int>FIRE + 1):
         if dice_of_kind(rest, kind) == 2:
             continue
@@ -116,29 +116,29 @@ cdef void improve_panel(
             for direction in range(DIRECTIONS):
                 if kind == FIRE or direction % 2 == 0:
                     keep_better(
-                        outlook, with_die(rest, panel, make_die(kind, direction, value)),
+                        lookahead, with_die(rest, panel, make_die(kind, direction, value)),
                         best, best_score,
                     )
 
 
 cdef inline void keep_better(
-    const Outlook* outlook, uint32_t plan, uint32_t* best, int* best_score
+    const Lookahead* lookahead, uint32_t plan, uint32_t* best, int* best_score
 ) noexcept nogil:
-    cdef int worth = score(outlook, plan)
+    cdef int worth = score(lookahead, plan)
     if worth > best_score[0]:
         best[0], best_score[0] = plan, worth
 
 
-cdef int score(const Outlook* outlook, uint32_t plan) noexcept nogil:
+cdef int score(const Lookahead* lookahead, uint32_t plan) noexcept nogil:
     cdef State state
     cdef uint32_t plans[MAX_SEATS]
     cdef int index, total = 0
-    for index in range(outlook.guess_count):
-        state = outlook.start[0]
-        plans = outlook.guesses[index]
-        plans[outlook.seat] = plan
-        play_round(outlook.rules, &state, plans, outlook.seat)
-        total += appraise(outlook.rules, &state, outlook.seat)
+    for index in range(lookahead.guess_count):
+        state = lookahead.start[0]
+        plans = lookahead.guesses[index]
+        plans[lookahead.seat] = plan
+        play_round(lookahead.rules, &state, plans, lookahead.seat)
+        total += appraise(lookahead.rules, &state, lookahead.seat)
     return total
 
 

@@ -1,6 +1,7 @@
 """The story of a match of Volt, and the reasons for its refusals."""
 
-from matchlog.core import Phrase, Phrasebook
+from matchlog.core.phrases import Phrasebook, WordTable, phrases_for
+from matchlog.games.volt.declarations import DECLARATIONS
 from matchlog.games.volt.notation import DICE_BY_CODE, DIRECTIONS, PANEL_NAMES
 
 _HEADINGS = {
@@ -48,81 +49,55 @@ def _won(seat: str, points: int) -> str:
     return f"{seat} wins with {count(points, 'point')}"
 
 
-_EFFECTS = {
-    "round-started": Phrase(("round",), "Round {round}", "Prepare", heading=True),
-    "token-laid": Phrase(
-        ("token", "x", "y"), "a token lands on victory space {token}, at {x},{y}", "Prepare"
-    ),
-    "repaired": Phrase(("seat",), "{seat}'s robot is repaired", "Prepare"),
-    "placement-timed-out": Phrase(("seat",), "{seat} runs out of time to place", "Clocks"),
-    "placed": Phrase(("seat", "x", "y"), "{seat} enters the arena at {x},{y}", "Prepare"),
-    "programming-opened": Phrase((), "the screens go up, and programming begins", "Program"),
-    "drafted": Phrase(("seat",), "{seat} saves a draft", "Program", private=True),
-    "warned": Phrase(
-        ("seat", "panel", "fault"),
+_EFFECTS: WordTable = {
+    "round-started": ("Round {round}", "Prepare"),
+    "token-laid": ("a token lands on victory space {token}, at {x},{y}", "Prepare"),
+    "repaired": ("{seat}'s robot is repaired", "Prepare"),
+    "placement-timed-out": ("{seat} runs out of time to place", "Clocks"),
+    "placed": ("{seat} enters the arena at {x},{y}", "Prepare"),
+    "programming-opened": ("the screens go up, and programming begins", "Program"),
+    "drafted": ("{seat} saves a draft", "Program"),
+    "warned": (
         "warning: the error check empties {seat}'s panel {panel}, which has {fault}",
         "Error check",
-        private=True,
     ),
-    "program-timed-out": Phrase(("seat",), "{seat} runs out of time to program", "Clocks"),
-    "locked": Phrase(
-        ("seat", "number"), "{seat} locks a program and takes starting number {number}", "Program"
-    ),
-    "panel-emptied": Phrase(
-        ("seat", "panel", "fault"),
-        "{seat}'s panel {panel} has {fault}, and is emptied",
-        "Error check",
-    ),
-    "revealed": Phrase(
-        ("seat", "first_die", "second_die", "third_die"),
-        "{seat} reveals {first_die}, {second_die}, {third_die}",
-        "Run",
-    ),
-    "panel-started": Phrase(("panel",), "panel {panel} runs", "Run"),
-    "moved": Phrase(("seat", "direction", "steps", "x", "y"), _moved, "Move"),
-    "pushed": Phrase(
-        ("seat", "pushed_seat", "x", "y"), "{seat} pushes {pushed_seat} to {x},{y}", "Move"
-    ),
-    "blocked": Phrase(("seat", "direction"), _blocked, "Move"),
-    "fell": Phrase(("seat", "x", "y"), "{seat} falls into the pit at {x},{y}", "Move"),
-    "hit": Phrase(("seat", "direction", "target_seat", "x", "y", "damage"), _hit, "Fire"),
-    "missed": Phrase(("seat", "direction", "x", "y"), _missed, "Fire"),
-    "shot-down": Phrase(("seat", "x", "y"), "{seat}'s robot blows up at {x},{y}", "Fire"),
-    "scored": Phrase(("seat", "victim_seat", "points"), _scored, "Points for destroying"),
-    "token-taken": Phrase(("seat", "token", "points"), _token_taken, "Clean up"),
-    "resigned": Phrase(("seat",), "{seat} resigns, and the robot leaves for good", "Resigning"),
-    "won": Phrase(("seat", "points"), _won, "The end"),
-    "outlasted": Phrase(("seat",), "{seat} is the last one left, and wins", "Resigning"),
-    "rounds-ran-out": Phrase(
-        ("round",), "round {round} was the last, so points decide the places", "The end"
-    ),
-    "time-called": Phrase((), "time is called, so points decide the places", "The end"),
+    "program-timed-out": ("{seat} runs out of time to program", "Clocks"),
+    "locked": ("{seat} locks a program and takes starting number {number}", "Program"),
+    "panel-emptied": ("{seat}'s panel {panel} has {fault}, and is emptied", "Error check"),
+    "revealed": ("{seat} reveals {first_die}, {second_die}, {third_die}", "Run"),
+    "panel-started": ("panel {panel} runs", "Run"),
+    "moved": (_moved, "Move"),
+    "pushed": ("{seat} pushes {pushed_seat} to {x},{y}", "Move"),
+    "blocked": (_blocked, "Move"),
+    "fell": ("{seat} falls into the pit at {x},{y}", "Move"),
+    "hit": (_hit, "Fire"),
+    "missed": (_missed, "Fire"),
+    "shot-down": ("{seat}'s robot blows up at {x},{y}", "Fire"),
+    "scored": (_scored, "Points for destroying"),
+    "token-taken": (_token_taken, "Clean up"),
+    "resigned": ("{seat} resigns, and the robot leaves for good", "Resigning"),
+    "won": (_won, "The end"),
+    "outlasted": ("{seat} is the last one left, and wins", "Resigning"),
+    "rounds-ran-out": ("round {round} was the last, so points decide the places", "The end"),
+    "time-called": ("time is called, so points decide the places", "The end"),
 }
 
-_REFUSALS = {
-    "match-over": Phrase((), "the match is over", "The end"),
-    "has-resigned": Phrase(("seat",), "{seat} has resigned", "Resigning"),
-    "not-placing": Phrase((), "no robot is to be placed now; it is time to program", "Prepare"),
-    "not-your-turn": Phrase(("placing_seat",), "it is {placing_seat}'s turn to place", "Prepare"),
-    "not-your-start": Phrase(
-        ("seat", "x", "y"), "{x},{y} is not a start space on {seat}'s side", "Prepare"
-    ),
-    "start-occupied": Phrase(("seat", "x", "y"), "{seat}'s robot stands on {x},{y}", "Prepare"),
-    "not-programming": Phrase(
-        ("placing_seat",), "programming has not begun: {placing_seat} must place first", "Program"
-    ),
-    "already-locked": Phrase(("seat",), "{seat} has already locked a program", "Program"),
-    "no-such-number": Phrase(
-        ("number", "players"), "the starting numbers are 1 to {players}, not {number}", "Program"
-    ),
-    "number-taken": Phrase(
-        ("seat", "number"), "{seat} has already taken starting number {number}", "Program"
-    ),
+_REFUSALS: WordTable = {
+    "match-over": ("the match is over", "The end"),
+    "has-resigned": ("{seat} has resigned", "Resigning"),
+    "not-placing": ("no robot is to be placed now; it is time to program", "Prepare"),
+    "not-your-turn": ("it is {placing_seat}'s turn to place", "Prepare"),
+    "not-your-start": ("{x},{y} is not a start space on {seat}'s side", "Prepare"),
+    "start-occupied": ("{seat}'s robot stands on {x},{y}", "Prepare"),
+    "not-programming": ("programming has not begun: {placing_seat} must place first", "Program"),
+    "already-locked": ("{seat} has already locked a program", "Program"),
+    "no-such-number": ("the starting numbers are 1 to {players}, not {number}", "Program"),
+    "number-taken": ("{seat} has already taken starting number {number}", "Program"),
 }
 
 PHRASEBOOK = Phrasebook(
-    _EFFECTS,
-    _REFUSALS,
+    phrases_for(DECLARATIONS.effects, _EFFECTS, headings=("round-started",)),
+    phrases_for(DECLARATIONS.refusals, _REFUSALS),
     labels={
         "direction": DIRECTIONS,
         "panel": PANEL_NAMES,

@@ -6,7 +6,7 @@ from statistics import mean
 
 from matchlog.core.game import deal_from_seed
 from matchlog.core.selfplay import self_play
-from matchlog.games.magic_maze.faces import CELLS, DOORS
+from matchlog.games.magic_maze.tile_faces import CELLS, DOORS
 from matchlog.games.magic_maze.tileset import read_tiles
 from tests.libs.games.magic_maze.playing import SCENARIOS, deal, planners
 

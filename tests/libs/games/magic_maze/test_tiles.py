@@ -7,7 +7,7 @@ from statistics import mean
 import pytest
 
 from matchlog.core import InputError
-from matchlog.games.magic_maze.faces import CENTRE, ENTRY_AT, GAP, LOCALS, OPENING
+from matchlog.games.magic_maze.tile_faces import CENTRE, ENTRY_AT, GAP, LOCALS, OPENING
 from matchlog.games.magic_maze.tileset import built_in_tiles, read_tiles, write_tiles
 from tests.libs.games.magic_maze.playing import deal
 from tests.libs.games.magic_maze.rates import walls_itself_in

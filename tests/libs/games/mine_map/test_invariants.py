@@ -1,4 +1,4 @@
-"""Random matches, checked in C after every action by `broken_invariant` in referee.pyx."""
+"""Random matches, checked in C after every action by `broken_invariant` in checks.pyx."""
 
 import pytest
 from msgspec.structs import replace

@@ -3,7 +3,7 @@
 from matchlog.core.compiled cimport Report
 from matchlog.games.mine_map.state cimport Action, Menu, State
 
-cpdef enum Objection:
+cpdef enum RefusalKind:
     MATCH_OVER, NOT_YOUR_TURN, NO_QUESTION, NOT_AN_ANSWER, NEEDS_SUPPORT, ALREADY_USED
     NOT_IN_ROW, NOT_ON_CARD, NOT_IN_HAND, NOT_ON_SALE, TOO_DEAR, NOT_ON_MAP, NOT_READY
     SAME_CARD, BAG_EMPTY, STOREHOUSE_EMPTY, NO_SUCH_ACTION

@@ -1,4 +1,4 @@
-"""Turns settled options into the numbers that the compiled engine takes."""
+"""A match's fixed configuration, made from settled options in the form that the engine takes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from matchlog.games.magic_maze.codes import Feature, Rule
 from matchlog.games.magic_maze.engine import Engine
-from matchlog.games.magic_maze.faces import CELLS, GAP, LOCALS, Face, Local, index
 from matchlog.games.magic_maze.options import Options, faces_of, scenario_of
 from matchlog.games.magic_maze.scenarios import Scenario
 from matchlog.games.magic_maze.terms import COLOURS, POWERS, SECOND_START_TILE, TILE_IDS
+from matchlog.games.magic_maze.tile_faces import CELLS, GAP, LOCALS, Face, Local, index
 
 NOBODY = -1
 _NO_ESCALATOR = 0xFF
@@ -35,7 +35,7 @@ class Progress(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Box:
+class MatchConfig:
     """All that stays the same throughout a match."""
 
     players: int
@@ -56,13 +56,13 @@ class Box:
 
 
 @lru_cache(maxsize=64)
-def open_box(options: Options, players: int) -> Box:
+def match_config(options: Options, players: int) -> MatchConfig:
     scenario, faces = scenario_of(options), faces_of(options)
     rules = tuple(rule for rule in scenario.rules if rule != "free-talk" or options.talk)
     has_pile = players == 1 and options.solo == "pile"
     bits = sum(Rule[rule.upper().replace("-", "_")] for rule in rules)
     second = (SECOND_START_TILE,) if "two-malls" in rules else ()
-    return Box(
+    return MatchConfig(
         players=players,
         scenario=scenario,
         rules=rules,

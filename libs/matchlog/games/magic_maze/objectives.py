@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import permutations, product
 
 from matchlog.games.magic_maze.codes import Feature
-from matchlog.games.magic_maze.faces import CELLS, CENTRE, SIZE
 from matchlog.games.magic_maze.notation import Action, Explore, ExploreAt
-from matchlog.games.magic_maze.routes import UNREACHABLE, Field, Router
+from matchlog.games.magic_maze.routes import UNREACHABLE, DistanceMap, Router
 from matchlog.games.magic_maze.terms import COLOURS, Spot
+from matchlog.games.magic_maze.tile_faces import CELLS, CENTRE, SIZE
 from matchlog.games.magic_maze.view import View
 
 HEROES = tuple(range(len(COLOURS)))
@@ -19,10 +19,10 @@ _SWAPS = [order for order in permutations(HEROES) if all(order[hero] != hero for
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Errand:
+class Objective:
     """Somewhere for one hero to go, and what to do there, if arriving is not enough."""
 
-    field: Field
+    distances: DistanceMap
     goals: Sequence[Spot]
     finish: Action | None = None
 
@@ -37,45 +37,47 @@ class Heist:
     """How many actions take all four from their items to their exits."""
 
 
-class Errands:
-    """Holds until a tile, a used cell, the theft or the heroes who are out change."""
+class Objectives:
+    """A cache, valid until a tile, a used cell, the theft or the heroes who are out change."""
 
     def __init__(self, router: Router, view: View) -> None:
         self._router = router
         self._view = view
         self._inside = [hero for hero in HEROES if not view.heroes[hero].out]
-        self._detours: dict[tuple[Errand, tuple[Errand, ...]], Errand] = {}
+        self._detours: dict[tuple[Objective, tuple[Objective, ...]], Objective] = {}
 
     @cached_property
-    def timers(self) -> list[Errand]:
+    def timers(self) -> list[Objective]:
         spots = self._router.find(Feature.TIMER)
         return [self._go(hero, spots) for hero in self._inside if spots]
 
     @cached_property
-    def cameras(self) -> list[Errand]:
+    def cameras(self) -> list[Objective]:
         spots = self._router.find(Feature.CAMERA)
         return [self._go(YELLOW, spots)] if YELLOW in self._inside else []
 
     @cached_property
-    def exploring(self) -> list[Errand]:
+    def exploring(self) -> list[Objective]:
         """Doors to open; nearer the start is better, as a compact mall is quicker to leave."""
         if not self._view.deck.size:
             return []
         malls = self._malls_for_next_tile()
-        errands: list[Errand] = []
+        objectives: list[Objective] = []
         all_doors: dict[Spot, int] = {}
         for hero in self._inside:
             found = self._router.find(Feature.EXPLORE, hero)
             if doors := {door: _remoteness(door) for door in found if door.mall in malls}:
-                field = self._router.field(hero, doors)
-                errands.append(Errand(field, list(doors), Explore(COLOURS[hero])))
+                distances = self._router.distance_map(hero, doors)
+                objectives.append(Objective(distances, list(doors), Explore(COLOURS[hero])))
                 all_doors |= doors
         balls = self._router.find(Feature.BALL) if "mage" in self._view.rules else []
         if balls and all_doors and PURPLE in self._inside:
             nearest = min(all_doors, key=all_doors.__getitem__)
-            errands = [errand for errand in errands if errand.field.hero != PURPLE]
-            errands.append(self._go(PURPLE, balls, ExploreAt(nearest)))
-        return errands
+            objectives = [
+                objective for objective in objectives if objective.distances.hero != PURPLE
+            ]
+            objectives.append(self._go(PURPLE, balls, ExploreAt(nearest)))
+        return objectives
 
     @cached_property
     def heist(self) -> Heist | None:
@@ -90,9 +92,11 @@ class Errands:
         orders = _SWAPS if "decoys" in rules else [HEROES]
         getaways = {}
         for hero, way_out in {(hero, order[hero]) for order in orders for hero in HEROES}:
-            field = self._router.field(hero, dict.fromkeys(exits[way_out], 0), on_foot=True)
+            distances = self._router.distance_map(
+                hero, dict.fromkeys(exits[way_out], 0), on_foot=True
+            )
             for loot in {order[hero] for order in orders}:
-                runs = [(self._router.distance(field, spot), spot) for spot in items[loot]]
+                runs = [(self._router.distance(distances, spot), spot) for spot in items[loot]]
                 getaways[hero, loot, way_out] = min(runs)
         heists = []
         for loots, ways_out in product(orders, repeat=2):
@@ -102,54 +106,56 @@ class Errands:
         return min(heists, key=lambda heist: heist.getaway, default=None)
 
     @cached_property
-    def items(self) -> list[Errand]:
+    def items(self) -> list[Objective]:
         spots = self.heist.items if self.heist else ()
         return [self._go(hero, [spot]) for hero, spot in enumerate(spots)]
 
     @cached_property
-    def exits(self) -> list[Errand]:
+    def exits(self) -> list[Objective]:
         return [self._go(hero, self._exits_for(hero)) for hero in self._inside]
 
     @cached_property
-    def regrouping(self) -> list[Errand]:
+    def regrouping(self) -> list[Objective]:
         """The way back to the start, where heroes may meet and nobody is in the way."""
         return [self._go(hero, [Spot(*CENTRE[hero])]) for hero in self._inside]
 
     @cached_property
-    def crossings(self) -> list[list[Errand]]:
-        """For each of two malls, the errands that take a hero into it."""
+    def crossings(self) -> list[list[Objective]]:
+        """For each of two malls, the objectives that take a hero into it."""
         vortexes = [self._router.find(Feature.VORTEX, hero) for hero in HEROES]
         return [
             [self._go(hero, [s for s in vortexes[hero] if s.mall == mall]) for hero in self._inside]
             for mall in (0, 1)
         ]
 
-    def harmless(self, errands: Sequence[Errand]) -> list[Errand]:
-        """Where no two heroes may share a tile: the errands whose end shuts no other hero out."""
-        done = [errand for errand in errands if self._router.distance(errand.field) == 0]
-        undone = [errand for errand in errands if errand not in done]
+    def harmless(self, objectives: Sequence[Objective]) -> list[Objective]:
+        """For the rule `no-groups`: the objectives whose end shuts no other hero out."""
+        done = [
+            objective for objective in objectives if self._router.distance(objective.distances) == 0
+        ]
+        undone = [objective for objective in objectives if objective not in done]
 
-        def shuts_out(errand: Errand, other: Errand) -> bool:
-            detour = self._avoiding(other, (errand, *done))
-            return self._router.distance(detour.field) == UNREACHABLE
+        def shuts_out(objective: Objective, other: Objective) -> bool:
+            detour = self._avoiding(other, (objective, *done))
+            return self._router.distance(detour.distances) == UNREACHABLE
 
         return [
-            self._avoiding(errand, tuple(done))
-            for errand in undone
-            if not any(shuts_out(errand, other) for other in undone if other is not errand)
+            self._avoiding(objective, tuple(done))
+            for objective in undone
+            if not any(shuts_out(objective, other) for other in undone if other is not objective)
         ]
 
-    def _avoiding(self, errand: Errand, settled: tuple[Errand, ...]) -> Errand:
-        """The same errand, keeping off the tiles where others end."""
-        if (errand, settled) not in self._detours:
+    def _avoiding(self, objective: Objective, settled: tuple[Objective, ...]) -> Objective:
+        """The same objective, keeping off the tiles where others end."""
+        if (objective, settled) not in self._detours:
             closed = [spot for other in settled for spot in other.goals]
-            goals = dict.fromkeys(errand.goals, 0)
-            field = self._router.field(errand.field.hero, goals, shunned=closed)
-            self._detours[errand, settled] = Errand(field, errand.goals)
-        return self._detours[errand, settled]
+            goals = dict.fromkeys(objective.goals, 0)
+            distances = self._router.distance_map(objective.distances.hero, goals, shunned=closed)
+            self._detours[objective, settled] = Objective(distances, objective.goals)
+        return self._detours[objective, settled]
 
-    def _go(self, hero: int, goals: Sequence[Spot], finish: Action | None = None) -> Errand:
-        return Errand(self._router.field(hero, dict.fromkeys(goals, 0)), goals, finish)
+    def _go(self, hero: int, goals: Sequence[Spot], finish: Action | None = None) -> Objective:
+        return Objective(self._router.distance_map(hero, dict.fromkeys(goals, 0)), goals, finish)
 
     def _exits_for(self, hero: int) -> Sequence[Spot]:
         """People may not have kept to the plan, so this asks which exits are still free."""

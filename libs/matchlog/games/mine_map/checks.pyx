@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The menu alone decides what is legal. This module only finds the reason when it says no."""
+"""An action is legal if it is in the menu. These checks only find the reason for a refusal."""
 
 from libc.stdint cimport uint32_t
 
@@ -184,7 +184,7 @@ cdef bint supports_add_up(const State* state) noexcept nogil:
 
 
 cdef bint stack_is_sound(const State* state) noexcept nogil:
-    """The premises of MAX_DEPTH: each bonus is of a different card, and that is on the map."""
+    """Checks what MAX_DEPTH assumes: each stacked bonus belongs to a different card on the map."""
     cdef uint32_t unused = state.map
     cdef int level, source
     for level in range(state.depth):

@@ -17,7 +17,7 @@ from matchlog.games.mine_map.cards import (
     SOURCE_NAMES,
     SUPPORT_NAMES,
 )
-from matchlog.games.mine_map.questions import question
+from matchlog.games.mine_map.explanations import question
 from matchlog.games.mine_map.view import MapCard, Pending, RowCard, SeatView, View
 
 cdef enum:
@@ -220,7 +220,7 @@ cdef int within_or_none(object number, int low, int high) except -2:
     return NONE if number is None else within(number, low, high)
 
 
-# The rules are left out, as the log's first entry holds them.
+# The encoding leaves out `state.rules`, since the log's first entry holds the options.
 
 
 cdef bytes encoding_of(const State* state):
@@ -252,7 +252,7 @@ cdef bytes encoding_of(const State* state):
     put_pile(out, &state.support_deck)
     put_pile(out, &state.pinned)
     put_pile(out, &state.extra_turns)
-    put_pile(out, &state.promised)
+    put_pile(out, &state.scripted_draws)
     return out.finish()
 
 

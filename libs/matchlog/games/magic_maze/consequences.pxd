@@ -1,4 +1,4 @@
-# What an accepted action sets off. None of these checks anything.
+# What follows from an accepted action. The caller has already checked it.
 
 from libc.stdint cimport int64_t
 

@@ -1,0 +1,1 @@
+"""Makes the enums of codes.pxd visible to Python."""

@@ -1,0 +1,48 @@
+"""The effects and refusals as logs store them. Changing one needs a new rules version."""
+
+from matchlog.core.facts import Declarations
+
+DECLARATIONS = Declarations(
+    effects={
+        "round-started": "round",
+        "token-laid": "token x y",
+        "repaired": "seat",
+        "placement-timed-out": "seat",
+        "placed": "seat x y",
+        "programming-opened": "",
+        "drafted": "seat",
+        "warned": "seat panel fault",
+        "program-timed-out": "seat",
+        "locked": "seat number",
+        "panel-emptied": "seat panel fault",
+        "revealed": "seat first_die second_die third_die",
+        "panel-started": "panel",
+        "moved": "seat direction steps x y",
+        "pushed": "seat pushed_seat x y",
+        "blocked": "seat direction",
+        "fell": "seat x y",
+        "hit": "seat direction target_seat x y damage",
+        "missed": "seat direction x y",
+        "shot-down": "seat x y",
+        "scored": "seat victim_seat points",
+        "token-taken": "seat token points",
+        "resigned": "seat",
+        "won": "seat points",
+        "outlasted": "seat",
+        "rounds-ran-out": "round",
+        "time-called": "",
+    },
+    refusals={
+        "match-over": "",
+        "has-resigned": "seat",
+        "not-placing": "",
+        "not-your-turn": "placing_seat",
+        "not-your-start": "seat x y",
+        "start-occupied": "seat x y",
+        "not-programming": "placing_seat",
+        "already-locked": "seat",
+        "no-such-number": "number players",
+        "number-taken": "seat number",
+    },
+    private=("drafted", "warned"),
+)

@@ -1,1 +1,0 @@
-"""Lets Python read the names of the enums in facts.pxd."""
