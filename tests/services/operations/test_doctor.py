@@ -163,7 +163,7 @@ async def test_no_tls_on_a_public_address(platform):
 async def test_a_stopped_folder(tmp_path):
     folder = DataFolder(tmp_path / "data")
     assert "holds no platform" in await said(folder)
-    unpack("0.1.0", folder.path)
+    unpack(RECORDED / "before-checkpoints/data.tar.gz", folder.path)
     sound = await said(folder)
     assert ("problem" in sound, "ok streams" in sound, "ok key in use" in sound) == (0, 1, 1)
 
@@ -226,7 +226,10 @@ async def test_nodes_that_are_down_expired_or_without_jetstream(tmp_path, key_fi
 
 @pytest.mark.usefixtures("impatient")
 async def test_from_one_node_to_three_and_back_while_they_fail(tmp_path):
-    with three_nodes(tmp_path) as three, (RECORDED / "format-1.zip").open("rb") as file:
+    with (
+        three_nodes(tmp_path) as three,
+        (RECORDED / "before-checkpoints/backup.zip").open("rb") as file,
+    ):
         cluster = Cluster(NatsAccess(three[0].url), tmp_path / "signing.key")
         await restore_cluster(Reader(file, "it"), cluster, None)
         monitors = [one.monitor for one in three]

@@ -13,7 +13,7 @@ from matchlog_services.cli import main
 from matchlog_services.operations.backups.archive import Reader
 from tests.compatibility.data.record import RECORDED
 
-BACKUP = (RECORDED / "format-1.zip").read_bytes()
+BACKUP = (RECORDED / "before-checkpoints/backup.zip").read_bytes()
 MANIFEST = "matchlog-backup.json"
 
 

@@ -31,7 +31,7 @@ def key_file(tmp_path):
 
 @pytest.fixture
 def recorded():
-    return Reader(io.BytesIO((RECORDED / "format-1.zip").read_bytes()), "it")
+    return Reader(io.BytesIO((RECORDED / "before-checkpoints/backup.zip").read_bytes()), "it")
 
 
 @pytest.fixture

@@ -1,8 +1,6 @@
-"""What earlier releases wrote must open for ever."""
+"""A data folder and its backup from before the services kept checkpoints."""
 
 import json
-
-import pytest
 
 from matchlog.v1.rules_pb2 import ActRequest
 from matchlog_services.operations.backups.archive import Reader
@@ -14,11 +12,12 @@ from tests.services.operations.backups.season import holdings, kept
 from tests.support.harness import Platform
 from tests.support.matches import call
 
+FOLDER = RECORDED / "before-checkpoints"
 
-@pytest.mark.parametrize("version", [path.stem for path in sorted(RECORDED.glob("*.json"))])
-async def test_a_releases_data_folder_opens_whole_and_plays_on(tmp_path, version):
-    facts, platform = json.loads((RECORDED / f"{version}.json").read_text()), Platform(tmp_path)
-    unpack(version, platform.data)
+
+async def test_the_data_folder_opens_whole_and_plays_on(tmp_path):
+    facts, platform = json.loads((FOLDER / "facts.json").read_text()), Platform(tmp_path)
+    unpack(FOLDER / "data.tar.gz", platform.data)
     with platform:
         assert await holdings(platform) == facts["holdings"]
         match_id, [token, _] = facts["live"]["match_id"], facts["live"]["seat_tokens"]
@@ -29,11 +28,10 @@ async def test_a_releases_data_folder_opens_whole_and_plays_on(tmp_path, version
         assert (await call(platform.address, request, token)).accepted
 
 
-async def test_a_backup_of_format_1_is_restored(tmp_path):
-    """It is of the folder of 0.1.0."""
+async def test_the_backup_restores_the_same_messages(tmp_path):
     original, restored = DataFolder(tmp_path / "original"), DataFolder(tmp_path / "restored")
-    unpack("0.1.0", original.path)
-    with (RECORDED / "format-1.zip").open("rb") as file:
+    unpack(FOLDER / "data.tar.gz", original.path)
+    with (FOLDER / "backup.zip").open("rb") as file:
         await restore_folder(Reader(file, "it"), restored, print)
 
     async def messages(folder):
