@@ -31,8 +31,8 @@ _STATUS_UNKNOWN = 255  # What multiprocessing reports once the fork server itsel
 
 def start_loading() -> None:
     """Returns at once, so that nats-server can start meanwhile."""
-    modules = ("cli.dispatch", "cli.commands.serve", "launcher.forking", *SERVICES)
-    _FORKS.set_forkserver_preload([f"matchlog_services.{module}" for module in modules])
+    modules = ("cli.dispatch", "cli.commands.serve", *SERVICES)
+    _FORKS.set_forkserver_preload([__name__, *(f"matchlog_services.{name}" for name in modules)])
     os.environ["PYTHONSAFEPATH"] = "1"  # Or a folder here called matchlog would be imported.
     usual = tempfile.gettempdir()
     tempfile.tempdir = usual if len(os.fsencode(usual)) <= _SOCKET_FOLDER_BYTES else "/tmp"
