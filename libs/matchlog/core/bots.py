@@ -8,6 +8,7 @@ from typing import Any
 from matchlog.core.errors import InputError
 from matchlog.core.game import AnyGame, Bot
 from matchlog.core.text import quote, unknown
+from matchlog.core.wording import coded
 
 DEFAULT_LEVEL = "default"
 
@@ -15,12 +16,12 @@ DEFAULT_LEVEL = "default"
 def house_level(game: AnyGame, name: str) -> str:
     level = game.bot_levels[-1] if name.lower() == DEFAULT_LEVEL else name.lower()
     if level not in game.bot_levels:
-        raise InputError(unknown("bot level", name, game.bot_levels))
+        raise InputError(unknown(coded("noun-bot-level", "bot level"), name, game.bot_levels))
     return level
 
 
 def make_bot(game: AnyGame, name: str, seed: int) -> Bot[Any, Any]:
-    """A bot for one seat of one match. It imports what it is told to, so no server calls it.
+    """A bot for one seat of one match. It imports any module named, so no server may call it.
 
     A user's bot is a function of a Sight, or a class of such callables, which is given the seed if
     its constructor has a parameter of that name.

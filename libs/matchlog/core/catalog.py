@@ -13,6 +13,7 @@ from matchlog.core.errors import InputError, UnsupportedError
 from matchlog.core.game import AnyGame, Game, Table
 from matchlog.core.schema import convert, lower_case
 from matchlog.core.text import quote, read_text, tidy, unknown
+from matchlog.core.wording import coded
 
 ENTRY_POINT_GROUP = "matchlog.games"
 MAX_OPTIONS_BYTES = 128 << 10
@@ -30,7 +31,7 @@ def game_names() -> list[str]:
 def find_game(name: str) -> AnyGame:
     point = _entry_points().get(name.strip().lower())
     if point is None:
-        raise UnsupportedError(unknown("game", name, game_names()))
+        raise UnsupportedError(unknown(coded("noun-game", "game"), name, game_names()))
     game = point.load()
     if not isinstance(game, Game) or game.name != point.name:
         raise UnsupportedError(f"the entry point {point.value} is not a Game named {point.name}")
@@ -55,16 +56,36 @@ def open_table(
     players = game.default_players if players is None else players
     if players not in game.players:
         low, high = game.players[0], game.players[-1]
-        raise InputError(f"{game.title} is for {low} to {high} players, not {players}")
+        raise InputError(
+            coded(
+                "wrong-player-count",
+                "{game} is for {low} to {high} players, not {players}",
+                game=game.title,
+                low=low,
+                high=high,
+                players=players,
+            )
+        )
     version = game.rules_version if rules_version is None else rules_version
     if not 1 <= version <= game.rules_version:
         raise UnsupportedError(
-            f"{game.title} has no rules version {version} here; the newest is {game.rules_version}"
+            coded(
+                "no-such-rules-version",
+                "{game} has no rules version {version} here; the newest is {newest}",
+                game=game.title,
+                version=version,
+                newest=game.rules_version,
+            )
         )
     given = {key.lower(): _tidy_option(game, key, value) for key, value in (options or {}).items()}
-    settled = game.settle(convert(given, game.options_type, "option"), players)
+    settled = game.settle(
+        convert(given, game.options_type, coded("noun-option", "option")), players
+    )
     if len(msgspec.json.encode(settled)) > MAX_OPTIONS_BYTES:
-        raise InputError(f"the options are larger than {MAX_OPTIONS_BYTES >> 10} KiB")
+        kib = MAX_OPTIONS_BYTES >> 10
+        raise InputError(
+            coded("options-too-large", "the options are larger than {kib} KiB", kib=kib)
+        )
     return Table(game, players, settled, version)
 
 
@@ -83,11 +104,15 @@ def parse_options(text: str) -> dict[str, Any]:
     try:
         return msgspec.json.decode(text or "{}", type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"the options are not a JSON object: {error}") from None
+        raise InputError(
+            coded(
+                "options-not-json", "the options are not a JSON object: {cause}", cause=str(error)
+            )
+        ) from None
 
 
 def _names_a_file(game: AnyGame, key: str, value: Any) -> bool:
-    """Text of one line does, unless it is a number, as a built-in scenario's may be."""
+    """A single line is taken as a file name, unless it is a built-in scenario's number."""
     if key.lower() not in game.file_options or not isinstance(value, str):
         return False
     return "\n" not in tidy(value) and not value.strip().isdecimal()
@@ -95,10 +120,19 @@ def _names_a_file(game: AnyGame, key: str, value: Any) -> bool:
 
 def _tidy_option(game: AnyGame, key: str, value: Any) -> Any:
     if _names_a_file(game, key, value):
-        raise InputError(f"option {key}: send the file's text, not its name {quote(value)}")
+        raise InputError(
+            coded(
+                "option-names-a-file",
+                "option {key}: send the file's text, not its name {name}",
+                key=key,
+                name=quote(value),
+            )
+        )
     if key.lower() in game.file_options and isinstance(value, str):
         return tidy(value)
     try:
         return lower_case(value)
     except RecursionError:
-        raise InputError(f"option {quote(key)} is nested too deeply") from None
+        raise InputError(
+            coded("option-too-deep", "option {key} is nested too deeply", key=quote(key))
+        ) from None

@@ -1,5 +1,7 @@
 """The errors that a user can cause and mend. Anything else that is raised is a bug."""
 
+from matchlog.core.wording import coded
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and is fit to show as it is."""
@@ -15,4 +17,11 @@ class UnsupportedError(InputError):
 
 def check_seat_number(seat: int, players: int) -> None:
     if not 0 <= seat < players:
-        raise InputError(f"there is no seat {seat}: the seats are 0 to {players - 1}")
+        raise InputError(
+            coded(
+                "seat-out-of-range",
+                "there is no seat {seat}: the seats are 0 to {last}",
+                seat=seat,
+                last=players - 1,
+            )
+        )

@@ -8,39 +8,39 @@ import msgspec
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import check_known, printable
+from matchlog.core.wording import coded
 
 StructT = TypeVar("StructT", bound=msgspec.Struct)
 
-_PLAIN_WORDS = {
-    "Object contains unknown field": "unknown key",
-    "Object missing required field": "missing key",
-    "Invalid enum value": "unknown value",
-    "Invalid value": "unknown value",
-    "Expected": "expected",
-}
-_TYPE_WORDS = {
-    "int": "a whole number",
-    "float": "a number with a fraction",
-    "str": "text",
-    "bool": "true or false",
-    "array": "a list",
-    "object": "a table",
-    "null": "nothing",
-}
-_TYPES = re.compile(rf"`((?:(?:{'|'.join(_TYPE_WORDS)})(?: \| )?)+)`")
 _MESSAGE_CHARS = 200
+_TYPE_NAMES = {
+    "int": coded("type-int", "a whole number"),
+    "float": coded("type-float", "a number with a fraction"),
+    "str": coded("type-str", "text"),
+    "bool": coded("type-bool", "true or false"),
+    "array": coded("type-array", "a list"),
+    "object": coded("type-object", "a table"),
+    "null": coded("type-null", "nothing"),
+}
+# msgspec says what is wrong only in its message, so that is taken apart.
+_EXPECTED = re.compile(r"Expected `(.+?)`(?:, got `(.+)`| of length (.+)| ([<>].+))")
+_BAD_KEY = re.compile(r"Object (contains unknown|missing required) field `(.*)`", re.DOTALL)
+_BAD_VALUE = re.compile(r"Invalid (?:enum )?value (.*)", re.DOTALL)
 
 
 def convert(data: Mapping[str, Any], shape: type[StructT], what: str) -> StructT:
-    """Checks `data` against `shape`. `what` names one of its keys in errors, such as "option"."""
+    """Checks `data` against `shape`. `what` is the noun for its keys, and may be a coded text."""
     for key in data:
         check_known(what, key, shape.__struct_encode_fields__)
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$.")
-        where = f"{what} {place.rstrip('`')}: " if place else ""
-        raise InputError(printable(where + _plain(problem))[:_MESSAGE_CHARS]) from None
+        problem, _, path = str(error).partition(" - at `$.")
+        message = _reword(printable(problem))
+        if path := printable(path.rstrip("`")):
+            message = coded("at-key", "{what} {path}: {cause}", what=what, path=path, cause=message)
+        too_long = len(message) > _MESSAGE_CHARS
+        raise InputError(message[:_MESSAGE_CHARS] if too_long else message) from None
 
 
 def lower_case(value: Any) -> Any:
@@ -54,12 +54,25 @@ def lower_case(value: Any) -> Any:
     return value
 
 
-def _plain(problem: str) -> str:
-    for jargon, words in _PLAIN_WORDS.items():
-        problem = problem.replace(jargon, words)
-    return _TYPES.sub(_type_words, problem).replace("`", "'")
+def _reword(problem: str) -> str:
+    if found := _BAD_KEY.fullmatch(problem):
+        if found[1] == "missing required":
+            return coded("missing-key", "missing key '{key}'", key=found[2])
+        return coded("unknown-key", "unknown key '{key}'", key=found[2])
+    if found := _BAD_VALUE.fullmatch(problem):
+        return coded("unknown-value", "unknown value {value}", value=found[1])
+    if not (found := _EXPECTED.fullmatch(problem)):
+        return problem.replace("Expected", "expected").replace("`", "'")
+    wanted, got, length, bound = _type_name(found[1]), *found.group(2, 3, 4)
+    if got:
+        return coded("wrong-type", "expected {type}, got {got}", type=wanted, got=_type_name(got))
+    if length:
+        return coded("wrong-length", "expected {type} of length {size}", type=wanted, size=length)
+    return coded("out-of-bounds", "expected {type} {bound}", type=wanted, bound=bound)
 
 
-def _type_words(found: re.Match[str]) -> str:
-    names = found[1].split(" | ")
-    return " or ".join(_TYPE_WORDS[name] for name in names if name != "null" or len(names) == 1)
+def _type_name(union: str) -> str:
+    """Words for a type such as "int | str". That it may also be null goes unsaid."""
+    first, _, rest = union.removesuffix(" | null").partition(" | ")
+    name = _TYPE_NAMES.get(first) or f"'{first}'"
+    return coded("either", "{one} or {other}", one=name, other=_type_name(rest)) if rest else name

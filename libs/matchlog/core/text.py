@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from matchlog.core.errors import InputError, NotationError
+from matchlog.core.wording import coded
 
 MAX_FILE_BYTES = 8 << 20
 MAX_NUMBER = 1_000_000
@@ -50,7 +51,7 @@ def read_text(path: Path) -> str:
 
 
 def tidy(text: str) -> str:
-    """Drops what editors add unseen: a byte order mark, other line ends, trailing spaces."""
+    """Normalizes line ends, and drops any byte order mark and trailing spaces."""
     lines = re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff"))
     return "\n".join(line.rstrip() for line in lines)
 
@@ -62,9 +63,13 @@ def parse_toml(text: str) -> dict[str, Any]:
     except InputError:
         raise
     except RecursionError:
-        raise InputError("not valid TOML: it is nested too deeply") from None
+        raise InputError(
+            coded("toml-too-deep", "not valid TOML: it is nested too deeply")
+        ) from None
     except ValueError as error:
-        raise InputError(f"not valid TOML: {error}") from None
+        raise InputError(
+            coded("toml-invalid", "not valid TOML: {cause}", cause=str(error))
+        ) from None
     return table
 
 
@@ -76,28 +81,47 @@ def _lower_keys(value: Any) -> Any:
     lowered = {}
     for key, item in value.items():
         if key.lower() in lowered:
-            raise InputError(f"the key {quote(key)} is given twice")
+            raise InputError(coded("key-repeated", "the key {key} is given twice", key=quote(key)))
         lowered[key.lower()] = _lower_keys(item)
     return lowered
 
 
 def parse_number(word: str, what: str, low: int = 0, high: int = MAX_NUMBER) -> int:
-    """Reads a whole number of a notation. `what` names it in the error: "a die's value"."""
+    """Reads a whole number of a notation. `what` names it in the error: "a die's value".
+
+    `what` may be a coded text, here and below, so that a page can translate the whole error.
+    """
     word = word.strip()
     if not _NUMBER.fullmatch(word):
-        raise NotationError(f"{what} must be a whole number, not {quote(word)}")
+        raise NotationError(
+            coded(
+                "not-a-whole-number",
+                "{what} must be a whole number, not {word}",
+                what=what,
+                word=quote(word),
+            )
+        )
     if len(word) > len(str(max(high, -low))) + 2 or not low <= int(word) <= high:
-        raise NotationError(f"{what} must be from {low} to {high}, not {quote(word)}")
+        raise NotationError(
+            coded(
+                "number-out-of-range",
+                "{what} must be from {low} to {high}, not {word}",
+                what=what,
+                low=low,
+                high=high,
+                word=quote(word),
+            )
+        )
     return int(word)
 
 
 def is_printable(text: str) -> bool:
-    """Whether text stays on its line and cannot steer a terminal."""
+    """Whether text is free of line breaks and of characters that control a terminal."""
     return text.isprintable() or not any(map(_is_unsafe, text))
 
 
 def printable(text: str) -> str:
-    """Spells out, as escapes, the characters that `is_printable` objects to."""
+    """Escapes the characters that `is_printable` rejects."""
     if text.isprintable():
         return text
     return "".join(ascii(char)[1:-1] if _is_unsafe(char) else char for char in text)
@@ -108,7 +132,7 @@ def _is_unsafe(char: str) -> bool:
 
 
 def inert(cell: str) -> str:
-    """Text for a CSV file. A spreadsheet would run any that starts like a formula."""
+    """Escapes a CSV cell that a spreadsheet would otherwise run as a formula."""
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
@@ -124,8 +148,20 @@ def check_known(what: str, word: str, known: Collection[str]) -> None:
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> str:
-    """Words for a name that is not among the known ones, with the nearest if one is near."""
+    """The error message for an unknown name. It suggests a similar name, or lists them all."""
     names = list(known)
     if near := difflib.get_close_matches(word[:_QUOTED_CHARS].lower(), names, n=1, cutoff=0.7):
-        return f"unknown {what} {quote(word)}; did you mean {near[0]}?"
-    return f"unknown {what} {quote(word)}; choose from: {', '.join(names) or 'none'}"
+        return coded(
+            "unknown-did-you-mean",
+            "unknown {what} {word}; did you mean {nearest}?",
+            what=what,
+            word=quote(word),
+            nearest=near[0],
+        )
+    return coded(
+        "unknown-choose-from",
+        "unknown {what} {word}; choose from: {choices}",
+        what=what,
+        word=quote(word),
+        choices=names or coded("no-choices", "none"),
+    )
