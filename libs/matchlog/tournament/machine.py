@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from google.protobuf.message import DecodeError
 
 from matchlog.core.errors import InputError, UnsupportedError
+from matchlog.core.wording import coded
 from matchlog.log.deal import mix_deal
 from matchlog.log.record import BrokenLog
 from matchlog.log.signing import sha256
@@ -164,14 +165,17 @@ def _paired(tournament: Tournament, entry: Entry) -> None:
     paired, tables = entry.paired, []
     for number, pairing in enumerate(paired.tables, 1):
         bye = len(pairing.entrants) == 1 and not tournament.duplicate
-        tables.append(PairedTable(list(pairing.entrants), pairing.node, bye, number))
+        entrants = pairing.entrants
+        tables.append(PairedTable(list(entrants), pairing.node, bye, number, tuple(entrants)))
     groups = [list(group.entrants) for group in paired.groups]
     tournament.proposal = Round(tables, list(paired.warnings), list(paired.seeds), groups)
 
 
 def proposal_of(tournament: Tournament) -> Round:
     if tournament.proposal is None:
-        raise InputError("no pairings are proposed: pair the round first")
+        raise InputError(
+            coded("tournament/no-proposal", "no pairings are proposed: pair the round first")
+        )
     return tournament.proposal
 
 

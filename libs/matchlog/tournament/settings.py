@@ -10,6 +10,7 @@ from matchlog.core.catalog import find_game, open_table, parse_options
 from matchlog.core.errors import InputError
 from matchlog.core.game import AnyGame
 from matchlog.core.text import check_known, is_printable, quote, unknown
+from matchlog.core.wording import coded
 from matchlog.v1.tournament_log_pb2 import TournamentSettings
 
 Settings = TournamentSettings
@@ -47,7 +48,10 @@ def settle(given: Settings) -> Settings:
     settings.CopyFrom(given)
     game = find_game(given.game)
     settings.game = game.name
-    settings.name = clean_text(given.name, "the name", 80) or f"{game.title} tournament"
+    settings.name = (
+        clean_text(given.name, coded("tournament/field-name", "the name"), 80)
+        or f"{game.title} tournament"
+    )
     settings.format = _keyword(given.format) or (DUPLICATE if game.cooperative else SWISS)
     settings.rules_version = given.rules_version or game.rules_version
     settings.table_size = given.table_size or (game.default_players if game.cooperative else 2)
@@ -73,12 +77,32 @@ def changed_settings(old: Settings, new: Settings) -> list[str]:
 
 
 def clean_text(text: str, what: str, limit: int = 500) -> str:
+    """A user's text as it is stored. `what` is a coded text that names it in an error."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
     if len(text) > limit:
-        raise InputError(f"{what} has {len(text)} characters; the most is {limit}")
+        raise InputError(
+            coded(
+                "tournament/too-long",
+                "{what} has {count} characters; the most is {limit}",
+                what=what,
+                count=len(text),
+                limit=limit,
+            )
+        )
     if not is_printable(text):
-        raise InputError(f"{what} {quote(text)} holds a control character")
+        raise InputError(
+            coded(
+                "tournament/control-character",
+                "{what} {text} holds a control character",
+                what=what,
+                text=quote(text),
+            )
+        )
     return text
+
+
+def clean_reason(reason: str) -> str:
+    return clean_text(reason, coded("tournament/field-reason", "the reason"))
 
 
 def _keyword(text: str) -> str:
@@ -86,37 +110,104 @@ def _keyword(text: str) -> str:
 
 
 def _check_format(settings: Settings, game: AnyGame) -> None:
-    check_known("format", settings.format, FORMATS)
+    check_known(coded("tournament/field-format", "format"), settings.format, FORMATS)
     if game.cooperative and settings.format != DUPLICATE:
-        raise InputError(f"{game.title} is co-operative, so its format is duplicate")
+        raise InputError(
+            coded(
+                "tournament/needs-duplicate",
+                "{game} is co-operative, so its format is duplicate",
+                game=game.title,
+            )
+        )
     if not game.cooperative and settings.format == DUPLICATE:
-        raise InputError(f"duplicate is for co-operative games, and {game.title} is not one")
+        raise InputError(
+            coded(
+                "tournament/not-cooperative",
+                "duplicate is for co-operative games, and {game} is not one",
+                game=game.title,
+            )
+        )
     if settings.format == ROUND_ROBIN and settings.table_size != 2:
-        raise InputError("a round robin is for tables of two; for larger tables choose swiss")
+        raise InputError(
+            coded(
+                "tournament/round-robin-size",
+                "a round robin is for tables of two; for larger tables choose swiss",
+            )
+        )
     if settings.groups > 1 and settings.format != ROUND_ROBIN:
-        raise InputError("only a round robin is played in groups")
+        raise InputError(
+            coded("tournament/groups-format", "only a round robin is played in groups")
+        )
     if settings.top_cut and settings.format not in (SWISS, ROUND_ROBIN):
-        raise InputError("a top cut follows only a Swiss or a round robin")
+        raise InputError(
+            coded("tournament/cut-format", "a top cut follows only a Swiss or a round robin")
+        )
     if settings.format == DUPLICATE and settings.best_of > 1:
-        raise InputError("a duplicate deal is played once; for more deals set the rounds")
+        raise InputError(
+            coded(
+                "tournament/duplicate-series",
+                "a duplicate deal is played once; for more deals set the rounds",
+            )
+        )
 
 
 def _check_numbers(settings: Settings) -> None:
     limits = [
-        ("the number of rounds", settings.rounds or 1, 1, MAX_ROUNDS),
-        ("best of", settings.best_of, 1, MAX_BEST_OF),
-        ("the cut's best of", settings.cut_best_of or 1, 1, MAX_BEST_OF),
-        ("the number of groups", settings.groups, 1, MAX_TOP_CUT),
-        ("the top cut", settings.top_cut or 2, 2, MAX_TOP_CUT),
-        ("the cut's table size", settings.cut_table_size or 2, 2, MAX_TABLE_SIZE),
-        ("a round's time limit in ms", settings.round_limit_ms, 0, 24 * HOUR_MS),
-        ("the broadcast delay in ms", settings.broadcast_delay_ms, 0, HOUR_MS),
+        (
+            coded("tournament/field-rounds", "the number of rounds"),
+            settings.rounds or 1,
+            1,
+            MAX_ROUNDS,
+        ),
+        (coded("tournament/field-best-of", "best of"), settings.best_of, 1, MAX_BEST_OF),
+        (
+            coded("tournament/field-cut-best-of", "the cut's best of"),
+            settings.cut_best_of or 1,
+            1,
+            MAX_BEST_OF,
+        ),
+        (coded("tournament/field-groups", "the number of groups"), settings.groups, 1, MAX_TOP_CUT),
+        (coded("tournament/field-top-cut", "the top cut"), settings.top_cut or 2, 2, MAX_TOP_CUT),
+        (
+            coded("tournament/field-cut-table-size", "the cut's table size"),
+            settings.cut_table_size or 2,
+            2,
+            MAX_TABLE_SIZE,
+        ),
+        (
+            coded("tournament/field-round-limit", "a round's time limit in ms"),
+            settings.round_limit_ms,
+            0,
+            24 * HOUR_MS,
+        ),
+        (
+            coded("tournament/field-delay", "the broadcast delay in ms"),
+            settings.broadcast_delay_ms,
+            0,
+            HOUR_MS,
+        ),
     ]
     if settings.format != DUPLICATE:
-        limits.append(("the table size", settings.table_size, 2, MAX_TABLE_SIZE))
+        limits.append(
+            (
+                coded("tournament/field-table-size", "the table size"),
+                settings.table_size,
+                2,
+                MAX_TABLE_SIZE,
+            )
+        )
     for what, value, low, high in limits:
         if not low <= value <= high:
-            raise InputError(f"{what} must be from {low} to {high}, not {value}")
+            raise InputError(
+                coded(
+                    "tournament/out-of-range",
+                    "{what} must be from {low} to {high}, not {value}",
+                    what=what,
+                    low=low,
+                    high=high,
+                    value=value,
+                )
+            )
 
 
 def _settle_scoring(settings: Settings) -> None:
@@ -124,45 +215,118 @@ def _settle_scoring(settings: Settings) -> None:
     if not settings.points_by_place:
         settings.points_by_place.extend(reversed(range(size)))
     if (count := len(settings.points_by_place)) != size:
-        raise InputError(f"a table of {size} needs points for {size} places, not for {count}")
+        raise InputError(
+            coded(
+                "tournament/points-count",
+                "a table of {size} needs points for {size} places, not for {count}",
+                size=size,
+                count=count,
+            )
+        )
     for points in (*settings.points_by_place, settings.draw_points, settings.bye_points):
         if not 0 <= points <= MAX_POINTS:
-            raise InputError(f"points must be from 0 to {MAX_POINTS}, not {points:g}")
+            raise InputError(
+                coded(
+                    "tournament/points-range",
+                    "points must be from 0 to {most}, not {points}",
+                    most=MAX_POINTS,
+                    points=f"{points:g}",
+                )
+            )
     if settings.HasField("draw_points") and size > 2:
-        raise InputError("points for a draw are for tables of two; larger ones share the places'")
+        raise InputError(
+            coded(
+                "tournament/draw-points-size",
+                "points for a draw are for tables of two; larger ones share the places'",
+            )
+        )
     names = [_keyword(name) for name in settings.tie_breaks]
     for name in names:
         if name not in TIE_BREAKS and names != [NO_TIE_BREAKS]:
-            raise InputError(unknown("tie-break", name, TIE_BREAKS))
+            raise InputError(
+                unknown(coded("tournament/field-tie-break", "tie-break"), name, TIE_BREAKS)
+            )
         if names.count(name) > 1:
-            raise InputError(f"the tie-break {name} is given twice")
+            raise InputError(
+                coded(
+                    "tournament/tie-break-twice", "the tie-break {name} is given twice", name=name
+                )
+            )
     settings.tie_breaks[:] = names or _DEFAULT_TIE_BREAKS[settings.format]
 
 
 def warnings(settings: Settings) -> list[str]:
     """What is allowed, but unlikely to be meant."""
-    found = []
+    found: list[str] = []
     if settings.format in ELIMINATIONS and settings.rounds:
-        found.append("The number of rounds is ignored: a knockout lasts until one is left.")
+        found.append(
+            coded(
+                "tournament/rounds-ignored",
+                "The number of rounds is ignored: a knockout lasts until one is left.",
+            )
+        )
     if 0 < settings.top_cut < settings.groups:
-        found.append("The cut is smaller than the number of groups: a group's winner will be out.")
+        found.append(
+            coded(
+                "tournament/cut-too-small",
+                "The cut is smaller than the number of groups: a group's winner will be out.",
+            )
+        )
     if settings.format not in _DEFAULT_TIE_BREAKS:
         return found
     paid = settings.points_by_place
     for place, (better, worse) in enumerate(pairwise(paid), 1):
         if worse > better:
-            found.append(f"Place {place + 1} pays {worse:g}, more than place {place} ({better:g}).")
+            found.append(
+                coded(
+                    "tournament/place-pays-more",
+                    "Place {place} pays {points}, more than place {above} ({above_points}).",
+                    place=place + 1,
+                    points=f"{worse:g}",
+                    above=place,
+                    above_points=f"{better:g}",
+                )
+            )
     if len(set(paid)) == 1:
-        found.append("Every place pays the same.")
+        found.append(coded("tournament/places-pay-same", "Every place pays the same."))
     if settings.HasField("draw_points"):
         draw = settings.draw_points
-        if draw >= paid[0]:
-            how = "more than" if draw > paid[0] else "as much as"
-            found.append(f"A draw pays {draw:g}, {how} a win ({paid[0]:g}).")
+        if draw > paid[0]:
+            found.append(
+                coded(
+                    "tournament/draw-above-win",
+                    "A draw pays {draw}, more than a win ({win}).",
+                    draw=f"{draw:g}",
+                    win=f"{paid[0]:g}",
+                )
+            )
+        elif draw == paid[0]:
+            found.append(
+                coded(
+                    "tournament/draw-equals-win",
+                    "A draw pays {draw}, as much as a win ({win}).",
+                    draw=f"{draw:g}",
+                    win=f"{paid[0]:g}",
+                )
+            )
         elif draw < paid[-1]:
-            found.append(f"A draw pays {draw:g}, less than a loss ({paid[-1]:g}).")
+            found.append(
+                coded(
+                    "tournament/draw-below-loss",
+                    "A draw pays {draw}, less than a loss ({loss}).",
+                    draw=f"{draw:g}",
+                    loss=f"{paid[-1]:g}",
+                )
+            )
     if settings.bye_points > paid[0]:
-        found.append(f"A bye pays {settings.bye_points:g}, more than a win ({paid[0]:g}).")
+        found.append(
+            coded(
+                "tournament/bye-above-win",
+                "A bye pays {bye}, more than a win ({win}).",
+                bye=f"{settings.bye_points:g}",
+                win=f"{paid[0]:g}",
+            )
+        )
     return found
 
 

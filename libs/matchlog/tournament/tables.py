@@ -30,6 +30,8 @@ class PairedTable:
     node: str = ""
     bye: bool = False
     number: int = 0
+    as_paired: tuple[str, ...] = ()
+    """The entrants before any swap."""
     key: str = ""
     """Empty until the round starts."""
     best_of: int = 1

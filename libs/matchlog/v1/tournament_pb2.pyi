@@ -333,10 +333,13 @@ class DeskQuestion(_message.Message):
     MATCH_FIELD_NUMBER: _builtins.int
     RULING_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
+    WORDING_JSON_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """The match's key."""
     problem: _builtins.str
     """Why it could not simply be counted, in English."""
+    wording_json: _builtins.str
+    """The problem with its code and values, as in `Failure.wording_json`."""
     @_builtins.property
     def ruling(self) -> _log_pb2.Ruling:
         """Who ruled, why, and the result."""
@@ -347,10 +350,11 @@ class DeskQuestion(_message.Message):
         match: _builtins.str = ...,
         ruling: _log_pb2.Ruling | None = ...,
         problem: _builtins.str = ...,
+        wording_json: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ruling", b"ruling"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "problem", b"problem", "ruling", b"ruling"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["match", b"match", "problem", b"problem", "ruling", b"ruling", "wording_json", b"wording_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -414,8 +418,11 @@ class PreviewRosterResponse(_message.Message):
     COLUMNS_FIELD_NUMBER: _builtins.int
     IGNORED_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    WORDING_JSON_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """What the file was taken for, such as "CP949 text"."""
+    wording_json: _builtins.str
+    """A JSON list of the source and then each warning, each as in `Failure.wording_json`."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_log_pb2.TournamentEntry.Registration]: ...
     @_builtins.property
@@ -443,10 +450,11 @@ class PreviewRosterResponse(_message.Message):
         columns: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         ignored: _abc.Iterable[_builtins.str] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        wording_json: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "ignored", b"ignored", "players", b"players", "rows", b"rows", "source", b"source", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "ignored", b"ignored", "players", b"players", "rows", b"rows", "source", b"source", "warnings", b"warnings", "wording_json", b"wording_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,10 +2,11 @@
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
+from matchlog.core.wording import coded
 from matchlog.tournament.commands.registration import check_randomness
 from matchlog.tournament.formats import pairing
 from matchlog.tournament.machine import proposal_of
-from matchlog.tournament.settings import HOUR_MS, clean_text
+from matchlog.tournament.settings import HOUR_MS, clean_reason, clean_text
 from matchlog.tournament.state import Tournament
 from matchlog.tournament.tables import PairedTable
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
@@ -24,9 +25,11 @@ def swap(tournament: Tournament, first: str, second: str) -> Entry | None:
     """Two entrants change places in the proposal: tables, seats at one table, or a bye."""
     one, other = _proposed_table(tournament, first), _proposed_table(tournament, second)
     if one.node.partition(".")[0] != other.node.partition(".")[0]:
-        raise InputError("those two are in different parts of the bracket")
+        raise InputError(
+            coded("tournament/swap-bracket", "those two are in different parts of the bracket")
+        )
     if any((first in group) != (second in group) for group in proposal_of(tournament).groups):
-        raise InputError("those two are in different groups")
+        raise InputError(coded("tournament/swap-groups", "those two are in different groups"))
     return None if first == second else Entry(swapped=Entry.Swapped(first=first, second=second))
 
 
@@ -34,7 +37,13 @@ def _proposed_table(tournament: Tournament, entrant: str) -> PairedTable:
     for table in proposal_of(tournament).tables:
         if entrant in table.entrants:
             return table
-    raise InputError(f"{quote(tournament.entrant(entrant).name)} is not in the proposed round")
+    raise InputError(
+        coded(
+            "tournament/not-proposed",
+            "{name} is not in the proposed round",
+            name=quote(tournament.entrant(entrant).name),
+        )
+    )
 
 
 def start(
@@ -44,12 +53,12 @@ def start(
     proposal_of(tournament)
     check_randomness(randomness)
     if tournament.paused_at_ms is not None:
-        raise InputError("the tournament is paused: resume it first")
+        raise InputError(coded("tournament/paused", "the tournament is paused: resume it first"))
     if countdown_ms is None:
         together = tournament.duplicate and not tournament.settings.staggered
         countdown_ms = COUNTDOWN_MS if together else 0
     if not 0 <= countdown_ms <= HOUR_MS:
-        raise InputError("a countdown lasts at most an hour")
+        raise InputError(coded("tournament/long-countdown", "a countdown lasts at most an hour"))
     return Entry(started=Entry.Started(randomness=randomness, countdown_ms=countdown_ms))
 
 
@@ -57,32 +66,42 @@ def no_show(tournament: Tournament, table_key: str, entrant: str, reason: str = 
     """Forfeits one table. The entrant stays in the tournament until they are withdrawn."""
     _, table = tournament.table(table_key)
     if entrant not in table.entrants:
-        raise InputError(f"{quote(tournament.entrant(entrant).name)} is not at that table")
+        raise InputError(
+            coded(
+                "tournament/not-at-table",
+                "{name} is not at that table",
+                name=quote(tournament.entrant(entrant).name),
+            )
+        )
     if entrant in table.absent:
         return None
     if table.done:
-        raise InputError("that table has its result: correct it instead")
+        raise InputError(
+            coded("tournament/table-done", "that table has its result: correct it instead")
+        )
     forfeited = Entry.Forfeited(table=table_key, entrant=entrant)
-    return Entry(reason=clean_text(reason, "the reason"), forfeited=forfeited)
+    return Entry(reason=clean_reason(reason), forfeited=forfeited)
 
 
 def pause(tournament: Tournament, paused: bool = True, reason: str = "") -> Entry | None:
     if paused == (tournament.paused_at_ms is not None):
         return None
     change = Entry.ClockChanged(paused=paused)
-    return Entry(reason=clean_text(reason, "the reason"), clock_changed=change)
+    return Entry(reason=clean_reason(reason), clock_changed=change)
 
 
 def add_time(tournament: Tournament, added_ms: int, reason: str = "") -> Entry:
     if not 0 < added_ms <= HOUR_MS:
-        raise InputError("add more than nothing, and at most an hour at once")
+        raise InputError(
+            coded("tournament/added-time", "add more than nothing, and at most an hour at once")
+        )
     if not any(r.ends_at_ms and not r.time_called and not r.done for r in tournament.rounds):
-        raise InputError("no round's clock is running")
+        raise InputError(coded("tournament/no-clock", "no round's clock is running"))
     change = Entry.ClockChanged(paused=tournament.paused_at_ms is not None, added_ms=added_ms)
-    return Entry(reason=clean_text(reason, "the reason"), clock_changed=change)
+    return Entry(reason=clean_reason(reason), clock_changed=change)
 
 
 def announce(text: str) -> Entry:
-    if not (text := clean_text(text, "the announcement")):
-        raise InputError("the announcement is empty")
+    if not (text := clean_text(text, coded("tournament/field-announcement", "the announcement"))):
+        raise InputError(coded("tournament/empty-announcement", "the announcement is empty"))
     return Entry(announced=Entry.Announced(text=text))

@@ -9,6 +9,7 @@ from matchlog.core.bots import house_level
 from matchlog.core.catalog import find_game
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
+from matchlog.core.wording import coded
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES
 from matchlog.log.identifiers import MAX_NAME_CHARS, clean_name
 from matchlog.tournament.machine import FORMAT_VERSION
@@ -17,6 +18,7 @@ from matchlog.tournament.settings import (
     MAX_PLAYERS,
     Settings,
     changed_settings,
+    clean_reason,
     clean_text,
     settle,
 )
@@ -51,42 +53,81 @@ def configure(tournament: Tournament, settings: Settings) -> Entry | None:
     changed = changed_settings(old, new)
     free = ALWAYS_FREE | (set() if tournament.seeds else _FREE_UNTIL_THE_CUT | {"rank_by_size"})
     if tournament.rounds and (fixed := [name for name in changed if name not in free]):
-        raise InputError(f"play has begun, so {', '.join(fixed)} can no longer change")
+        raise InputError(
+            coded(
+                "tournament/settings-fixed",
+                "play has begun, so {names} can no longer change",
+                names=fixed,
+            )
+        )
     if "rounds" in changed and 0 < new.rounds < len(tournament.rounds):
-        raise InputError(f"{len(tournament.rounds)} rounds have already started")
+        raise InputError(
+            coded(
+                "tournament/rounds-started",
+                "{count} rounds have already started",
+                count=len(tournament.rounds),
+            )
+        )
     if "game" in changed and any(player.house_bot for player in tournament.players.values()):
-        raise InputError("house bots have entered, so the game can no longer change")
+        raise InputError(
+            coded(
+                "tournament/game-fixed", "house bots have entered, so the game can no longer change"
+            )
+        )
     return Entry(configured=new) if changed else None
 
 
 def register(tournament: Tournament, registrations: Sequence[Registration]) -> Entry:
     """Enters players, before the start or late. Their ids follow on from the last player's."""
     if not registrations:
-        raise InputError("there is nobody to enter")
-    if len(tournament.players) + len(registrations) > MAX_PLAYERS:
-        raise InputError(f"a tournament holds at most {MAX_PLAYERS} players")
+        raise InputError(coded("tournament/nobody-to-enter", "there is nobody to enter"))
+    check_player_count(len(tournament.players) + len(registrations))
     if tournament.seeds:
-        raise InputError("the knockout has begun, so nobody can enter")
+        raise InputError(
+            coded("tournament/knockout-begun", "the knockout has begun, so nobody can enter")
+        )
     players = [_clean(tournament, registration) for registration in registrations]
     known = list(tournament.players.values())
     people = {player.person_id: player.name for player in known}
     ids = {player.external_id: player.name for player in known}
     for player in players:
         if player.person_id and player.person_id in people:
-            raise InputError(f"{quote(people[player.person_id])} has already entered")
+            raise InputError(
+                coded(
+                    "tournament/already-entered",
+                    "{name} has already entered",
+                    name=quote(people[player.person_id]),
+                )
+            )
         if player.external_id and player.external_id in ids:
             holder = quote(ids[player.external_id])
-            raise InputError(f"{holder} has already entered with id {quote(player.external_id)}")
+            raise InputError(
+                coded(
+                    "tournament/id-taken",
+                    "{name} has already entered with id {id}",
+                    name=holder,
+                    id=quote(player.external_id),
+                )
+            )
         people[player.person_id] = ids[player.external_id] = player.name
     _check_team_sizes(tournament, [player.team for player in players])
     return Entry(registered=Entry.Registered(players=players))
+
+
+def check_player_count(players: int) -> None:
+    if players > MAX_PLAYERS:
+        raise InputError(
+            coded("tournament/full", "a tournament holds at most {most} players", most=MAX_PLAYERS)
+        )
 
 
 def _clean(tournament: Tournament, given: Registration) -> Registration:
     player = Registration(
         name=clean_name(given.name),
         person_id=given.person_id,
-        external_id=clean_text(given.external_id, "an id", MAX_NAME_CHARS),
+        external_id=clean_text(
+            given.external_id, coded("tournament/field-id", "an id"), MAX_NAME_CHARS
+        ),
         team=_team_name(given.team) if tournament.duplicate else "",
         bot=given.bot or bool(given.house_bot),
     )
@@ -94,13 +135,19 @@ def _clean(tournament: Tournament, given: Registration) -> Registration:
         player.house_bot = house_level(find_game(tournament.settings.game), given.house_bot)
     if given.HasField("rating"):
         if not math.isfinite(given.rating):
-            raise InputError(f"the rating of {quote(player.name)} is not a number")
+            raise InputError(
+                coded(
+                    "tournament/bad-rating",
+                    "the rating of {name} is not a number",
+                    name=quote(player.name),
+                )
+            )
         player.rating = given.rating
     return player
 
 
 def _team_name(name: str) -> str:
-    return clean_text(name, "a team's name", MAX_NAME_CHARS)
+    return clean_text(name, coded("tournament/field-team", "a team's name"), MAX_NAME_CHARS)
 
 
 def _check_team_sizes(tournament: Tournament, joining: Sequence[str]) -> None:
@@ -114,7 +161,14 @@ def _check_team_sizes(tournament: Tournament, joining: Sequence[str]) -> None:
     for name in filter(None, joining):
         if (size := sizes[name.casefold()]) > (most := game.players[-1]):
             raise InputError(
-                f"team {quote(name)} would have {size} players; {game.title} seats at most {most}"
+                coded(
+                    "tournament/team-too-large",
+                    "team {team} would have {size} players; {game} seats at most {most}",
+                    team=quote(name),
+                    size=size,
+                    game=game.title,
+                    most=most,
+                )
             )
 
 
@@ -124,7 +178,13 @@ def link(tournament: Tournament, player: str, person_id: str) -> Entry | None:
         return None
     for other in tournament.players.values():
         if person_id and other.person_id == person_id:
-            raise InputError(f"that person already plays here, as {quote(other.name)}")
+            raise InputError(
+                coded(
+                    "tournament/person-taken",
+                    "that person already plays here, as {name}",
+                    name=quote(other.name),
+                )
+            )
     return Entry(linked=Entry.Linked(player=player, person_id=person_id))
 
 
@@ -139,7 +199,13 @@ def check_in(
 
 def check_randomness(randomness: bytes) -> None:
     if len(randomness) > RANDOMNESS_BYTES:
-        raise InputError(f"randomness is at most {RANDOMNESS_BYTES} bytes")
+        raise InputError(
+            coded(
+                "tournament/long-randomness",
+                "randomness is at most {most} bytes",
+                most=RANDOMNESS_BYTES,
+            )
+        )
 
 
 def join_team(tournament: Tournament, player: str, team_name: str) -> Entry | None:
@@ -169,7 +235,7 @@ def draw_teams(tournament: Tournament) -> Entry | None:
 
 def _require_teams(tournament: Tournament) -> None:
     if not tournament.duplicate:
-        raise InputError("only a duplicate event has teams")
+        raise InputError(coded("tournament/no-teams", "only a duplicate event has teams"))
 
 
 def set_status(
@@ -179,13 +245,17 @@ def set_status(
 
     A return lifts a disqualification too, which a host lets only the organizer do.
     """
-    entrant, reason = tournament.entrant(id_), clean_text(reason, "the reason")
+    entrant, reason = tournament.entrant(id_), clean_reason(reason)
     if status not in (ACTIVE, WITHDRAWN, DISQUALIFIED):
-        raise InputError("a status is active, withdrawn or disqualified")
+        raise InputError(
+            coded("tournament/bad-status", "a status is active, withdrawn or disqualified")
+        )
     if entrant.status == status or (entrant.status, status) == (DISQUALIFIED, WITHDRAWN):
         return None
     if status == DISQUALIFIED and not reason:
-        raise InputError("a disqualification needs a reason")
+        raise InputError(
+            coded("tournament/disqualification-reason", "a disqualification needs a reason")
+        )
     if status == ACTIVE and id_ in tournament.players and (team := tournament.players[id_].team):
         _check_team_sizes(tournament, [tournament.teams[team].name])
     return Entry(reason=reason, status_changed=Entry.StatusChanged(id=id_, status=status))

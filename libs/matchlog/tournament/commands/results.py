@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.tournament.formats.knockout import qualifiers
 from matchlog.tournament.machine import apply, stamp
-from matchlog.tournament.settings import SWISS, clean_text
+from matchlog.tournament.settings import SWISS, clean_reason
 from matchlog.tournament.state import Round, Tournament
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.log_pb2 import Result
@@ -21,8 +22,12 @@ class LaterPlayBegun(InputError):
 
     def __init__(self, tables: Sequence[str]) -> None:
         super().__init__(
-            f"later play rests on this result, at {len(tables)} of the tables: choose to keep"
-            " them as they were paired, or to annul and replay them"
+            coded(
+                "tournament/later-play-begun",
+                "later play rests on this result, at {count} of the tables: choose to keep them "
+                "as they were paired, or to annul and replay them",
+                count=len(tables),
+            )
         )
         self.tables = list(tables)
 
@@ -40,14 +45,19 @@ def correct(
 ) -> Entry:
     """Rules on a match, whether it is live, over or forfeited. No result means: play it again."""
     round_, table, match = tournament.match(key)
-    if not (reason := clean_text(reason, "the reason")):
-        raise InputError("a correction needs a reason")
+    if not (reason := clean_reason(reason)):
+        raise InputError(coded("tournament/correction-reason", "a correction needs a reason"))
     if later not in (None, "keep", "replay"):
-        raise InputError("later play is either kept or replayed")
+        raise InputError(coded("tournament/bad-later", "later play is either kept or replayed"))
     if table.annulled:
-        raise InputError("that table was annulled")
+        raise InputError(coded("tournament/annulled", "that table was annulled"))
     if result is None and round_.deal_closed:
-        raise InputError("the deal is closed and anyone may have seen it, so it cannot be replayed")
+        raise InputError(
+            coded(
+                "tournament/deal-closed",
+                "the deal is closed and anyone may have seen it, so it cannot be replayed",
+            )
+        )
     checked = None if result is None else _checked(table, match, result)
     entry = Entry(reason=reason, corrected=Entry.Corrected(match=key, result=checked))
     trial = copy.deepcopy(tournament)
@@ -63,13 +73,30 @@ def correct(
 def _checked(table: PairedTable, match: ScheduledMatch, result: Result) -> Result:
     if table.members:
         if not result.rank:
-            raise InputError("a team's result needs its rank, by which teams are compared")
+            raise InputError(
+                coded(
+                    "tournament/needs-rank",
+                    "a team's result needs its rank, by which teams are compared",
+                )
+            )
         return result
     seats, places = len(match.entrants), list(result.places)
     if len(places) != seats or not all(1 <= place <= seats for place in places):
-        raise InputError(f"give each of the {seats} seats a place from 1 to {seats}")
+        raise InputError(
+            coded(
+                "tournament/bad-places",
+                "give each of the {seats} seats a place from 1 to {seats}",
+                seats=seats,
+            )
+        )
     if len(result.scores) not in (0, seats):
-        raise InputError(f"give each of the {seats} seats a score, or none of them")
+        raise InputError(
+            coded(
+                "tournament/bad-scores",
+                "give each of the {seats} seats a score, or none of them",
+                seats=seats,
+            )
+        )
     places = [1 + sum(other < place for other in places) for place in places]
     return Result(places=places, scores=result.scores)
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
+from matchlog.core.wording import coded
 from matchlog.tournament.formats import bracket
 from matchlog.tournament.formats.bracket import FINAL, LOSERS, RESET, Node, Source
 from matchlog.tournament.formats.league import league_standings
@@ -55,15 +56,23 @@ class Knockout:
 
     def title(self, node: Node) -> str:
         if node.side == RESET:
-            return "Grand final, reset"
+            return coded("tournament/final-reset", "Grand final, reset")
         if node.side == FINAL:
-            return "Grand final" if self._double else "Final"
+            return (
+                coded("tournament/grand-final", "Grand final")
+                if self._double
+                else coded("tournament/final", "Final")
+            )
+        if node.side == LOSERS:
+            return coded("tournament/losers-round", "Losers' round {number}", number=node.level)
         if self._double:
-            return f"{'Losers' if node.side == LOSERS else 'Winners'}' round {node.level}"
-        to_go = max(other.level for other in self.nodes) - node.level
-        return (
-            ("Semi-final", "Quarter-final")[to_go] if to_go < 2 else f"Knockout round {node.level}"
-        )
+            return coded("tournament/winners-round", "Winners' round {number}", number=node.level)
+        match max(other.level for other in self.nodes) - node.level:
+            case 0:
+                return coded("tournament/semi-final", "Semi-final")
+            case 1:
+                return coded("tournament/quarter-final", "Quarter-final")
+        return coded("tournament/knockout-round", "Knockout round {number}", number=node.level)
 
     def _who(self, source: Source) -> str | None:
         order = self._orders.get(source.node)

@@ -1,10 +1,11 @@
 """Standings by points and tie-breaks, for a Swiss or a round robin. Sums are exact."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import groupby
 
+from matchlog.core.wording import CodedText, coded
 from matchlog.tournament.settings import SWISS, TIE_BREAKS, bye_points, points_for
 from matchlog.tournament.state import DISQUALIFIED, Tournament
 from matchlog.tournament.tables import PairedTable
@@ -35,13 +36,18 @@ class Outing:
 
     round: int
     points: Fraction
-    what: str
+    description: str
     rivals: dict[str, Fraction] = field(default_factory=dict)
     """Those really played, each with 1 if they were beaten, a half if tied, else 0."""
     won: bool = False
     score: int = 0
     unopposed: bool = False
+    """It paid points though there was no rival: a win by forfeit, or a bye in a Swiss."""
+    bye: bool = False
 
+
+Term = tuple[Fraction, str]
+"""One addend of a sum, and where it comes from."""
 
 _SHARES = (Fraction(0), Fraction(1, 2), Fraction(1))
 
@@ -50,12 +56,23 @@ def number(value: Fraction) -> str:
     return f"{float(value):.2f}".rstrip("0").rstrip(".")
 
 
-def total(name: str, terms: Iterable[tuple[Fraction, str]], note: str = "") -> Figure:
+def total(name: str, terms: Iterable[Term]) -> Figure:
     """A sum, written out with the origin of each term."""
     terms = list(terms)
-    working = " + ".join(f"{number(value)} ({origin})" for value, origin in terms)
     value = sum((value for value, _ in terms), Fraction(0))
-    return Figure(name, value, (working or "nothing yet") + note)
+    written = [_write_term(*term) for term in terms]
+    if not written:
+        return Figure(name, value, coded("tournament/empty-sum", "nothing yet"))
+    # A sum of only names and numbers reads the same in every language, so it needs no code.
+    if not any(isinstance(term, CodedText) for term in written):
+        return Figure(name, value, " + ".join(written))
+    return Figure(name, value, coded("tournament/sum", "{terms: + }", terms=written))
+
+
+def _write_term(value: Fraction, origin: str) -> str:
+    if isinstance(origin, CodedText):
+        return coded("tournament/term", "{value} ({origin})", value=number(value), origin=origin)
+    return f"{number(value)} ({origin})"
 
 
 def outings(tournament: Tournament) -> dict[str, list[Outing]]:
@@ -74,12 +91,16 @@ def outings(tournament: Tournament) -> dict[str, list[Outing]]:
 
 
 def _outings_at(tournament: Tournament, table: PairedTable, round_: int) -> dict[str, Outing]:
-    found = dict.fromkeys(table.absent, Outing(round_, Fraction(0), "forfeited"))
+    found = dict.fromkeys(
+        table.absent, Outing(round_, Fraction(0), coded("tournament/forfeited", "forfeited"))
+    )
     places, scores, present = table.places(), table.scores(), table.present
     for entrant in present:
         if table.bye:
             points, paid = bye_points(tournament.settings), tournament.settings.format == SWISS
-            found[entrant] = Outing(round_, points, "bye", unopposed=paid)
+            found[entrant] = Outing(
+                round_, points, coded("tournament/bye", "bye"), unopposed=paid, bye=True
+            )
             continue
         place = places[entrant]
         points = points_for(tournament.settings, place, list(places.values()))
@@ -88,12 +109,22 @@ def _outings_at(tournament: Tournament, table: PairedTable, round_: int) -> dict
             for rival in present
             if rival != entrant
         }
-        what = f"place {place} of {len(places)}" if rivals else "won by forfeit"
         won = bool(rivals) and all(share == 1 for share in rivals.values())
-        if len(places) == 2 and rivals:
-            what = "won" if won else "drew" if place == 1 else "lost"
-        found[entrant] = Outing(round_, points, what, rivals, won, scores[entrant], not rivals)
+        words = (
+            _describe_place(place, len(places), won)
+            if rivals
+            else coded("tournament/won-by-forfeit", "won by forfeit")
+        )
+        found[entrant] = Outing(round_, points, words, rivals, won, scores[entrant], not rivals)
     return found
+
+
+def _describe_place(place: int, seats: int, won: bool) -> str:
+    if seats != 2:
+        return coded("tournament/place-of", "place {place} of {count}", place=place, count=seats)
+    if won:
+        return coded("tournament/won", "won")
+    return coded("tournament/drew", "drew") if place == 1 else coded("tournament/lost", "lost")
 
 
 def league_standings(tournament: Tournament) -> list[Row]:
@@ -114,7 +145,9 @@ def league_standings(tournament: Tournament) -> list[Row]:
 
 
 def _group_name(index: int) -> str:
-    return f"Group {chr(ord('A') + index) if index < 26 else index + 1}"
+    return coded(
+        "tournament/group", "Group {name}", name=chr(ord("A") + index) if index < 26 else index + 1
+    )
 
 
 def ranked(tournament: Tournament, rows: list[Row]) -> list[Row]:
@@ -143,16 +176,28 @@ def _ties(tournament: Tournament, rows: list[Row]) -> list[list[Row]]:
     return [list(tie) for _, tie in groupby(ordered, key=lambda row: keys[row.id])]
 
 
+def _points_term(outing: Outing) -> Term:
+    return outing.points, coded(
+        "tournament/round-outcome",
+        "round {round}: {outcome}",
+        round=outing.round,
+        outcome=outing.description,
+    )
+
+
+def _round_term(value: int, outing: Outing) -> Term:
+    return Fraction(value), coded("tournament/round", "round {round}", round=outing.round)
+
+
 class _Scorer:
     def __init__(self, tournament: Tournament) -> None:
         self._labels, self._outings = tournament.labels(), outings(tournament)
         self.points = {
-            id_: total("points", ((o.points, f"round {o.round}: {o.what}") for o in own))
-            for id_, own in self._outings.items()
+            id_: total("points", map(_points_term, own)) for id_, own in self._outings.items()
         }
 
     def played(self, id_: str) -> int:
-        return sum(outing.what != "bye" for outing in self._outings[id_])
+        return sum(not outing.bye for outing in self._outings[id_])
 
     def tie_break(self, name: str, id_: str, tied: set[str]) -> Figure:
         own = self._outings[id_]
@@ -166,28 +211,36 @@ class _Scorer:
             case "head-to-head":
                 return self._head_to_head(name, id_, tied)
             case "wins":
-                return total(name, ((Fraction(1), f"round {o.round}") for o in own if o.won))
+                return total(name, (_round_term(1, o) for o in own if o.won))
             case _:
-                return total(
-                    name, ((Fraction(o.score), f"round {o.round}") for o in own if o.rivals)
-                )
+                return total(name, (_round_term(o.score, o) for o in own if o.rivals))
 
-    def _opposition(
-        self, id_: str, weight: Callable[[Fraction], Fraction | int]
-    ) -> list[tuple[Fraction, str]]:
+    def _opposition(self, id_: str, weight: Callable[[Fraction], Fraction | int]) -> list[Term]:
         """For each table the mean of the rivals' weighted points, so short tables count in full."""
-        terms = []
+        terms: list[Term] = []
         for outing in self._outings[id_]:
             if outing.unopposed:
-                terms.append((self.points[id_].value, f"{outing.what}: own points"))
+                terms.append(
+                    (
+                        self.points[id_].value,
+                        coded(
+                            "tournament/own-points",
+                            "{outcome}: own points",
+                            outcome=outing.description,
+                        ),
+                    )
+                )
             elif outing.rivals:
                 parts = [(r, weight(s), self.points[r].value) for r, s in outing.rivals.items()]
-                origin = ", ".join(
+                rivals = [
                     self._labels[rival] + ("" if share == 1 else f" {number(points)} × {share}")
                     for rival, share, points in parts
-                )
+                ]
+                origin = rivals[0]
+                if len(rivals) > 1:
+                    origin = coded("tournament/mean", "mean of {rivals}", rivals=rivals)
                 mean = sum((share * points for _, share, points in parts), Fraction(0)) / len(parts)
-                terms.append((mean, f"mean of {origin}" if len(parts) > 1 else origin))
+                terms.append((mean, origin))
         return terms
 
     def _buchholz_cut(self, name: str, id_: str) -> Figure:
@@ -195,14 +248,27 @@ class _Scorer:
         if not terms:
             return total(name, terms)
         terms.remove(lowest := min(terms))
-        return total(name, terms, f", leaving out {number(lowest[0])} ({lowest[1]})")
+        rest = total(name, terms)
+        return replace(
+            rest,
+            working=coded(
+                "tournament/leaving-out",
+                "{sum}, leaving out {term}",
+                sum=rest.working,
+                term=_write_term(*lowest),
+            ),
+        )
 
     def _head_to_head(self, name: str, id_: str, tied: set[str]) -> Figure:
         if len(tied) == 1:
-            return Figure(name, Fraction(0), "not tied")
+            return Figure(name, Fraction(0), coded("tournament/not-tied", "not tied"))
         for one in tied:
             met = {rival for outing in self._outings[one] for rival in outing.rivals}
             if len(met & tied) < len(tied) - 1:
-                return Figure(name, Fraction(0), "those who are tied have not all met")
+                return Figure(
+                    name,
+                    Fraction(0),
+                    coded("tournament/not-all-met", "those who are tied have not all met"),
+                )
         shares = ((r, s) for o in self._outings[id_] for r, s in o.rivals.items() if r in tied)
         return total(name, ((share, self._labels[rival]) for rival, share in shares))

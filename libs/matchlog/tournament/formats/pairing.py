@@ -7,6 +7,7 @@ from itertools import combinations, permutations
 from matchlog.core.catalog import find_game, open_table, parse_options
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
+from matchlog.core.wording import coded
 from matchlog.tournament.formats import round_robin, swiss
 from matchlog.tournament.formats.bracket import RESET
 from matchlog.tournament.formats.knockout import Knockout, qualifiers, shape
@@ -70,9 +71,12 @@ def finished(tournament: Tournament) -> bool:
 def obstacle(tournament: Tournament) -> str:
     """Why no round can be paired now; empty if one can. A bracket need not wait for all tables."""
     if tournament.revealed:
-        return "the tournament is over, since its export has given the seed away"
+        return coded(
+            "tournament/seed-revealed",
+            "the tournament is over, since its export has given the seed away",
+        )
     if finished(tournament):
-        return "the tournament is over"
+        return coded("tournament/over", "the tournament is over")
     playing = [table for r in tournament.rounds for table in r.tables if not table.done]
     if tournament.seeds:
         busy = {entrant for table in playing for entrant in table.entrants}
@@ -80,25 +84,47 @@ def obstacle(tournament: Tournament) -> str:
         if ready and all(busy.isdisjoint(entrants) for _, entrants in ready):
             return ""
     if playing:
-        return f"results are still to come from {len(playing)} of the tables"
+        return coded(
+            "tournament/results-pending",
+            "results are still to come from {count} of the tables",
+            count=len(playing),
+        )
     if tournament.duplicate:
         return _team_obstacle(tournament)
-    if (ready_count := len(tournament.ready())) < 2:
-        who = "players who have checked in" if tournament.settings.check_in else "players"
-        return f"a round needs at least 2 {who}, and there are {ready_count}"
-    return ""
+    if (count := len(tournament.ready())) >= 2:
+        return ""
+    if tournament.settings.check_in:
+        return coded(
+            "tournament/too-few-checked-in",
+            "a round needs at least 2 players who have checked in, and there are {count}",
+            count=count,
+        )
+    return coded(
+        "tournament/too-few-players",
+        "a round needs at least 2 players, and there are {count}",
+        count=count,
+    )
 
 
 def _team_obstacle(tournament: Tournament) -> str:
     settings, line_ups = tournament.settings, tournament.line_ups()
     if len(line_ups) < 2:
-        return f"a deal needs at least 2 teams, and there are {len(line_ups)}: name or draw them"
+        return coded(
+            "tournament/too-few-teams",
+            "a deal needs at least 2 teams, and there are {count}: name or draw them",
+            count=len(line_ups),
+        )
     game, options = find_game(settings.game), parse_options(settings.options_json)
     for size, team in {len(members): team for team, members in line_ups.items()}.items():
         try:
             open_table(game, size, options, settings.rules_version)
         except InputError as error:
-            return f"team {quote(tournament.teams[team].name)} cannot play: {error}"
+            return coded(
+                "tournament/team-cannot-play",
+                "team {team} cannot play: {cause}",
+                team=quote(tournament.teams[team].name),
+                cause=str(error),
+            )
     return ""
 
 
@@ -123,11 +149,31 @@ def _knockout_round(tournament: Tournament) -> Entry.Paired:
     return Entry.Paired(tables=tables, seeds=seeds, warnings=warnings)
 
 
+def stored_warnings(tournament: Tournament, proposal: Round) -> list[str]:
+    """The warnings that the log holds for a proposal, with their codes.
+
+    The log has only their English, so they are worked out again. One that no longer comes out the
+    same, as when a namesake has entered since, stays in English.
+    """
+    if not proposal.warnings:
+        return []
+    if proposal.seeds:
+        derived = _cut_ties(tournament, proposal.seeds)
+    else:
+        derived = _forced_rematches(tournament, [table.as_paired for table in proposal.tables])
+    with_codes = {warning: warning for warning in derived}
+    return [with_codes.get(warning, warning) for warning in proposal.warnings]
+
+
 def _cut_ties(tournament: Tournament, seeds: Sequence[str]) -> list[str]:
     rows, labels, ready = league_standings(tournament), tournament.labels(), set(tournament.ready())
     through = {(row.group, row.rank) for row in rows if row.id in seeds}
     return [
-        f"{labels[row.id]} misses the cut by seeding alone: no tie-break decides it."
+        coded(
+            "tournament/cut-by-seeding",
+            "{name} misses the cut by seeding alone: no tie-break decides it.",
+            name=labels[row.id],
+        )
         for row in rows
         if row.id in ready and row.id not in seeds and (row.group, row.rank) in through
     ]
@@ -154,22 +200,32 @@ def _swiss_round(tournament: Tournament) -> Entry.Paired:
     tables = swiss.pair(field, tournament.settings.table_size, rounds_left, chance)
     # Where the seats are due to nobody, the leader is first at only every other table.
     turned = (table[::-1] if number % 2 else table for number, table in enumerate(tables))
-    seated = (seats.rotate([rows[index].id for index in table]) for table in turned)
-    paired = Entry.Paired(tables=[Entry.Pairing(entrants=entrants) for entrants in seated])
-    if again := sum(b in met[a] for table in tables for a, b in combinations(table, 2)):
-        paired.warnings.append(
-            f"No pairing without a rematch was found: {again} of the pairs have met before."
-        )
-    return paired
+    seated = [seats.rotate([rows[index].id for index in table]) for table in turned]
+    return Entry.Paired(
+        tables=[Entry.Pairing(entrants=entrants) for entrants in seated],
+        warnings=_forced_rematches(tournament, seated),
+    )
 
 
-def rematches(tournament: Tournament, proposal: Round) -> list[tuple[int, str, str]]:
-    """Who would meet again outside a knockout, and at which table."""
-    if proposal.seeds:
-        return []
+def _forced_rematches(tournament: Tournament, tables: Sequence[Sequence[str]]) -> list[str]:
+    if count := len(rematches(tournament, tables)):
+        return [
+            coded(
+                "tournament/rematches-forced",
+                "No pairing without a rematch was found: {count} of the pairs have met before.",
+                count=count,
+            )
+        ]
+    return []
+
+
+def rematches(
+    tournament: Tournament, tables: Sequence[Sequence[str]]
+) -> list[tuple[int, str, str]]:
+    """The pairs at these tables who have met before, each after its table's number."""
     played = (table for round_ in tournament.rounds for table in round_.tables)
     met = {frozenset(pair) for table in played for pair in combinations(table.present, 2)}
-    pairs = ((t.number, a, b) for t in proposal.tables for a, b in combinations(t.entrants, 2))
+    pairs = ((n, a, b) for n, table in enumerate(tables, 1) for a, b in combinations(table, 2))
     return [(number, a, b) for number, a, b in pairs if {a, b} in met]
 
 

@@ -3,8 +3,9 @@
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
 
+from matchlog.core.wording import coded
 from matchlog.tournament.formats.knockout import Knockout
-from matchlog.tournament.formats.league import Figure, Row, league_standings, ranked, total
+from matchlog.tournament.formats.league import Figure, Row, Term, league_standings, ranked, total
 from matchlog.tournament.state import DISQUALIFIED, Round, Tournament
 from matchlog.tournament.tables import PairedTable
 
@@ -45,18 +46,31 @@ def _duplicate_standings(tournament: Tournament) -> list[Row]:
     """Only closed deals count: a score known sooner would tell other teams their target."""
     sizes = {team: len(members) for team, members in tournament.line_ups().items()}
     sizes |= {t.entrants[0]: len(t.members) for r in tournament.rounds for t in r.tables}
-    terms: dict[str, list[tuple[Fraction, str]]] = {t: [] for t in tournament.teams if t in sizes}
+    terms: dict[str, list[Term]] = {t: [] for t in tournament.teams if t in sizes}
     for number, deal in enumerate(tournament.rounds, 1):
         compared = compare_teams(tournament, deal) if deal.deal_closed else {}
         forfeited = {team for table in deal.tables for team in table.absent}
         for team, (beaten, tied, above) in compared.items():
-            how = f"beat {beaten}, tied {tied}, behind {above}"
-            origin = f"deal {number}: {'forfeited' if team in forfeited else how}"
+            if team in forfeited:
+                origin = coded("tournament/deal-forfeited", "deal {deal}: forfeited", deal=number)
+            else:
+                origin = coded(
+                    "tournament/deal-compared",
+                    "deal {deal}: beat {beat}, tied {tied}, behind {behind}",
+                    deal=number,
+                    beat=beaten,
+                    tied=tied,
+                    behind=above,
+                )
             terms[team].append((Fraction(2 * beaten + tied), origin))
     rows = []
     for team, own in terms.items():
         figure = total("matchpoints", own)
-        group = f"Teams of {sizes[team]}" if tournament.settings.rank_by_size else ""
+        group = (
+            coded("tournament/teams-of", "Teams of {size}", size=sizes[team])
+            if tournament.settings.rank_by_size
+            else ""
+        )
         rows.append(Row(team, group, 0, figure.value, len(own), [figure]))
     return ranked(tournament, rows)
 
@@ -70,11 +84,16 @@ def _knockout_standings(tournament: Tournament) -> list[Row]:
     rows = {id_: Row(id_) for id_ in knockout.seeds} | {row.id: row for row in league}
     keys = {row.id: (1, row.rank, 0) for row in league}
     for entrant in knockout.seeds:
-        keys[entrant], words = (0, -len(stages), 0), "still in"
+        keys[entrant], words = (0, -len(stages), 0), coded("tournament/still-in", "still in")
         if entrant in exits:
             node, position = exits[entrant]
             keys[entrant] = 0, -stages.index((node.side, node.level)), position
-            words = f"{knockout.title(node)}: place {position + 1}"
+            words = coded(
+                "tournament/knockout-exit",
+                "{stage}: place {place}",
+                stage=knockout.title(node),
+                place=position + 1,
+            )
         tables = [t for t in knockout.tables.values() if entrant in t.entrants and t.done]
         rows[entrant].played += sum(not table.bye for table in tables)
         rows[entrant].figures.insert(0, Figure("knockout", Fraction(-keys[entrant][1] + 1), words))

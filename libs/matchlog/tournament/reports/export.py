@@ -8,6 +8,7 @@ import msgspec
 import xlsxwriter  # type: ignore[import-untyped]
 
 from matchlog.core.text import inert
+from matchlog.tournament.reports.encoding import to_data
 from matchlog.tournament.reports.shapes import Report
 
 Cell = str | float | None
@@ -15,7 +16,7 @@ Sheet = list[Sequence[Cell]]
 
 
 def to_json(report: Report) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(report)) + b"\n"
+    return msgspec.json.format(msgspec.json.encode(to_data(report))) + b"\n"
 
 
 def to_csv(report: Report) -> bytes:

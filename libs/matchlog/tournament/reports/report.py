@@ -4,6 +4,7 @@ import copy
 from collections import Counter
 from dataclasses import replace
 
+from matchlog.core.wording import coded
 from matchlog.log.deal import commitment_to
 from matchlog.tournament.commands.scheduling import boards_public
 from matchlog.tournament.formats import pairing
@@ -22,7 +23,7 @@ from matchlog.tournament.reports.shapes import (
     TableReport,
 )
 from matchlog.tournament.settings import warnings as settings_warnings
-from matchlog.tournament.state import Round, Tournament
+from matchlog.tournament.state import DISQUALIFIED, WITHDRAWN, Round, Tournament
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
@@ -40,7 +41,7 @@ def report(tournament: Tournament, staff: bool = True) -> Report:
     proposed = None
     if proposal and staff:
         proposed = _round(tournament, proposal, len(rounds) + 1, titles)
-        proposed.warnings += _proposal_warnings(tournament, proposal, labels)
+        proposed.warnings = _proposal_warnings(tournament, proposal, labels)
     obstacle = pairing.obstacle(tournament)
     return Report(
         id=tournament.id,
@@ -113,32 +114,66 @@ def _teams(tournament: Tournament) -> list[Entrant]:
 def _team_warnings(tournament: Tournament) -> list[str]:
     if not tournament.duplicate:
         return []
-    found = []
+    found: list[str] = []
     sizes = Counter(map(len, tournament.line_ups().values()))
     if tournament.settings.rank_by_size:
         alone = sorted(size for size, teams in sizes.items() if teams == 1)
-        found += [f"Only one team has {size} players, so it has no rival." for size in alone]
+        found += [
+            coded(
+                "tournament/team-alone",
+                "Only one team has {size} players, so it has no rival.",
+                size=size,
+            )
+            for size in alone
+        ]
     elif len(sizes) > 1:
         found.append(
-            f"Teams have {min(sizes)} to {max(sizes)} players, which changes how hard a deal is."
-            " They share one ranking, unless you choose one for each size."
+            coded(
+                "tournament/team-sizes",
+                "Teams have {fewest} to {most} players, which changes how hard a deal is. They "
+                "share one ranking, unless you choose one for each size.",
+                fewest=min(sizes),
+                most=max(sizes),
+            )
         )
     if loose := sum(not player.team for player in tournament.ready_players()):
-        found.append(f"{loose} of the players have no team, and will not play until they have one.")
+        found.append(
+            coded(
+                "tournament/without-team",
+                "{count} of the players have no team, and will not play until they have one.",
+                count=loose,
+            )
+        )
     return found
 
 
 def _proposal_warnings(
     tournament: Tournament, proposal: Round, labels: dict[str, str]
 ) -> list[str]:
-    found = [
-        f"{labels[a]} and {labels[b]} meet again at table {number}."
-        for number, a, b in pairing.rematches(tournament, proposal)
-    ]
+    found = pairing.stored_warnings(tournament, proposal)
+    tables = [table.entrants for table in proposal.tables]
+    if not proposal.seeds:
+        found += [
+            coded(
+                "tournament/rematch",
+                "{first} and {second} meet again at table {table}.",
+                first=labels[a],
+                second=labels[b],
+                table=number,
+            )
+            for number, a, b in pairing.rematches(tournament, tables)
+        ]
     if not proposal.seeds or (tournament.knockout_only and not tournament.rounds):
-        paired = {entrant for table in proposal.tables for entrant in table.entrants}
+        paired = {entrant for table in tables for entrant in table}
         late = (labels[entrant] for entrant in tournament.ready() if entrant not in paired)
-        found += [f"{label} came after these pairings: pair again to seat them." for label in late]
+        found += [
+            coded(
+                "tournament/latecomer",
+                "{name} came after these pairings: pair again to seat them.",
+                name=label,
+            )
+            for label in late
+        ]
     return found
 
 
@@ -245,12 +280,27 @@ def _bracket(knockout: Knockout) -> list[BracketNode]:
 def _notice(tournament: Tournament, entry: Entry, labels: dict[str, str]) -> Notice:
     kind, text = entry.WhichOneof("cause") or "", entry.announced.text
     if kind == "forfeited":
-        text = f"{labels[entry.forfeited.entrant]} forfeits."
+        text = coded(
+            "tournament/forfeits", "{name} forfeits.", name=labels[entry.forfeited.entrant]
+        )
     elif kind == "status_changed":
-        change = entry.status_changed
-        text = f"{labels[change.id]} is {_status(change.status)}."
+        text = _describe_status(labels[entry.status_changed.id], entry.status_changed.status)
     elif kind == "corrected":
-        who = ", ".join(labels[e] for e in tournament.match(entry.corrected.match)[2].entrants)
-        ruling = "has a new result" if entry.corrected.HasField("result") else "is played again"
-        text = f"The match of {who} {ruling}."
+        names = [labels[e] for e in tournament.match(entry.corrected.match)[2].entrants]
+        if entry.corrected.HasField("result"):
+            text = coded(
+                "tournament/corrected", "The match of {names} has a new result.", names=names
+            )
+        else:
+            text = coded(
+                "tournament/replayed", "The match of {names} is played again.", names=names
+            )
     return Notice(kind, entry.wall_time_ms, entry.actor_name, text, entry.reason)
+
+
+def _describe_status(name: str, status: Entry.Status.ValueType) -> str:
+    if status == WITHDRAWN:
+        return coded("tournament/withdrawn", "{name} is withdrawn.", name=name)
+    if status == DISQUALIFIED:
+        return coded("tournament/disqualified", "{name} is disqualified.", name=name)
+    return coded("tournament/reinstated", "{name} is active.", name=name)

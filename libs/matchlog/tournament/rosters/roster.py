@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import MAX_NAME_CHARS, clean_name
-from matchlog.tournament.commands.registration import Registration
-from matchlog.tournament.rosters.sheets import HEADER_ROWS, Rows, read_sheets
-from matchlog.tournament.settings import MAX_PLAYERS, clean_text
+from matchlog.tournament.commands.registration import Registration, check_player_count
+from matchlog.tournament.rosters.sheets import HEADER_ROWS, Rows, read_sheets, row_error
+from matchlog.tournament.settings import clean_text
 
 # Headers without case, spaces or punctuation. Where a file has several of a kind, the first wins.
 _HEADERS = {
@@ -57,23 +58,33 @@ def read_roster(data: bytes, teams: bool = False) -> Roster:
     rows = next((rows for rows in filled if _header_index(rows) >= 0), filled[0] if filled else [])
     roster, start = Roster(source), _header_index(rows)
     if len(filled) > 1:
-        roster.warnings.append(f"Only sheet {sheets.index(rows) + 1} was read.")
+        roster.warnings.append(
+            coded(
+                "tournament/one-sheet", "Only sheet {sheet} was read.", sheet=sheets.index(rows) + 1
+            )
+        )
     header = rows[start] if start >= 0 else []
     columns = _columns(header) if header else {"name": _only_text_column(rows, roster)}
     unused = ("rating", "seed") if teams else ("team", "rating") if "seed" in columns else ("team",)
     columns = {kind: index for kind, index in columns.items() if kind not in unused}
     roster.columns = {kind: header[index] for kind, index in columns.items() if header}
     roster.ignored = [text for i, text in enumerate(header) if text and i not in columns.values()]
-    if skipped := [str(number) for number, row in enumerate(rows[: max(0, start)], 1) if any(row)]:
-        roster.warnings.append(f"Above the header, row {', '.join(skipped)} was left out.")
+    if skipped := [number for number, row in enumerate(rows[: max(0, start)], 1) if any(row)]:
+        roster.warnings.append(
+            coded(
+                "tournament/above-header",
+                "Above the header, row {rows} was left out.",
+                rows=skipped,
+            )
+        )
     for number, row in enumerate(rows[start + 1 :], start + 2):
         if any(row) and row != header:
             try:
                 _read_row(roster, number, row, header, columns)
             except InputError as error:
-                raise InputError(f"row {number}: {error}") from None
+                raise row_error(number, str(error)) from None
     if not roster.players:
-        raise InputError("the roster holds no names")
+        raise InputError(coded("tournament/empty-roster", "the roster holds no names"))
     _check_repeats(roster)
     return roster
 
@@ -120,11 +131,17 @@ def _only_text_column(rows: Rows, roster: Roster) -> int:
     }
     if len(texts) > 1:
         raise InputError(
-            f"row {max(texts.values())} has several columns, but no header says which holds the"
-            " names: head that column Name or 이름"
+            coded(
+                "tournament/no-name-column",
+                "row {row} has several columns, but no header says which holds the names: head "
+                "that column Name or 이름",
+                row=max(texts.values()),
+            )
         )
     if any(sum(map(bool, row)) > 1 for row in rows):
-        roster.warnings.append("There is no header, so only the names were read.")
+        roster.warnings.append(
+            coded("tournament/no-header", "There is no header, so only the names were read.")
+        )
     return next(iter(texts), 0)
 
 
@@ -134,22 +151,40 @@ def _read_row(
     cells = defaultdict(str, {kind: row[i] for kind, i in columns.items() if i < len(row)})
     first = next(filter(None, row))
     if header and _SUMMARY.fullmatch(first):
-        roster.warnings.append(f"Row {number} was left out as a total.")
+        roster.warnings.append(
+            coded("tournament/total-row", "Row {row} was left out as a total.", row=number)
+        )
         return
     if header and any(row[len(header) :]):
-        raise InputError("it has more cells than the header; put a name with a comma in quotes")
+        raise InputError(
+            coded(
+                "tournament/extra-cells",
+                "it has more cells than the header; put a name with a comma in quotes",
+            )
+        )
     if not (name := cells["name"] or _full_name(cells["given name"], cells["family name"])):
         if sum(map(bool, row)) == 1 and first.isdecimal():
             return  # A numbered line of a form that nobody filled in.
-        raise InputError("the name is missing")
-    if len(roster.players) == MAX_PLAYERS:
-        raise InputError(f"a tournament holds at most {MAX_PLAYERS} players")
+        raise InputError(coded("tournament/no-name", "the name is missing"))
+    check_player_count(len(roster.players) + 1)
     if "\ufffd" in name:
-        raise InputError(f"the name {quote(name)} was damaged when the file was saved")
+        raise InputError(
+            coded(
+                "tournament/damaged-name",
+                "the name {name} was damaged when the file was saved",
+                name=quote(name),
+            )
+        )
     player = Registration(
         name=clean_name(name),
-        external_id=clean_text(_plain_id(cells["id"]), "the id", MAX_NAME_CHARS),
-        team=clean_text(_plain_id(cells["team"]), "the team's name", MAX_NAME_CHARS),
+        external_id=clean_text(
+            _plain_id(cells["id"]), coded("tournament/column-id", "the id"), MAX_NAME_CHARS
+        ),
+        team=clean_text(
+            _plain_id(cells["team"]),
+            coded("tournament/column-team", "the team's name"),
+            MAX_NAME_CHARS,
+        ),
     )
     for kind, sign in (("rating", 1), ("seed", -1)):
         if cells[kind].casefold() not in _NO_VALUE:
@@ -168,7 +203,13 @@ def _plain_id(text: str) -> str:
     text = re.sub(r'^="(.*)"$', r"\1", text).removeprefix("'")
     if found := re.fullmatch(r"(\d)[.,](\d+)E\+?(\d\d?)", text, re.IGNORECASE):
         if len(found[2]) < int(found[3]):
-            raise InputError(f"{quote(text)} has lost digits: format its column as text")
+            raise InputError(
+                coded(
+                    "tournament/lost-digits",
+                    "{text} has lost digits: format its column as text",
+                    text=quote(text),
+                )
+            )
         text = f"{found[1]}{found[2][: int(found[3])]}.{found[2][int(found[3]) :]}0"
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
         return text.replace(",", "")
@@ -182,7 +223,21 @@ def _number(text: str, kind: str) -> float:
     if grouped and (grouped[4] or len(grouped[1]) == 1):
         plain = f"{grouped[1]}{grouped[3]}.{grouped[4] or 0}"
     if not re.fullmatch(r"[+-]?\d{1,9}([.,]\d+)?(E[+-]?\d\d?)?", plain, re.IGNORECASE):
-        raise InputError(f"the {kind} {quote(text)} is not a number")
+        if kind == "seed":
+            raise InputError(
+                coded(
+                    "tournament/seed-not-number",
+                    "the seed {text} is not a number",
+                    text=quote(text),
+                )
+            )
+        raise InputError(
+            coded(
+                "tournament/rating-not-number",
+                "the rating {text} is not a number",
+                text=quote(text),
+            )
+        )
     return float(plain.replace(",", "."))
 
 
@@ -192,10 +247,23 @@ def _check_repeats(roster: Roster) -> None:
     for player, row in zip(roster.players, roster.rows, strict=True):
         if player.external_id and ids.setdefault(player.external_id, row) != row:
             id_, first = quote(player.external_id), ids[player.external_id]
-            raise InputError(f"row {row}: the id {id_} is already in row {first}")
+            raise row_error(
+                row,
+                coded(
+                    "tournament/id-repeated",
+                    "the id {id} is already in row {row}",
+                    id=id_,
+                    row=first,
+                ),
+            )
         names[player.name].append(row)
     roster.warnings += [
-        f"{quote(name)} is in rows {', '.join(map(str, rows))}: each is a player of their own."
+        coded(
+            "tournament/namesakes",
+            "{name} is in rows {rows}: each is a player of their own.",
+            name=quote(name),
+            rows=rows,
+        )
         for name, rows in names.items()
         if len(rows) > 1
     ]

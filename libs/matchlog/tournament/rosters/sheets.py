@@ -11,6 +11,7 @@ from collections.abc import Callable
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 
 Rows = list[list[str]]
 
@@ -35,11 +36,23 @@ _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 def read_sheets(data: bytes, known_headers: Callable[[list[str]], int]) -> tuple[list[Rows], str]:
     """Each visible sheet, its rows numbered as its program shows them; and what the file is."""
     if len(data) > MAX_BYTES:
-        raise InputError(f"the roster is larger than {MAX_BYTES >> 20} MiB")
+        raise InputError(
+            coded(
+                "tournament/large-roster",
+                "the roster is larger than {most} MiB",
+                most=MAX_BYTES >> 20,
+            )
+        )
     if data.startswith((_ZIP, _OLD_EXCEL)):
-        return _read_workbook(data), "a spreadsheet"
+        return _read_workbook(data), coded("tournament/source-spreadsheet", "a spreadsheet")
     text, encoding = _decode(data)
-    return [_split(text, known_headers)], f"{encoding} text"
+    return [_split(text, known_headers)], coded(
+        "tournament/source-text", "{encoding} text", encoding=encoding
+    )
+
+
+def row_error(row: int, cause: str) -> InputError:
+    return InputError(coded("tournament/in-row", "row {row}: {cause}", row=row, cause=cause))
 
 
 def _tidy(cell: object) -> str:
@@ -52,21 +65,35 @@ def _read_workbook(data: bytes) -> list[Rows]:
     try:
         if data.startswith(_ZIP):
             parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-            if sum(part.file_size for part in parts) > _MAX_UNPACKED_BYTES:
-                raise InputError("the spreadsheet is too large: copy the roster into a new one")
+            _check_size(sum(part.file_size for part in parts), _MAX_UNPACKED_BYTES)
         workbook, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), []
         for about in workbook.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 continue
             sheet = workbook.get_sheet_by_name(about.name)
             last_row, last_column = sheet.end or (0, 0)
-            if last_row * last_column > _MAX_CELLS:
-                raise InputError("the spreadsheet is too large: copy the roster into a new one")
+            _check_size(last_row * last_column, _MAX_CELLS)
             rows = sheet.to_python(skip_empty_area=False)
             sheets.append([[_tidy(cell) for cell in row] for row in rows])
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"the spreadsheet cannot be read ({error}): save it as xlsx") from None
+        raise InputError(
+            coded(
+                "tournament/bad-spreadsheet",
+                "the spreadsheet cannot be read ({cause}): save it as xlsx",
+                cause=str(error),
+            )
+        ) from None
     return sheets
+
+
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(
+            coded(
+                "tournament/large-spreadsheet",
+                "the spreadsheet is too large: copy the roster into a new one",
+            )
+        )
 
 
 def _decode(data: bytes) -> tuple[str, str]:
@@ -79,7 +106,13 @@ def _decode(data: bytes) -> tuple[str, str]:
         if not marked and (guess := _decode_legacy(data)):
             return guess
         row = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"row {row} is not readable text: save the roster as UTF-8 CSV") from None
+        raise InputError(
+            coded(
+                "tournament/bad-encoding",
+                "row {row} is not readable text: save the roster as UTF-8 CSV",
+                row=row,
+            )
+        ) from None
 
 
 def _decode_legacy(data: bytes) -> tuple[str, str] | None:
@@ -141,8 +174,8 @@ def _parse(text: str, separator: str, strict: bool = True) -> Rows:
     try:
         for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
             if unbalanced and any("\n" in cell for cell in row):
-                raise csv.Error("a quotation mark is not closed")
+                raise csv.Error(coded("tournament/open-quote", "a quotation mark is not closed"))
             rows.append([_tidy(cell) for cell in row])
     except (csv.Error, ValueError) as error:
-        raise InputError(f"row {len(rows) + 1}: {error}") from None
+        raise row_error(len(rows) + 1, str(error)) from None
     return rows

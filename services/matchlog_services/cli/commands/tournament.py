@@ -94,7 +94,7 @@ def _event_json(event: Report, roster: Roster) -> dict[str, Any]:
                 "members": members.get(row.id),
                 "group": row.group or None,
                 "points": row.points,
-                "figures": msgspec.to_builtins(row.figures),
+                "figures": [msgspec.structs.asdict(figure) for figure in row.figures],
             }
             for row in event.standings
         ],

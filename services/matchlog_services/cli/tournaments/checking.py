@@ -11,6 +11,7 @@ from matchlog.log.record import BrokenLog
 from matchlog.tournament.archive import blaming
 from matchlog.tournament.audit import AuditedTournament, audit_tournament
 from matchlog.tournament.reports import shapes
+from matchlog.tournament.reports.encoding import to_data
 from matchlog_services.cli.checking import (
     Report,
     Terms,
@@ -40,7 +41,7 @@ def _report(audited: AuditedTournament, terms: Terms) -> Report:
     require_promised(audited.report.seed_hash, terms)
     return {
         "passed": True,
-        "tournament": msgspec.to_builtins(audited.report),
+        "tournament": to_data(audited.report),
         "entries": audited.entry_count,
         "matches": list(audited.matches),
         "public_keys": [key.hex() for key in audited.public_keys],

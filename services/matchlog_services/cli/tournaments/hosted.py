@@ -1,6 +1,5 @@
 """The commands that set a tournament up on a server, and those that look at one."""
 
-import json
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from matchlog.core.text import quote
 from matchlog.log.export import SUFFIX
 from matchlog.log.identifiers import clean_name
 from matchlog.tournament.commands.registration import Registration
+from matchlog.tournament.reports.encoding import to_data
 from matchlog.tournament.reports.shapes import Report
 from matchlog.tournament.settings import DUPLICATE, Settings
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
@@ -183,7 +183,7 @@ async def _show(session: Session) -> None:
 
 def _print_next_step(session: Session) -> None:
     if session.arguments.json:
-        print_json(json.loads(session.view.report_json))
+        print_json(to_data(session.event))
     elif session.view.staff:
         event = session.event
         warn(event.warnings)

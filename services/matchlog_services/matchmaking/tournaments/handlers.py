@@ -1,11 +1,13 @@
 """TournamentService."""
 
 import asyncio
+import json
 import secrets
 from functools import partial
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import unknown
+from matchlog.core.wording import as_data
 from matchlog.log.deal import SEED_BYTES, commit
 from matchlog.log.identifiers import check_request_id
 from matchlog.log.signing import Signer
@@ -82,6 +84,7 @@ class TournamentService:
             columns=roster.columns,
             ignored=roster.ignored,
             warnings=roster.warnings,
+            wording_json=json.dumps(as_data([roster.source, *roster.warnings])),
         )
 
     async def direct_tournament(

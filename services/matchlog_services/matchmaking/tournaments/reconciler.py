@@ -7,12 +7,14 @@ Every step is harmless when it is repeated or comes late, so replicas need not a
 
 import asyncio
 import contextlib
+import json
 from dataclasses import dataclass
 from functools import partial
 
 import structlog
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import as_data
 from matchlog.log.identifiers import derive_match_id
 from matchlog.log.signing import Signer
 from matchlog.runtime.auth.staff import ORGANIZER
@@ -65,7 +67,12 @@ class Director:
 
     def questions(self) -> list[DeskQuestion]:
         return [
-            DeskQuestion(match=key, ruling=asked.ruled.ruling, problem=asked.problem)
+            DeskQuestion(
+                match=key,
+                ruling=asked.ruled.ruling,
+                problem=asked.problem,
+                wording_json=json.dumps(as_data(asked.problem)),
+            )
             for key, asked in self._questions.items()
             if asked.ruled is self.sightings[key].desk_result
             and asked.correction is orders.last_correction(self.log.live, key)

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-import msgspec
-
 from matchlog.log.redactions import HIDDEN_TEXT, Redactions
 from matchlog.runtime.clock import wall_ms
 from matchlog.tournament import Tournament
 from matchlog.tournament.commands.scheduling import seated
+from matchlog.tournament.reports.encoding import page_json
 from matchlog.tournament.reports.report import report
 from matchlog.tournament.reports.shapes import Report
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
@@ -25,7 +24,7 @@ class _Edition:
 
     @cached_property
     def json(self) -> str:
-        return msgspec.json.encode(self.report).decode()
+        return page_json(self.report)
 
 
 class Views:
