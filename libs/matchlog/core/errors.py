@@ -1,4 +1,4 @@
-"""The errors that a user can cause and mend. Anything else that is raised is a bug."""
+"""The errors that a user can cause and fix. Anything else that is raised is a bug."""
 
 from matchlog.core.wording import coded
 
@@ -12,7 +12,12 @@ class NotationError(InputError):
 
 
 class UnsupportedError(InputError):
-    """Input that may be sound, but needs a game or a version that is not installed."""
+    """Input that may be valid, but needs a game or a version that is not installed."""
+
+
+def require(condition: bool, problem: str) -> None:
+    if not condition:
+        raise InputError(problem)
 
 
 def check_seat_number(seat: int, players: int) -> None:

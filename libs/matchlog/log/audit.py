@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from matchlog.core.wording import coded
 from matchlog.log.export import Export, parse_export
 from matchlog.log.history import History
-from matchlog.log.record import BrokenLog, Record
+from matchlog.log.record import BrokenLog, Record, check_index
 from matchlog.log.signing import BadSignature, sha256, verify
 from matchlog.v1.log_pb2 import Entry, Trailer
 from matchlog.v1.tournament_log_pb2 import TournamentEntry
@@ -20,7 +21,7 @@ class Audited:
 
     @property
     def public_key(self) -> bytes:
-        """Whose word it is. Anyone can make a key, so compare it with the server's."""
+        """The key that signed it. Anyone can make a key, so compare it with the server's."""
         return self.export.trailer.public_key
 
 
@@ -30,38 +31,54 @@ def audit(data: bytes) -> Audited:
 
 
 def audit_export(export: Export) -> Audited:
-    count = len(export.entries)
     try:
         trailer = verify(export.trailer, Trailer)
     except BadSignature:
-        raise BrokenLog(None, f"the trailer after entry {count - 1} is wrongly signed") from None
+        problem = coded(
+            "trailer-wrongly-signed",
+            "the trailer after entry {last} is wrongly signed",
+            last=len(export.entries) - 1,
+        )
+        raise BrokenLog(None, problem) from None
     entries = [Record.decode(data, index).entry for index, data in enumerate(export.entries)]
-    # Before any rule is asked, or damage could pass for a game or a version that is not installed.
+    # Check the chain first, or damage could be reported as a game or version that is not installed.
     check_chain(export.entries, entries, trailer)
     history = History.read(export.entries)
     info = history.head.info
     if info.match_id != trailer.match_id:
-        raise BrokenLog(None, "the trailer was signed for another match")
+        raise BrokenLog(
+            None, coded("trailer-other-match", "the trailer was signed for another match")
+        )
     if info.commitment.public_key != export.trailer.public_key:
-        raise BrokenLog(None, "the trailer is signed by another key than the one that dealt")
+        raise BrokenLog(
+            None,
+            coded(
+                "trailer-other-key", "the trailer is signed by another key than the one that dealt"
+            ),
+        )
     return Audited(export, history)
 
 
 def check_chain(
     stored: Sequence[bytes], entries: Sequence[Entry | TournamentEntry], trailer: Trailer
 ) -> None:
-    """Walks back from the signed end, so that the entry that is named is one that was changed."""
+    """Checks the hashes backwards from the trailer, so that an error names the changed entry."""
     for index, entry in enumerate(entries):
-        if entry.index != index:
-            raise BrokenLog(index, f"entry {entry.index} is in its place")
-    if len(entries) < trailer.entry_count or not entries:
-        raise BrokenLog(
-            len(entries), f"it is missing: the server signed {trailer.entry_count} entries"
+        check_index(entry.index, index)
+    count = trailer.entry_count
+    if len(entries) < count or not entries:
+        problem = coded(
+            "entry-missing", "it is missing: the server signed {count} entries", count=count
         )
-    if len(entries) > trailer.entry_count:
-        raise BrokenLog(trailer.entry_count, "it comes after the last that the server signed")
+        raise BrokenLog(len(entries), problem)
+    if len(entries) > count:
+        raise BrokenLog(
+            count, coded("entry-unsigned", "it comes after the last that the server signed")
+        )
     signed_hash = trailer.last_hash
     for entry in reversed(entries):
         if sha256(stored[entry.index]) != signed_hash:
-            raise BrokenLog(entry.index, "it is not the entry that the server signed")
+            raise BrokenLog(
+                entry.index, coded("entry-changed", "it is not the entry that the server signed")
+            )
         signed_hash = entry.previous_hash

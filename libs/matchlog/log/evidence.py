@@ -1,7 +1,7 @@
-"""Holds a log against a player's receipts.
+"""Checks a log against a player's receipts.
 
-A sound log shows only that its signer could have written it. A receipt shows what the same signer
-said at the time, so one that the log does not bear out proves that two histories were signed.
+A valid log shows only that its signer could have written it. A receipt shows what the same signer
+said at the time, so a receipt that contradicts the log proves that two histories were signed.
 """
 
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def parse_evidence(text: str) -> Evidence:
 def check_evidence(
     audited: Audited, evidence: Evidence, server_keys: Sequence[bytes] = ()
 ) -> list[Record]:
-    """Returns each receipt's entry. Raises BrokenLog if the log does not bear one out.
+    """Returns each receipt's entry. Raises BrokenLog if the log contradicts one.
 
     Receipts that are not the server's, or not for this match, prove nothing and are InputError.
     """
@@ -72,7 +72,7 @@ def _genuine(
     if statement.match_id != audited.history.head.info.match_id:
         raise InputError(f"a {what} is for another match, {quote(statement.match_id)}")
     if signed.public_key != audited.public_key:
-        if signed.public_key in server_keys:  # A match keeps one key all its life.
+        if signed.public_key in server_keys:  # A match never changes its key.
             raise BrokenLog(None, f"{_PROOF}: the player's {what} has another of its keys")
         raise InputError(
             f"a {what} is signed by the key {signed.public_key.hex()}, and the log by "
@@ -84,7 +84,7 @@ def _genuine(
 def _contradiction(
     records: Sequence[Record], receipt: Receipt, later: Sequence[Receipt]
 ) -> BrokenLog:
-    """Says how the log differs from the first receipt that it does not bear out."""
+    """Says how the log differs from the first receipt that it contradicts."""
     said = f"seat {receipt.seat}'s {quote(receipt.action)} at {receipt.match_time_ms} ms"
     # An honest receipt that is newer than the export always falls here, whatever its request id.
     if receipt.match_time_ms >= records[-1].entry.match_time_ms:
@@ -97,8 +97,8 @@ def _contradiction(
         return BrokenLog(None, f"{_PROOF}: {said} has a receipt, and was dropped from the log")
 
     logged, index = receipt_for(receipt.match_id, receipt.seat, record), record.entry.index
-    followers = (_same_request(records, one) for one in later)
-    if any(one and one.entry.index < index for one in followers):
+    later_records = (_same_request(records, one) for one in later)
+    if any(one and one.entry.index < index for one in later_records):
         how = "the log has it after an action that was sent later"
     elif logged.action != receipt.action:
         how = f"the log has {quote(logged.action)}"

@@ -1,8 +1,8 @@
 """The exported file: a header, one line for each entry, and a signed trailer.
 
-It is read strictly. Apart from line ends there is one way to write each log, so any other change
-to a file shows. Each line repeats its entry's index and hash, so that damage is pinned on the entry
-that has it rather than on the next.
+Parsing is strict: apart from line ends, each log has one valid spelling, so any other change to a
+file is detected. Each line repeats its entry's index and hash, so that an error names the damaged
+entry rather than the one after it.
 """
 
 import base64
@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.log.record import BrokenLog
 from matchlog.log.signing import sha256
 from matchlog.v1.log_pb2 import Signed
@@ -30,8 +31,12 @@ class CutOff(BrokenLog):
     """A file that ends before its trailer does."""
 
     def __init__(self, index: int | None, problem: str, entries: Sequence[bytes]) -> None:
-        whole = f"it is whole up to entry {len(entries) - 1}" if entries else "no entry is whole"
-        super().__init__(index, f"{problem}; {whole}")
+        whole = coded("nothing-whole", "no entry is whole")
+        if entries:
+            whole = coded("whole-up-to", "it is whole up to entry {last}", last=len(entries) - 1)
+        super().__init__(
+            index, coded("export-cut-off", "{cause}; {whole}", cause=problem, whole=whole)
+        )
         self.entries = entries
 
 
@@ -55,7 +60,12 @@ def parse_export(data: bytes, header: bytes = HEADER) -> Export:
     check_size(data)
     first, *lines = data.rstrip(b"\r\n").splitlines() or [b""]
     if first == TOURNAMENT_HEADER != header:
-        raise InputError("this is a tournament's export, which only `matchlog audit` reads")
+        raise InputError(
+            coded(
+                "export-of-tournament",
+                "this is a tournament's export, which only `matchlog audit` reads",
+            )
+        )
     if first != header:
         raise BrokenLog(None, _wrong_header(first, header))
     entries: list[bytes] = []
@@ -63,22 +73,36 @@ def parse_export(data: bytes, header: bytes = HEADER) -> Export:
         if line.startswith(_TRAILER):
             trailer = _read_trailer(line, entries)
             if len(lines) > len(entries) + 1:
-                raise BrokenLog(len(entries), "a line follows the trailer")
+                raise BrokenLog(
+                    len(entries), coded("line-after-trailer", "a line follows the trailer")
+                )
             return Export(entries, trailer)
         entries.append(_read_entry(line, entries, last=len(entries) + 1 == len(lines)))
-    raise CutOff(len(entries), "the file is cut off before it, with no signed trailer", entries)
+    raise CutOff(
+        len(entries),
+        coded("no-trailer", "the file is cut off before it, with no signed trailer"),
+        entries,
+    )
 
 
 def check_size(data: bytes) -> None:
     if len(data) > MAX_EXPORT_BYTES:
-        raise InputError(f"an export is at most {MAX_EXPORT_BYTES >> 20} MiB")
+        raise InputError(
+            coded("export-too-large", "an export is at most {mib} MiB", mib=MAX_EXPORT_BYTES >> 20)
+        )
 
 
 def _wrong_header(first: bytes, header: bytes) -> str:
     if first.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "an editor has added a byte order mark; an export must stay as it was written"
-    expected = header.decode()
-    return f"line 1 is not '{expected}': this is no export, a damaged one, or of a newer format"
+        return coded(
+            "export-has-bom",
+            "an editor has added a byte order mark; an export must stay as it was written",
+        )
+    return coded(
+        "export-wrong-header",
+        "line 1 is not '{header}': this is no export, a damaged one, or of a newer format",
+        header=header.decode(),
+    )
 
 
 def _entry_line(index: int, data: bytes) -> bytes:
@@ -87,14 +111,31 @@ def _entry_line(index: int, data: bytes) -> bytes:
 
 def _read_entry(line: bytes, before: Sequence[bytes], *, last: bool) -> bytes:
     index, found = len(before), _ENTRY_LINE.fullmatch(line)
+    line_number = index + 2  # Counted from 1, after the header.
     data = _from_base64(found[3]) if found else None
     if not found or data is None or sha256(data).hex().encode() != found[2]:
         if last:
-            raise CutOff(index, f"the file is cut off or damaged on line {index + 2}", before)
-        raise BrokenLog(index, f"the entry is damaged on line {index + 2}")
+            raise CutOff(
+                index,
+                coded(
+                    "last-line-damaged",
+                    "the file is cut off or damaged on line {line}",
+                    line=line_number,
+                ),
+                before,
+            )
+        raise BrokenLog(
+            index, coded("line-damaged", "the entry is damaged on line {line}", line=line_number)
+        )
     if int(found[1]) != index:
         raise BrokenLog(
-            index, f"it is missing or moved: line {index + 2} has entry {int(found[1])}"
+            index,
+            coded(
+                "line-misplaced",
+                "it is missing or moved: line {line} has entry {found}",
+                line=line_number,
+                found=int(found[1]),
+            ),
         )
     return data
 
@@ -103,7 +144,7 @@ def _read_trailer(line: bytes, entries: Sequence[bytes]) -> Signed:
     found = _TRAILER_LINE.fullmatch(line)
     body = _from_base64(found[3]) if found else None
     if not found or body is None:
-        raise CutOff(None, "the trailer is cut off or damaged", entries)
+        raise CutOff(None, coded("trailer-damaged", "the trailer is cut off or damaged"), entries)
     key, signature = (bytes.fromhex(found[group].decode()) for group in (1, 2))
     return Signed(body=body, public_key=key, signature=signature)
 

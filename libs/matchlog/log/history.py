@@ -1,4 +1,4 @@
-"""A whole log in memory: it is extended by writing or by checked reading, and can be sought."""
+"""A whole log in memory. It validates each entry that is added, and gives any past state."""
 
 import bisect
 import secrets
@@ -6,19 +6,20 @@ from collections.abc import Iterable, Iterator
 from typing import Self
 
 from matchlog.core.errors import InputError, UnsupportedError
+from matchlog.core.wording import coded
 from matchlog.log.match import Match
-from matchlog.log.record import SALT_BYTES, BrokenLog, Record
+from matchlog.log.record import SALT_BYTES, BrokenLog, Record, check_index
 from matchlog.v1.log_pb2 import Entry
 
 CHECKPOINT_ENTRIES = 128
-"""Seeking plays at most this many entries again, however long the match."""
+"""Seeking replays at most this many entries, however long the match."""
 
 _DERIVED = {
-    "refusal": "verdict",
+    "refusal": coded("noun-verdict", "verdict"),
     "effects": "effects",
-    "result": "result",
-    "position_hash": "position",
-    "deadline_ms": "deadline",
+    "result": coded("noun-result", "result"),
+    "position_hash": coded("noun-position", "position"),
+    "deadline_ms": coded("noun-deadline", "deadline"),
 }
 
 
@@ -30,9 +31,9 @@ class History:
     def __init__(self) -> None:
         self.records: list[Record] = []
         self.seating_entries = 0
-        """How many come before the deal or, as at a forfeit, before a result without one."""
-        self._checkpoints: list[Match] = []
-        self._last_sought: Match | None = None
+        """How many entries come before the deal, or before the result if there was no deal."""
+        self._snapshots: list[Match] = []
+        self._last_seek: Match | None = None
         self._taken_back_to: dict[int, Match] = {}
         self._requests: dict[tuple[object, ...], int] = {}
 
@@ -55,21 +56,20 @@ class History:
         return Record.encode(entry)
 
     def extend(self, data: bytes) -> None:
-        """Adds a stored entry, having played its cause again. Raises BrokenLog if they differ."""
+        """Replays a stored entry and adds it. Raises BrokenLog if the outcome differs."""
         index = len(self)
         record = Record.decode(data, index)
-        if record.entry.index != index:
-            raise BrokenLog(index, f"entry {record.entry.index} is in its place")
+        check_index(record.entry.index, index)
         if record.entry.previous_hash != self._last_hash():
-            raise BrokenLog(index, "it does not follow from the entry before")
+            raise BrokenLog(
+                index, coded("entry-unchained", "it does not follow from the entry before")
+            )
         if record.entry.HasField("action") and self.find(record.entry):
-            raise BrokenLog(index, "its request was judged before")
+            raise BrokenLog(index, coded("request-repeated", "its request was judged before"))
         again = cause_of(record.entry)
         self._judge(again)
         if again != record.entry:
-            part = difference(record.entry, again)
-            verb = "are not the ones" if part == "effects" else "is not the one"
-            raise BrokenLog(index, f"its {part} {verb} that the rules give")
+            raise BrokenLog(index, _mismatch(difference(record.entry, again)))
         self.commit(record)
 
     def commit(self, record: Record) -> None:
@@ -79,7 +79,7 @@ class History:
         if entry.index == self.seating_entries:
             self.seating_entries += not (entry.position_hash or entry.HasField("result"))
         if entry.index % CHECKPOINT_ENTRIES == 0:
-            self._checkpoints.append(self.head.copy())
+            self._snapshots.append(self.head.copy())
         if entry.HasField("forked"):
             self._requests.clear()
         if entry.request_id:
@@ -92,12 +92,12 @@ class History:
 
     def at(self, index: int) -> Match:
         """A copy of the match as it was after one entry."""
-        self._last_sought = next(self.walk(checked_index(index, len(self))))
-        return self._last_sought.copy()
+        self._last_seek = next(self.walk(checked_index(index, len(self))))
+        return self._last_seek.copy()
 
     def walk(self, start: int = 0) -> Iterator[Match]:
         """The match after each entry from `start` on: one object, changed as the walk goes on."""
-        match, nearer = self._checkpoints[start // CHECKPOINT_ENTRIES], self._last_sought
+        match, nearer = self._snapshots[start // CHECKPOINT_ENTRIES], self._last_seek
         # Spectators behind a delay ask again and again for the same entry, or the next.
         match = (nearer if nearer and match.length < nearer.length <= start + 1 else match).copy()
         while True:
@@ -111,11 +111,11 @@ class History:
 
     def index_before_update(self, seat: int | None, number: int) -> int:
         """An entry at or shortly before the one that gave an audience its update of that number."""
-        later = bisect.bisect_left(self._checkpoints, number, key=lambda at: at.newest_update[seat])
+        later = bisect.bisect_left(self._snapshots, number, key=lambda at: at.newest_update[seat])
         return max(0, later - 1) * CHECKPOINT_ENTRIES
 
     def _past(self, index: int) -> Match:
-        # Kept, or seeking past takebacks to takebacks would take exponential time.
+        # Cached, because replaying nested takebacks would otherwise take exponential time.
         if index not in self._taken_back_to:
             self._taken_back_to[index] = self.at(index)
         return self._taken_back_to[index].copy()
@@ -126,7 +126,7 @@ class History:
     def _judge(self, entry: Entry) -> None:
         if not self.records:
             if not entry.HasField("opened"):
-                raise BrokenLog(0, "it does not open a match")
+                raise BrokenLog(0, coded("entry-not-opening", "it does not open a match"))
             try:
                 self.head = Match(entry.opened)
             except UnsupportedError:
@@ -138,8 +138,21 @@ class History:
 
 def checked_index(index: int, count: int) -> int:
     if not 0 <= index < count:
-        raise InputError(f"there is no entry {index}: the entries are 0 to {count - 1}")
+        raise InputError(
+            coded(
+                "entry-out-of-range",
+                "there is no entry {index}: the entries are 0 to {last}",
+                index=index,
+                last=count - 1,
+            )
+        )
     return index
+
+
+def _mismatch(part: str | None) -> str:
+    if part == "effects":
+        return coded("effects-differ", "its effects are not the ones that the rules give")
+    return coded("outcome-differs", "its {part} is not the one that the rules give", part=part)
 
 
 def _request_key(entry: Entry) -> tuple[object, ...]:
@@ -147,7 +160,7 @@ def _request_key(entry: Entry) -> tuple[object, ...]:
 
 
 def cause_of(entry: Entry) -> Entry:
-    """A copy without what follows from the cause."""
+    """A copy of an entry without the fields that `Match.judge` derives from its cause."""
     bare = Entry()
     bare.CopyFrom(entry)
     for name in _DERIVED:
@@ -156,7 +169,7 @@ def cause_of(entry: Entry) -> Entry:
 
 
 def difference(stored: Entry, again: Entry) -> str | None:
-    """The first thing that follows from the cause and differs, as a word."""
+    """The noun for the first derived field in which two entries differ."""
     was, should_be = (
         {field.name: value for field, value in entry.ListFields()} for entry in (stored, again)
     )

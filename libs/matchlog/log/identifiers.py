@@ -7,6 +7,7 @@ import unicodedata
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import is_printable, quote
+from matchlog.core.wording import coded
 
 MAX_NAME_CHARS = 40
 
@@ -15,7 +16,7 @@ _REQUEST_ID = re.compile(r"[A-Za-z0-9_.:-]{1,64}")
 
 
 def derive_match_id(game: str, actor: str, request_id: str) -> str:
-    """The same request always makes the same match. The game's name in it routes its requests."""
+    """A repeated request gives the same id. It starts with the game's name, for routing."""
     digest = hashlib.sha256(f"matchlog match\n{actor}\n{request_id}".encode()).digest()
     return f"{game}-{base64.b32encode(digest)[:12].decode().lower()}"
 
@@ -28,20 +29,38 @@ def game_of(match_id: str) -> str:
     """The game that a match's id names. Raises InputError if it is no such id."""
     found = _MATCH_ID.fullmatch(match_id)
     if not found:
-        raise InputError(f"{quote(match_id)} is not a match id, such as volt-k3x7qm2a5tze")
+        text = quote(match_id)
+        raise InputError(
+            coded(
+                "not-a-match-id", "{text} is not a match id, such as volt-k3x7qm2a5tze", text=text
+            )
+        )
     return found["game"]
 
 
 def check_request_id(request_id: str) -> None:
     if not _REQUEST_ID.fullmatch(request_id):
-        raise InputError("a request id is needed: 1 to 64 letters, digits or any of _.:-")
+        raise InputError(
+            coded(
+                "bad-request-id", "a request id is needed: 1 to 64 letters, digits or any of _.:-"
+            )
+        )
 
 
 def clean_name(name: str) -> str:
     """A person's name as it is stored: composed, and without spaces around it."""
     name = unicodedata.normalize("NFC", name).strip()
     if not 1 <= len(name) <= MAX_NAME_CHARS:
-        raise InputError(f"a name has 1 to {MAX_NAME_CHARS} characters, not {len(name)}")
+        most, size = MAX_NAME_CHARS, len(name)
+        raise InputError(
+            coded(
+                "name-length", "a name has 1 to {most} characters, not {size}", most=most, size=size
+            )
+        )
     if not is_printable(name):
-        raise InputError(f"the name {quote(name)} holds a control character")
+        raise InputError(
+            coded(
+                "name-not-printable", "the name {name} holds a control character", name=quote(name)
+            )
+        )
     return name

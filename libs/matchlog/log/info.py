@@ -1,9 +1,7 @@
-"""A match's life, read off its entries with no game loaded: waiting, playing, over, released."""
-
-from collections.abc import Iterable
+"""Folds entries into a `MatchInfo`, the match's public facts, with no game loaded."""
 
 from matchlog.log.identifiers import game_of
-from matchlog.v1.log_pb2 import Entry, Forked, Opened, Person, Ruling, SeatPlan
+from matchlog.v1.log_pb2 import Entry, Forked, Opened, Person, Ruling
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo, SeatInfo
 
 
@@ -99,9 +97,5 @@ def _begin(info: MatchInfo, entry: Entry, start: Opened | Forked) -> None:
     info.created_ms = entry.wall_time_ms
     info.commitment.CopyFrom(start.commitment)
     del info.seats[:], info.arbiters[:], info.calling_seats[:]
-    info.seats.extend(_empty_seats(start.seats))
+    info.seats.extend(SeatInfo(plan=plan) for plan in start.seats)
     info.arbiters.extend(start.arbiters)
-
-
-def _empty_seats(plans: Iterable[SeatPlan]) -> list[SeatInfo]:
-    return [SeatInfo(plan=plan) for plan in plans]

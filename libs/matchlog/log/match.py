@@ -1,8 +1,8 @@
 """The state of a match after some entry, and the one function that takes it to the next.
 
-A writer and an auditor both go through `judge`. It takes an entry's cause and stamp, checks that
-they may come next, and fills in all that follows from them. The writer then stores the entry; the
-auditor compares it with the one that was stored. What `judge` holds to:
+A writer and an auditor both call `judge`. It takes an entry's cause and time stamp, checks that
+they may come next, and fills in the fields derived from them. The writer then stores the entry; the
+auditor compares it with the one that was stored. `judge` keeps these invariants:
 
 - Match time never goes back, and stands still while a seat is empty or an arbiter has paused it.
 - No entry is stamped past the deadline of the one before, and no action at it: the time-out comes
@@ -16,9 +16,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from matchlog.core.catalog import find_game, open_table, parse_options
-from matchlog.core.errors import InputError, UnsupportedError, check_seat_number
+from matchlog.core.errors import InputError, UnsupportedError, check_seat_number, require
 from matchlog.core.facts import Effect, Refusal
 from matchlog.core.game import DEAL_BYTES, AnyGame, AnyPosition, Table
+from matchlog.core.wording import coded
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commitment_to, mix_deal
 from matchlog.log.identifiers import clean_name, game_of, is_match_id
 from matchlog.log.info import is_arbiter, is_full, is_running, note_entry
@@ -49,24 +50,31 @@ HELD = Refusal("match/held")
 class SeatState:
     randomness: bytes = b""
     time_out_update: int = 0
-    """The number of the seat's update that told of the latest time-out or takeback."""
+    """The number of the seat's update that reported the latest time-out or takeback."""
     silent_since_time_out: bool = False
 
 
 def parse_action(game: AnyGame, text: str) -> Any:
     """Returns the game's action, or RESIGN. Raises InputError for anything else."""
     if len(text) > MAX_ACTION_CHARS:
-        raise InputError(f"an action has at most {MAX_ACTION_CHARS} characters, not {len(text)}")
+        raise InputError(
+            coded(
+                "action-too-long",
+                "an action has at most {most} characters, not {size}",
+                most=MAX_ACTION_CHARS,
+                size=len(text),
+            )
+        )
     return RESIGN if text.strip().lower() == RESIGN else game.parse(text)
 
 
 def is_visible(entry: Entry, seat: int | None) -> bool:
     """Whether an entry gives an update to a seat or, with None, to the spectators."""
-    seats = _kept_to(entry)
+    seats = _private_to(entry)
     return seats is None or seat in seats
 
 
-def _kept_to(entry: Entry) -> set[int] | None:
+def _private_to(entry: Entry) -> set[int] | None:
     """The only seats that may know of an entry. None if everyone may."""
     cause = entry.WhichOneof("cause")
     if cause != "action" or entry.HasField("result"):
@@ -86,7 +94,13 @@ class Match:
 
     def __init__(self, opened: Opened) -> None:
         if opened.format_version > FORMAT_VERSION:
-            raise UnsupportedError(f"log format {opened.format_version} needs a newer matchlog")
+            raise UnsupportedError(
+                coded(
+                    "newer-log-format",
+                    "log format {version} needs a newer matchlog",
+                    version=opened.format_version,
+                )
+            )
         game, players = find_game(opened.game), len(opened.seats)
         options = parse_options(opened.options_json)
         self.table: Table[Any] = open_table(game, players, options, opened.rules_version)
@@ -125,14 +139,14 @@ class Match:
         return entry.deadline_ms if entry.HasField("deadline_ms") else None
 
     def time_at(self, wall_ms: int) -> int:
-        """The match time at a wall time. A clock that is behind the last writer's adds none."""
+        """The match time at a wall time. It never goes back, even if the wall clock does."""
         entry = self.last.entry
         if not is_running(self.info):
             return entry.match_time_ms
         return min(entry.match_time_ms + max(0, wall_ms - entry.wall_time_ms), _LAST_TIME_MS)
 
     def shown_time_at(self, wall_ms: int) -> int:
-        """What clients' clocks show, which stop at the end."""
+        """The time that clients show. It stops when the match ends."""
         return self.ended_ms if self.info.stage == STAGE_OVER else self.time_at(wall_ms)
 
     def stamp(self, wall_ms: int) -> Entry:
@@ -156,18 +170,35 @@ class Match:
 
     def judge(self, entry: Entry, past: Past) -> None:
         """Applies the cause, and fills in what follows. After an error the match is unusable."""
-        cause = entry.WhichOneof("cause")
+        cause, index = entry.WhichOneof("cause"), self.length
         if cause is None:
-            raise UnsupportedError(f"entry {self.length} has a cause that needs a newer matchlog")
+            raise UnsupportedError(
+                coded(
+                    "newer-cause",
+                    "entry {index} has a cause that needs a newer matchlog",
+                    index=index,
+                )
+            )
         if cause == "ruling" and entry.ruling.WhichOneof("kind") is None:
-            raise UnsupportedError(f"entry {self.length} has a ruling that needs a newer matchlog")
-        self._require((cause == "opened") == (self.length == 0), "only entry 0 opens the match")
-        if self.length:
-            self._check_stamp(entry, cause)
+            raise UnsupportedError(
+                coded(
+                    "newer-ruling",
+                    "entry {index} has a ruling that needs a newer matchlog",
+                    index=index,
+                )
+            )
         try:
+            if (cause == "opened") != (index == 0):
+                raise InputError(coded("opened-twice", "only entry 0 opens the match"))
+            if index:
+                self._check_stamp(entry, cause)
             outcome = self._apply(entry, cause, past)
-        except (InputError, BadSignature) as error:
-            raise BrokenLog(self.length, str(error)) from None
+        except InputError as error:
+            raise BrokenLog(index, str(error)) from None
+        except BadSignature:
+            raise BrokenLog(
+                index, coded("commitment-wrongly-signed", "the commitment's signature is wrong")
+            ) from None
 
         if isinstance(outcome, Refusal):
             entry.refusal.CopyFrom(store_refusal(outcome))
@@ -188,7 +219,7 @@ class Match:
         self.length += 1
         if entry.HasField("result"):
             self.ended_ms = entry.match_time_ms
-        seats = _kept_to(entry)
+        seats = _private_to(entry)
         self.notified = [one for one in self.newest_update if seats is None or one in seats]
         for audience in self.notified:
             self.newest_update[audience] += 1
@@ -202,44 +233,72 @@ class Match:
                 seat.silent_since_time_out = True
 
     def _check_stamp(self, entry: Entry, cause: str) -> None:
-        now_ms, before_ms = entry.match_time_ms, self.last.entry.match_time_ms
-        self._require(now_ms >= before_ms, f"time runs back from {before_ms} to {now_ms} ms")
-        self._require(now_ms <= _LAST_TIME_MS, "its time is beyond any match's")
-        if not is_running(self.info):
-            self._require(now_ms == before_ms, "time passed while it should have stood still")
-        if self.deadline_ms is not None:
-            in_time = now_ms < self.deadline_ms if cause == "action" else now_ms <= self.deadline_ms
-            self._require(
-                in_time, f"it is stamped {now_ms} ms; {self.deadline_ms} was the deadline"
+        # This runs for every entry, so it avoids `require`, which builds its message beforehand.
+        now, before, deadline = entry.match_time_ms, self.last.entry.match_time_ms, self.deadline_ms
+        if now < before:
+            raise InputError(
+                coded(
+                    "time-runs-back",
+                    "time runs back from {before} to {now} ms",
+                    before=before,
+                    now=now,
+                )
+            )
+        if now > _LAST_TIME_MS:
+            raise InputError(coded("time-too-large", "its time is beyond any match's"))
+        if now != before and not is_running(self.info):
+            raise InputError(
+                coded("time-ran-in-pause", "time passed while it should have stood still")
+            )
+        if deadline is not None and (now >= deadline if cause == "action" else now > deadline):
+            raise InputError(
+                coded(
+                    "past-deadline",
+                    "it is stamped {now} ms; {deadline} was the deadline",
+                    now=now,
+                    deadline=deadline,
+                )
             )
 
     def _apply(self, entry: Entry, cause: str, past: Past) -> Sequence[Effect] | Refusal:
         stage = self.info.stage
         match cause:
             case "opened":
-                self._require(len(self.seed) == SEED_BYTES, f"the seed is not {SEED_BYTES} bytes")
-                self._require(entry.match_time_ms == 0, "match time does not start at 0")
-                self._require(entry.opened.format_version > 0, "it has no format version")
+                require(
+                    len(self.seed) == SEED_BYTES,
+                    coded("seed-length", "the seed is not {size} bytes", size=SEED_BYTES),
+                )
+                require(
+                    entry.match_time_ms == 0,
+                    coded("time-not-zero", "match time does not start at 0"),
+                )
+                require(
+                    entry.opened.format_version > 0,
+                    coded("no-format-version", "it has no format version"),
+                )
                 alone = entry.opened.shared_deal and not entry.opened.tournament_id
-                self._require(not alone, "it shares no event's deal")
+                require(not alone, coded("shared-deal-alone", "it shares no event's deal"))
                 self._check_start(entry.opened)
             case "forked":
-                self._require(stage != STAGE_OVER, "a match that is over cannot be forked")
+                require(
+                    stage != STAGE_OVER,
+                    coded("fork-after-end", "a match that is over cannot be forked"),
+                )
                 self._fork(entry.forked)
             case "handed_over":
-                self._require(self._rerunning, "there is no rerun to end")
+                require(self._rerunning, coded("no-rerun", "there is no rerun to end"))
                 self._rerunning = False
             case "joined":
                 self._join(entry)
             case "dealt":
-                self._require(self._awaits_deal(), "it is no time to deal")
+                require(self._awaits_deal(), coded("deal-not-due", "it is no time to deal"))
                 self.position, effects = self.table.game.start(self.table, self.deal, {})
                 return effects
             case "action":
                 return self._act(entry.action, entry)
             case "timed_out":
                 due = stage == STAGE_PLAYING and entry.match_time_ms == self.deadline_ms
-                self._require(due, "no clock ran out at that time")
+                require(due, coded("time-out-not-due", "no clock ran out at that time"))
                 assert self.position
                 return self.position.expire()
             case "called":
@@ -247,43 +306,74 @@ class Match:
             case "ruling":
                 return apply_ruling(self, entry, past)
             case "inspected":
-                self._require(is_arbiter(self.info, entry.actor), "its actor is no arbiter")
+                require(
+                    is_arbiter(self.info, entry.actor),
+                    coded("actor-not-arbiter", "its actor is no arbiter"),
+                )
             case "released":
-                self._require(self._awaits_release(), "it is no time to release the match")
+                require(
+                    self._awaits_release(),
+                    coded("release-not-due", "it is no time to release the match"),
+                )
         return ()
 
     def _check_start(self, start: Opened | Forked) -> None:
-        self._require(game_of(start.match_id) == self.table.game.name, "its id names another game")
-        self._require(len(start.seats) == self.table.players, "the number of seats changed")
+        require(
+            game_of(start.match_id) == self.table.game.name,
+            coded("id-of-other-game", "its id names another game"),
+        )
+        require(
+            len(start.seats) == self.table.players,
+            coded("seat-count-changed", "the number of seats changed"),
+        )
         self._ids |= {start.match_id}
         committed = verify(start.commitment, Commitment)
-        self._require(
+        require(
             committed == commitment_to(start.match_id, self.seed),
-            "the seed is not the one that the server committed to",
+            coded("seed-not-committed", "the seed is not the one that the server committed to"),
         )
 
     def _fork(self, forked: Forked) -> None:
-        # Or a server could fork a match into itself, and deal it afresh under the same id.
-        self._require(forked.match_id not in self._ids, "the fork has no id of its own")
-        self._require(is_match_id(forked.parent_id), "it names no parent")
+        # Otherwise a server could fork a match into itself, and deal it afresh under the same id.
+        require(
+            forked.match_id not in self._ids,
+            coded("fork-id-reused", "the fork has no id of its own"),
+        )
+        require(is_match_id(forked.parent_id), coded("fork-no-parent", "it names no parent"))
         self._check_start(forked)
         self._rerunning = forked.rerun
         if forked.rerun or forked.fresh_deal:
-            self._require(self.position is not None, "the match has not been dealt")
-            self._require(len(forked.fresh_deal) in (0, DEAL_BYTES), "its deal is cut or padded")
+            require(self.position is not None, coded("not-dealt", "the match has not been dealt"))
+            require(
+                len(forked.fresh_deal) in (0, DEAL_BYTES),
+                coded("deal-length", "its deal is cut or padded"),
+            )
         if self.position and forked.fresh_deal:
             self.position.redeal(forked.fresh_deal)
 
     def _join(self, entry: Entry) -> None:
         joined, seats = entry.joined, self.info.seats
         free = joined.seat < len(seats) and not seats[joined.seat].HasField("person")
-        self._require(free and self.info.stage != STAGE_OVER, f"seat {joined.seat} is not free")
+        require(
+            free and self.info.stage != STAGE_OVER,
+            coded("seat-not-free", "seat {seat} is not free", seat=joined.seat),
+        )
         kept_for = seats[joined.seat].plan.person.person_id
-        self._require(kept_for in ("", entry.actor), f"seat {joined.seat} is kept for another")
-        self._require(len(joined.randomness) == RANDOMNESS_BYTES, "its randomness is cut or padded")
-        self._require(clean_name(joined.name) == joined.name, "its name is not in its stored form")
-        self._require(
-            self.info.private or not is_arbiter(self.info, entry.actor), "an arbiter took a seat"
+        require(
+            kept_for in ("", entry.actor),
+            coded("seat-kept-for-another", "seat {seat} is kept for another", seat=joined.seat),
+        )
+        require(
+            len(joined.randomness) == RANDOMNESS_BYTES,
+            coded("randomness-length", "its randomness is cut or padded"),
+        )
+        require(
+            clean_name(joined.name) == joined.name,
+            coded("joined-name-unclean", "its name is not in its stored form"),
+        )
+        require(
+            self.info.private or not is_arbiter(self.info, entry.actor),
+            coded("arbiter-seated", "an arbiter took a seat"),
         )
         if not self.position and not self.info.shared_deal:
             self.seats[joined.seat].randomness = joined.randomness
@@ -292,7 +382,7 @@ class Match:
         self._check_holder(entry, sent.seat)
         action = parse_action(self.table.game, sent.text)
         over = self.info.stage == STAGE_OVER
-        # The game answers for its own end, after which it may still allow chat.
+        # If the game ended by its own rules, let it judge the action: it may still allow chat.
         if over and (action is RESIGN or not self.position or not self.position.result):
             return OVER
         if self.info.stage == STAGE_WAITING or not self.position:
@@ -301,7 +391,7 @@ class Match:
             return HELD
         if action is RESIGN:
             return self.position.resign(sent.seat, entry.match_time_ms)
-        # What was meant for the turn that timed out may be just as legal in the next one.
+        # An action meant for the turn that timed out could also be legal in the next one.
         if (
             sent.HasField("seen_update")
             and sent.seen_update < self.seats[sent.seat].time_out_update
@@ -311,7 +401,10 @@ class Match:
 
     def _check_holder(self, entry: Entry, seat: int) -> None:
         holder = self.info.seats[seat].person.person_id if seat < self.table.players else ""
-        self._require(holder == entry.actor != "", f"its actor does not hold seat {seat}")
+        if not holder or holder != entry.actor:
+            raise InputError(
+                coded("actor-not-seated", "its actor does not hold seat {seat}", seat=seat)
+            )
 
     def _next_deadline(self, now_ms: int) -> int | None:
         if self.position and self.info.stage == STAGE_PLAYING and not self.info.held:
@@ -325,10 +418,6 @@ class Match:
     def _awaits_release(self) -> bool:
         info = self.info
         return info.stage == STAGE_OVER and info.sealed and not (info.private or info.deal_open)
-
-    def _require(self, holds: bool, problem: str) -> None:
-        if not holds:
-            raise BrokenLog(self.length, problem)
 
 
 def check_seat(match: Match, seat: int | None) -> None:

@@ -6,6 +6,7 @@ from typing import Self
 from google.protobuf.message import DecodeError
 
 from matchlog.core.facts import Effect, Refusal, Result
+from matchlog.core.wording import coded
 from matchlog.log.signing import sha256
 from matchlog.v1 import log_pb2
 from matchlog.v1.log_pb2 import Entry
@@ -15,10 +16,11 @@ SALT_BYTES = 16
 
 
 class BrokenLog(Exception):
-    """A log that no honest server could have written, or a damaged copy of one."""
+    """A log that breaks the rules or the format: it is forged or damaged."""
 
     def __init__(self, index: int | None, problem: str) -> None:
-        super().__init__(problem if index is None else f"entry {index}: {problem}")
+        located = coded("at-entry", "entry {index}: {cause}", index=index, cause=problem)
+        super().__init__(problem if index is None else located)
         self.index = index
         self.problem = problem
 
@@ -41,7 +43,16 @@ class Record:
         try:
             return cls(data, sha256(data), Entry.FromString(data))
         except DecodeError:
-            raise BrokenLog(index, "its bytes are not an entry") from None
+            raise BrokenLog(
+                index, coded("entry-unreadable", "its bytes are not an entry")
+            ) from None
+
+
+def check_index(found: int, index: int) -> None:
+    if found != index:
+        raise BrokenLog(
+            index, coded("entry-misplaced", "entry {found} is in its place", found=found)
+        )
 
 
 def store_effect(effect: Effect) -> log_pb2.Effect:

@@ -1,4 +1,4 @@
-"""What is kept from view. It changes what is shown, never what is stored or exported."""
+"""Hidden names, chat and boards. They change what is shown, never what is stored or exported."""
 
 from dataclasses import dataclass, replace
 
@@ -17,7 +17,7 @@ class Redactions:
     boards_hidden: bool = False
 
     def for_match(self, info: MatchInfo) -> "Redactions":
-        """For one match as it is now, which decides for its past updates too."""
+        """Adds whether a match's boards are hidden now, which applies to its past updates too."""
         return replace(self, boards_hidden=True) if info.boards_hidden else self
 
     def names(self, info: MatchInfo) -> list[str]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from matchlog.core.errors import InputError
+from matchlog.core.errors import InputError, require
 from matchlog.core.facts import Effect
 from matchlog.core.game import DEAL_BYTES, AnyPosition
 from matchlog.core.text import is_printable
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import clean_name
 from matchlog.log.info import is_arbiter
 from matchlog.v1.log_pb2 import Entry, Result, Ruling, Substitution
@@ -34,44 +35,75 @@ def may_rule(info: MatchInfo, person_id: str) -> bool:
 def check_ruling(match: Match, ruling: Ruling, past: Past) -> None:
     """Raises InputError, with the cause, unless the ruling can be made now. It changes nothing."""
     kind, info = ruling.WhichOneof("kind"), match.info
-    _need(kind is not None, "the ruling does not say what to do")
-    _need(clean_name(ruling.name) == ruling.name, "the arbiter's name is not in its stored form")
-    reason = ruling.reason.strip()
-    _need(
-        0 < len(reason) <= MAX_REASON_CHARS, f"give a reason of up to {MAX_REASON_CHARS} characters"
+    require(kind is not None, coded("ruling-empty", "the ruling does not say what to do"))
+    require(
+        clean_name(ruling.name) == ruling.name,
+        coded("arbiter-name-unclean", "the arbiter's name is not in its stored form"),
     )
-    _need(is_printable(ruling.reason), "the reason holds a control character")
-    _need(info.stage != STAGE_OVER or kind in _AFTER_THE_END, "the match is over")
+    reason = ruling.reason.strip()
+    require(
+        0 < len(reason) <= MAX_REASON_CHARS,
+        coded("reason-length", "give a reason of up to {most} characters", most=MAX_REASON_CHARS),
+    )
+    require(
+        is_printable(ruling.reason),
+        coded("reason-not-printable", "the reason holds a control character"),
+    )
+    require(
+        info.stage != STAGE_OVER or kind in _AFTER_THE_END, coded("match-over", "the match is over")
+    )
     match kind:
         case "hold":
-            _need(not info.held, "the match is paused already")
+            require(not info.held, coded("already-paused", "the match is paused already"))
         case "resume":
-            _need(info.held, "the match is not paused")
+            require(info.held, coded("not-paused", "the match is not paused"))
         case "add_time_ms":
-            _need(0 < ruling.add_time_ms <= MAX_ADDED_MS, "add from a millisecond to an hour")
-            _need(_dealt(match).deadline_ms is not None, "no clock is running")
+            require(
+                0 < ruling.add_time_ms <= MAX_ADDED_MS,
+                coded("added-time-range", "add from a millisecond to an hour"),
+            )
+            require(
+                _dealt(match).deadline_ms is not None,
+                coded("no-clock-running", "no clock is running"),
+            )
         case "call_time":
             _dealt(match)
         case "take_back":
             back = ruling.take_back
-            _need(back.to_entry < match.length, f"there is no entry {back.to_entry}")
-            _need(len(back.fresh_deal) in (0, DEAL_BYTES), "the fresh deal is cut or padded")
-            _need(not (back.fresh_deal and info.shared_deal), "a shared deal is never dealt afresh")
-            _need(past(back.to_entry).position is not None, "that is before the deal")
+            require(
+                back.to_entry < match.length,
+                coded("no-such-entry", "there is no entry {index}", index=back.to_entry),
+            )
+            require(
+                len(back.fresh_deal) in (0, DEAL_BYTES),
+                coded("fresh-deal-length", "the fresh deal is cut or padded"),
+            )
+            require(
+                not (back.fresh_deal and info.shared_deal),
+                coded("shared-deal-fixed", "a shared deal is never dealt afresh"),
+            )
+            require(
+                past(back.to_entry).position is not None,
+                coded("before-the-deal", "that is before the deal"),
+            )
         case "substitute":
             _check_substitution(info, ruling.substitute)
         case "result":
             _check_result(match, ruling.result)
         case "show_boards":
-            _need(info.boards_hidden, "the board is on show already")
+            require(
+                info.boards_hidden, coded("board-already-shown", "the board is on show already")
+            )
         case "close_deal":
-            _need(info.deal_open, "the match has no open shared deal")
+            require(info.deal_open, coded("no-open-deal", "the match has no open shared deal"))
 
 
 def apply_ruling(match: Match, entry: Entry, past: Past) -> Sequence[Effect]:
     """Changes the position. What a ruling does to the public facts is in `note_entry`."""
     ruling, now_ms = entry.ruling, entry.match_time_ms
-    _need(may_rule(match.info, entry.actor), "its actor is no arbiter")
+    require(
+        may_rule(match.info, entry.actor), coded("actor-not-arbiter", "its actor is no arbiter")
+    )
     check_ruling(match, ruling, past)
     match ruling.WhichOneof("kind"):
         case "add_time_ms":
@@ -91,36 +123,53 @@ def apply_ruling(match: Match, entry: Entry, past: Past) -> Sequence[Effect]:
 
 
 def _check_substitution(info: MatchInfo, change: Substitution) -> None:
-    _need(change.seat < len(info.seats), f"there is no seat {change.seat}")
+    require(
+        change.seat < len(info.seats),
+        coded("no-such-seat", "there is no seat {seat}", seat=change.seat),
+    )
     named = change.plan.HasField("person")
-    _need(named != bool(change.plan.bot), "a substitute is one person, or a bot")
+    require(
+        named != bool(change.plan.bot),
+        coded("substitute-unclear", "a substitute is one person, or a bot"),
+    )
     if named:
         person = change.plan.person
-        _need(clean_name(person.name) == person.name, "the name is not in its stored form")
-        _need(not may_rule(info, person.person_id), "whoever may rule on a match cannot play in it")
+        require(
+            clean_name(person.name) == person.name,
+            coded("substitute-name-unclean", "the name is not in its stored form"),
+        )
+        require(
+            not may_rule(info, person.person_id),
+            coded("arbiter-cannot-play", "whoever may rule on a match cannot play in it"),
+        )
 
 
 def _check_result(match: Match, result: Result) -> None:
     players, places = match.table.players, list(result.places)
-    _need(len(places) == len(result.scores) == players, "give a place and a score for each seat")
-    _need(
+    require(
+        len(places) == len(result.scores) == players,
+        coded("result-incomplete", "give a place and a score for each seat"),
+    )
+    require(
         all(place == 1 + sum(other < place for other in places) for place in places),
-        "places start at 1, and a shared place skips the next, as in 1, 2, 2, 4",
+        coded(
+            "result-bad-places",
+            "places start at 1, and a shared place skips the next, as in 1, 2, 2, 4",
+        ),
     )
     cooperative = match.table.game.cooperative
-    _need(
-        result.HasField("won") == cooperative, "`won` is for co-operative games, and they need it"
+    require(
+        result.HasField("won") == cooperative,
+        coded("result-won-misused", "`won` is for co-operative games, and they need it"),
     )
-    _need(not cooperative or max(places) == 1, "a team shares the first place")
-    _need(len(result.rank) <= 16, "the rank has too many items")
+    require(
+        not cooperative or max(places) == 1,
+        coded("result-team-places", "a team shares the first place"),
+    )
+    require(len(result.rank) <= 16, coded("result-rank-too-long", "the rank has too many items"))
 
 
 def _dealt(match: Match) -> AnyPosition:
     if match.position is None:
-        raise InputError("the match has not been dealt")
+        raise InputError(coded("not-dealt", "the match has not been dealt"))
     return match.position
-
-
-def _need(holds: bool, problem: str) -> None:
-    if not holds:
-        raise InputError(problem)

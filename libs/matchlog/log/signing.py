@@ -15,6 +15,7 @@ from google.protobuf.message import DecodeError, Message
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import MAX_FILE_BYTES, parse_number, read_bytes
+from matchlog.core.wording import coded
 from matchlog.v1.log_pb2 import Signed
 
 MessageT = TypeVar("MessageT", bound=Message)
@@ -25,13 +26,13 @@ _LAST_GENERATION = 1_000_000
 
 
 class BadSignature(Exception):
-    """A statement is not what its key signed."""
+    """A signature does not match its statement and key."""
 
 
 class Signer:
     """Holds the private keys, newest first. Ed25519 is deterministic: signing again gives the same.
 
-    A match is signed all its life by the key that opened it, so a new key orphans no log.
+    A match is always signed by the key that opened it, so old keys are kept after a rotation.
     """
 
     def __init__(self, keys: Sequence[Ed25519PrivateKey] = (), generation: int = 0) -> None:
@@ -75,7 +76,9 @@ class Signer:
         """Signs with the newest key or, given a match's commitment, with that one's key."""
         public_key = like.public_key if like else self.public_key
         if public_key not in self.public_keys:
-            raise InputError(f"this server no longer has the key {public_key.hex()}")
+            raise InputError(
+                coded("key-gone", "this server no longer has the key {key}", key=public_key.hex())
+            )
         key, body = self._keys[self.public_keys.index(public_key)], statement.SerializeToString()
         signature = key.sign(_in_context(type(statement), body))
         return Signed(body=body, public_key=public_key, signature=signature)
@@ -86,12 +89,12 @@ class Signer:
         return hmac.digest(self._keys[-1].private_bytes_raw(), message, "sha256").hex()
 
     def derive_token(self, *purpose: object, generation: int) -> str:
-        """A secret that is another in each generation."""
+        """A secret that changes with each token generation."""
         return self.derive_secret(*purpose, *([generation] if generation else []))
 
 
 def write_privately(path: Path, data: bytes) -> None:
-    """Whole or not at all. A new file is for its owner's eyes only."""
+    """Writes a file atomically. A new file can be read only by its owner."""
     partial = path.with_name(f"{path.name}.partial")
     partial.touch(mode=0o600)
     with partial.open("wb") as file:
@@ -104,7 +107,7 @@ def write_privately(path: Path, data: bytes) -> None:
 
 
 def verify(signed: Signed, kind: type[MessageT]) -> MessageT:
-    """Returns the statement if its own key signed it. Whose key that is, it cannot say."""
+    """Returns the statement if the key beside it signed it. The caller checks whose key that is."""
     try:
         key = Ed25519PublicKey.from_public_bytes(signed.public_key)
         key.verify(signed.signature, _in_context(kind, signed.body))

@@ -1,4 +1,4 @@
-"""What the server puts its name to: the opening of a match, receipts, and a log's end."""
+"""What the server signs: the opening of a match, receipts, and a log's end."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -36,7 +36,7 @@ def opening(
 
 
 def receipt_for(match_id: str, seat: int, record: Record) -> Receipt:
-    """Pins an entry for a seat. It names a request only if that was the seat's own."""
+    """A seat's receipt for an entry. It names the request only if the seat made it."""
     entry = record.entry
     receipt = Receipt(
         match_id=match_id, seat=seat, match_time_ms=entry.match_time_ms, entry_hash=record.hash

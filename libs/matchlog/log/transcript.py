@@ -15,12 +15,12 @@ _INEXPRESSIBLE = {
 
 
 def to_script(history: History) -> Script:
-    """The line of play that stands: the accepted actions, less what was taken back."""
+    """The accepted actions, without those that were taken back."""
     match = history.head
     if not match.position:
         raise InputError("the match has not been dealt, so it has no line of play yet")
     lines, lost_ms = [], 0
-    for entry in _standing(history):
+    for entry in _surviving_entries(history):
         kind, time_ms = entry.ruling.WhichOneof("kind"), entry.match_time_ms - lost_ms
         if kind == "take_back" and not entry.ruling.take_back.fresh_deal:
             restored = history.records[entry.ruling.take_back.to_entry].entry
@@ -40,7 +40,7 @@ def to_script(history: History) -> Script:
     return Script(match.table, match.deal, lines)
 
 
-def _standing(history: History) -> list[Entry]:
+def _surviving_entries(history: History) -> list[Entry]:
     """The entries that lead to the last position, found by walking back over each takeback."""
     entries, index = [], len(history) - 1
     while index >= 0:

@@ -1,4 +1,4 @@
-"""Turns entries into what one audience is told. Live play and replay both come through here.
+"""Renders entries as updates for one audience. Live play and replay both use it.
 
 An audience is a seat, or None for the spectators. An update is built up from what that audience may
 see; nothing is ever taken out of a fuller one.
@@ -15,12 +15,7 @@ from matchlog.log.history import History
 from matchlog.log.match import HELD, LATE, NOT_STARTED, OVER, Match
 from matchlog.log.record import load_effect, load_refusal, store_result
 from matchlog.log.redactions import HIDDEN_TEXT, NO_REDACTIONS, Redactions
-from matchlog.v1.match_pb2 import (
-    STAGE_OVER,
-    STAGE_PLAYING,
-    Event,
-    Update,
-)
+from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, Event, Update
 
 _PLATFORM_REFUSALS = {
     NOT_STARTED.code: "the match has not started: a seat is still empty",
@@ -44,7 +39,7 @@ _RULINGS = {
 
 
 class UpdateRenderer:
-    """A match's last entry, for any of its audiences. What they share is put in words once."""
+    """Renders a match's last entry for any audience. Shared events are worded only once."""
 
     def __init__(self, match: Match, redactions: Redactions = NO_REDACTIONS) -> None:
         self._match = match
@@ -127,7 +122,7 @@ def updates_after(
     *,
     indexed: bool = False,
 ) -> Iterator[Update]:
-    """An audience's updates with numbers above `after`. Indexes would show a sealed log's gaps."""
+    """An audience's updates after number `after`. `indexed` reveals hidden entries by its gaps."""
     for match in history.walk(history.index_before_update(seat, after + 1)):
         if match.newest_update[seat] > after and seat in match.notified:
             update = update_for(match, seat, redactions)

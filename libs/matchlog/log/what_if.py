@@ -1,10 +1,11 @@
-"""Plays a match's actions again under other terms: after one is replaced, or under other rules."""
+"""Replays a match's actions with one of them replaced, or under another rules version."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from matchlog.core.errors import InputError
 from matchlog.core.game import AnyGame
+from matchlog.core.wording import coded
 from matchlog.log.history import History, cause_of, difference
 from matchlog.log.match import Match, parse_action
 from matchlog.log.record import BrokenLog, Record
@@ -14,40 +15,52 @@ from matchlog.v1.log_pb2 import Action, Entry, Nothing, RerunStop
 from matchlog.v1.match_pb2 import STAGE_OVER
 
 _MOVES_THE_POSITION = frozenset({"add_time_ms", "take_back", "call_time", "result"})
+_OVER_BY_THEN = coded("over-by-then", "the match is over by then")
 
 
 @dataclass(frozen=True, slots=True)
 class Parting:
-    """The entry of the original log that does not go as it went, and why."""
+    """The first entry of the original log that has another outcome when it is replayed."""
 
     index: int
     reason: str
+    """A fork stores it, so its English must not change."""
 
 
 def line_from(history: History, index: int, replacement: str, end: int) -> list[Entry]:
-    """The action at `index` with other text, then the later entries that a rerun must meet."""
+    """The action at `index` with other text, then the later entries that affect the position."""
     first = cause_of(history.records[index].entry)
     if not first.HasField("action"):
-        raise InputError(f"entry {index} is no action, so it cannot be replaced")
+        raise InputError(
+            coded(
+                "not-replaceable",
+                "entry {index} is no action, so it cannot be replaced",
+                index=index,
+            )
+        )
     game = history.head.table.game
     parse_action(game, replacement)
     first.action.text = replacement
     later = (record.entry for record in history.records[index + 1 : end])
     return [
         first,
-        *(cause_of(entry) for entry in later if _stands(entry) and not _is_chat(game, entry)),
+        *(
+            cause_of(entry)
+            for entry in later
+            if _affects_position(entry) and not _is_chat(game, entry)
+        ),
     ]
 
 
 def _is_chat(game: AnyGame, entry: Entry) -> bool:
-    """Words are not said again: the organizer may have hidden them."""
+    """Chat is not replayed, because the organizer may have hidden it."""
     if not entry.HasField("action") or not any(effect.text for effect in entry.effects):
         return False
     action = parse_action(game, entry.action.text)
     return action is not RESIGN and game.is_chatter(action)
 
 
-def _stands(entry: Entry) -> bool:
+def _affects_position(entry: Entry) -> bool:
     accepted = entry.HasField("action") and not entry.HasField("refusal")
     return (
         accepted
@@ -57,7 +70,7 @@ def _stands(entry: Entry) -> bool:
 
 
 def rerun(copied: Sequence[bytes], forked: Entry, line: Sequence[Entry]) -> list[Entry]:
-    """A what-if's own causes: the line, each action at its own time, while the rules accept it."""
+    """The fork's new entries: each action of `line` at its own time, until one is refused."""
     trial = History.read(copied)
     causes: list[Entry] = []
 
@@ -75,9 +88,15 @@ def rerun(copied: Sequence[bytes], forked: Entry, line: Sequence[Entry]) -> list
             continue
         step = Entry(match_time_ms=original.match_time_ms, actor=forked.actor)
         step.action.CopyFrom(Action(seat=original.action.seat, text=original.action.text))
-        if reason := _obstacle(trial, original, step):
+        if reason := _why_unplayable(trial, original, step):
             if original is line[0]:
-                raise InputError(f"the replacement cannot be played: {reason}")
+                raise InputError(
+                    coded(
+                        "replacement-refused",
+                        "the replacement cannot be played: {cause}",
+                        cause=reason,
+                    )
+                )
             parting = Parting(original.index, reason)
             break
         append(step)
@@ -99,9 +118,9 @@ def _time_outs(trial: History, until_ms: int) -> Iterator[Entry]:
         yield entry
 
 
-def _obstacle(trial: History, original: Entry, step: Entry) -> str | None:
+def _why_unplayable(trial: History, original: Entry, step: Entry) -> str | None:
     if trial.head.info.stage == STAGE_OVER:
-        return "the match is over by then"
+        return _OVER_BY_THEN
     if original.HasField("ruling"):
         return "an arbiter's ruling is not made again"
     match, judged = trial.head.copy(), cause_of(step)
@@ -114,7 +133,7 @@ def _obstacle(trial: History, original: Entry, step: Entry) -> str | None:
 
 def _ended_before(line: Sequence[Entry], last: Entry) -> Parting | None:
     rest = (entry.index for entry in line if entry.index > last.index)
-    return next((Parting(index, "the match is over by then") for index in rest), None)
+    return next((Parting(index, _OVER_BY_THEN) for index in rest), None)
 
 
 def _last_cause(match: Match, wall_ms: int) -> Entry:

@@ -75,7 +75,7 @@ def _play(game: AnyGame, position: AnyPosition, line: Line) -> Moment:
         else:
             return Moment(line.time_ms, line, reason="the match is over")
     except NotationError as error:
-        return Moment(line.time_ms, line, reason=str(error))
+        return Moment(line.time_ms, line, reason=str(error)[:])  # Plain, so any encoder takes it.
     if isinstance(outcome, Refusal):
         return Moment(line.time_ms, line, reason=game.phrasebook.words(outcome))
     return Moment(line.time_ms, line, outcome)
