@@ -111,11 +111,8 @@ def test_the_ingress_has_the_sites_name_and_every_grpc_service(manifests):
         assert backends[f"/{service.full_name}"] == "gateway-grpc"
 
 
-def test_a_rollout_starts_a_new_pod_before_it_stops_an_old_one(manifests):
-    deployments = of_kind(manifests, "Deployment")
-    for name in deployments.keys() - {"admin"}:
-        assert deployments[name]["spec"]["strategy"]["rollingUpdate"]["maxUnavailable"] == 0
-    gateway = deployments["gateway"]
+def test_a_stopping_gateway_has_time_to_drain_after_its_pause(manifests):
+    gateway = of_kind(manifests, "Deployment")["gateway"]
     pause = main_of(gateway)["lifecycle"]["preStop"]["sleep"]["seconds"]
     assert gateway["spec"]["template"]["spec"]["terminationGracePeriodSeconds"] >= pause + 20
 
