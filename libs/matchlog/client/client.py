@@ -12,12 +12,12 @@ from grpc import StatusCode
 
 from matchlog.client.connection import (
     DEFAULT_ADDRESS,
-    Patience,
     RetryingChannel,
     ServerError,
     credentials,
     new_request_id,
-    ticking,
+    pause_or_raise,
+    with_silence_timeout,
 )
 from matchlog.client.lobby import Lobby
 from matchlog.client.seat import Seat
@@ -29,6 +29,7 @@ from matchlog.core.game import ActionT, Game, ViewT
 from matchlog.log.deal import RANDOMNESS_BYTES
 from matchlog.log.identifiers import game_of
 from matchlog.log.signing import BadSignature, verify
+from matchlog.retry import Backoff
 from matchlog.v1 import matchmaking_pb2, replay_pb2
 from matchlog.v1.arbiter_pb2 import RuleRequest
 from matchlog.v1.arbiter_pb2_grpc import ArbiterServiceStub
@@ -53,7 +54,7 @@ class Client:
     """Use it with `async with`. Without a token, it signs up under `name` when it first must.
 
     With `bot`, it signs up as a bot: marked wherever it sits, and unrated.
-    A call sits out an outage of up to `patience_seconds`, and then raises ServerError.
+    During an outage a call is retried for up to `patience_seconds`, and then raises ServerError.
     """
 
     def __init__(
@@ -77,7 +78,7 @@ class Client:
 
     async def __aenter__(self) -> Self:
         try:
-            await self._connection.greet()
+            await self._connection.check_reachable()
         except BaseException:
             await self.close()
             raise
@@ -111,7 +112,7 @@ class Client:
         return await self.invite(name, matchmaking_pb2.ROLE_ARBITER)
 
     async def list_invited(self) -> Sequence[matchmaking_pb2.Invited]:
-        """For the organizer: everyone whose invitation stands, by name."""
+        """For the organizer: everyone who is invited and not revoked, by name."""
         rpc, request = self._matchmaking.ListInvited, matchmaking_pb2.ListInvitedRequest()
         return (await self._connection.call(rpc, request, self.token)).invited
 
@@ -180,19 +181,19 @@ class Client:
         """Updates past number `after` until the match is over; with None, from the newest on."""
         game = find_game(game_of(match_id))
         stub = GatewayServiceStub(self._connection.channel)
-        patience = Patience(self._connection.patience_seconds)
+        backoff = Backoff(self._connection.patience_seconds)
         while True:
             request = WatchRequest(match_id=match_id, seat=seat, after=after)
             call = stub.Watch(request, metadata=credentials(self.token))
             try:
-                async for response in ticking(call):
-                    patience.restore()
+                async for response in with_silence_timeout(call):
+                    backoff.reset()
                     if response.HasField("update"):
                         after = response.update.number
                         yield Update.decode(game, response.update)
                 return
             except grpc.aio.AioRpcError as error:
-                await patience.bear(error.code(), error.details())
+                await pause_or_raise(backoff, error.code(), error.details())
             finally:
                 call.cancel()
 
@@ -211,7 +212,7 @@ class Client:
                 return
 
     async def public_keys(self) -> list[bytes]:
-        """The server's, newest first."""
+        """The server's signing keys, newest first."""
         request = matchmaking_pb2.GetKeysRequest()
         return list(
             (await self._connection.call(self._matchmaking.GetKeys, request, "")).public_keys

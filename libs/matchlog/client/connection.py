@@ -1,10 +1,9 @@
-"""A channel to a gateway, and the patience to sit out its outages."""
+"""A channel to a gateway, which retries calls during an outage."""
 
 import asyncio
 import os
 import re
 import secrets
-import time
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
@@ -15,17 +14,17 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from matchlog.core.text import MAX_FILE_BYTES, read_bytes
 from matchlog.log.export import MAX_EXPORT_BYTES
+from matchlog.retry import Backoff
 
 RequestT = TypeVar("RequestT")
 ResponseT = TypeVar("ResponseT")
 
 DEFAULT_ADDRESS = "127.0.0.1:7447"
 
-_GREETING_SECONDS = 10.0
-# A proxy answers pings for a gateway that is frozen, so only silence shows it.
+_HEALTH_CHECK_SECONDS = 10.0
+# A proxy answers pings even when its gateway is frozen, so only missing ticks reveal that.
 _SILENCE_SECONDS = 4.0
-_ANSWER_SECONDS = (10.0, 30.0, 90.0)  # And then no limit, for a long import on a slow line.
-_FIRST_RETRY_SECONDS, _SLOWEST_RETRY_SECONDS = 0.05, 1.0
+_ATTEMPT_SECONDS = (10.0, 30.0, 90.0)  # And then no limit, for a long import on a slow line.
 _OPTIONS = (
     ("grpc.max_receive_message_length", MAX_EXPORT_BYTES + 1024),
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -36,7 +35,7 @@ _OPTIONS = (
     ("grpc.http2.ping_timeout_ms", 2_000),
     ("grpc.min_reconnect_backoff_ms", 2_000),  # Also how long a new connection may stay silent.
     ("grpc.http2.max_pings_without_data", 0),
-    ("grpc.use_local_subchannel_pool", 1),  # Or a new client inherits an old one's back-off.
+    ("grpc.use_local_subchannel_pool", 1),  # A new client must not inherit an old one's backoff.
 )
 _SECURE = "https://"
 _LOOPBACK = ("127.", "localhost:", "[::1]:")
@@ -50,24 +49,10 @@ class ServerError(Exception):
         self.code = code
 
 
-class Patience:
-    """Counts down one outage."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self.restore()
-
-    def restore(self) -> None:
-        self._give_up_at: float | None = None
-        self._pause = _FIRST_RETRY_SECONDS
-
-    async def bear(self, code: StatusCode, message: str | None) -> None:
-        """Waits a little if the failure may pass. Otherwise, or after too long, raises it."""
-        self._give_up_at = self._give_up_at or time.monotonic() + self._seconds
-        if code != StatusCode.UNAVAILABLE or time.monotonic() >= self._give_up_at:
-            raise ServerError(code, message or code.name) from None
-        await asyncio.sleep(self._pause)
-        self._pause = min(2 * self._pause, _SLOWEST_RETRY_SECONDS)
+async def pause_or_raise(backoff: Backoff, code: StatusCode, message: str | None) -> None:
+    """Waits before the next attempt. Raises if the failure is final, or the time is up."""
+    if code != StatusCode.UNAVAILABLE or not await backoff.pause():
+        raise ServerError(code, message or code.name) from None
 
 
 class RetryingChannel:
@@ -81,11 +66,11 @@ class RetryingChannel:
         else:
             self.channel = grpc.aio.insecure_channel(target, options)
 
-    async def greet(self) -> None:
+    async def check_reachable(self) -> None:
         """Fails at once where nothing listens, which is more often a mistake than an outage."""
         check = health_pb2_grpc.HealthStub(self.channel).Check  # type: ignore[attr-defined]
         try:
-            await check(health_pb2.HealthCheckRequest(), timeout=_GREETING_SECONDS)
+            await check(health_pb2.HealthCheckRequest(), timeout=_HEALTH_CHECK_SECONDS)
         except grpc.aio.AioRpcError as error:
             message = f"no matchlog server answers at {self.address}; `matchlog up` starts one"
             if re.search("(?i)tls|ssl|certificate", details := error.details() or ""):
@@ -99,8 +84,8 @@ class RetryingChannel:
         self, rpc: Callable[..., Awaitable[ResponseT]], request: RequestT, token: str
     ) -> ResponseT:
         """Every call carries a request id or is harmless to repeat, so all are tried again."""
-        patience = Patience(self.patience_seconds)
-        waits = iter(_ANSWER_SECONDS)
+        backoff = Backoff(self.patience_seconds)
+        waits = iter(_ATTEMPT_SECONDS)
         seconds: float | None = next(waits)
         while True:
             try:
@@ -109,11 +94,11 @@ class RetryingChannel:
                 if seconds and error.code() == StatusCode.DEADLINE_EXCEEDED:
                     seconds = next(waits, None)
                 else:
-                    await patience.bear(error.code(), error.details())
+                    await pause_or_raise(backoff, error.code(), error.details())
 
 
-async def ticking(stream: AsyncIterable[ResponseT]) -> AsyncIterator[ResponseT]:
-    """A stream that should tick each second, and counts as broken when it does not."""
+async def with_silence_timeout(stream: AsyncIterable[ResponseT]) -> AsyncIterator[ResponseT]:
+    """Raises UNAVAILABLE if a stream that should tick each second goes quiet."""
     responses = aiter(stream)
     while True:
         try:
@@ -128,7 +113,7 @@ async def ticking(stream: AsyncIterable[ResponseT]) -> AsyncIterator[ResponseT]:
 
 
 def _authorities() -> grpc.ChannelCredentials:
-    """Those in the file that MATCHLOG_CA names, or else the usual ones."""
+    """Trusts the certificates in the file that MATCHLOG_CA names, or else the usual ones."""
     named = os.environ.get("MATCHLOG_CA")
     return grpc.ssl_channel_credentials(read_bytes(Path(named), MAX_FILE_BYTES) if named else None)
 

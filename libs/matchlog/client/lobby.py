@@ -10,12 +10,13 @@ import msgspec
 from grpc import StatusCode
 
 from matchlog.client.connection import (
-    Patience,
     RetryingChannel,
     ServerError,
     credentials,
     new_request_id,
+    pause_or_raise,
 )
+from matchlog.retry import Backoff
 from matchlog.v1 import players_pb2 as pb
 from matchlog.v1.gateway_pb2 import WatchSeatsRequest
 from matchlog.v1.gateway_pb2_grpc import GatewayServiceStub
@@ -57,12 +58,12 @@ class Lobby:
         options_json = msgspec.json.encode(dict(options or {})).decode()
         queue = pb.Queue(game=game, players=players or 0, options_json=options_json)
         try:
-            while True:  # A ticket lapses if an outage hides us from the server for long.
+            while True:  # A ticket expires during a long outage, and then we take another.
                 request = pb.EnterQueueRequest(
                     request_id=new_request_id(), queue=queue, with_bots=with_bots
                 )
                 entered = await self._call(self._players.EnterQueue, request)
-                ticket = await self._wait_out(entered.ticket, fill_after_seconds)
+                ticket = await self._wait_for_outcome(entered.ticket, fill_after_seconds)
                 if ticket.match_id:
                     return ticket.match_id
                 if ticket.state in _ENDINGS:
@@ -76,19 +77,19 @@ class Lobby:
     async def my_matches(self) -> AsyncIterator[MatchInfo]:
         """Each match with a seat for this person, once: those under way, and then each new one."""
         stub, token = GatewayServiceStub(self._connection.channel), await self._person_token()
-        patience = Patience(self._connection.patience_seconds)
+        backoff = Backoff(self._connection.patience_seconds)
         known: set[str] = set()
         while True:
             call = stub.WatchSeats(WatchSeatsRequest(), metadata=credentials(token))
             try:
                 async for response in call:
-                    patience.restore()
+                    backoff.reset()
                     for match in reversed(response.matches):
                         if match.match_id not in known:
                             yield match
                     known = {match.match_id for match in response.matches}
             except grpc.aio.AioRpcError as error:
-                await patience.bear(error.code(), error.details())
+                await pause_or_raise(backoff, error.code(), error.details())
             finally:
                 call.cancel()
 
@@ -101,7 +102,9 @@ class Lobby:
         request = pb.GetLeaderboardRequest(game=game)
         return (await self._connection.call(self._players.GetLeaderboard, request, "")).ratings
 
-    async def _wait_out(self, ticket: pb.Ticket, fill_after_seconds: float | None) -> pb.Ticket:
+    async def _wait_for_outcome(
+        self, ticket: pb.Ticket, fill_after_seconds: float | None
+    ) -> pb.Ticket:
         while pb.TICKET_STATE_WAITING <= ticket.state <= pb.TICKET_STATE_READY:
             if ticket.state == pb.TICKET_STATE_CALLED:
                 ready = await self._call(self._players.ConfirmReady, pb.ConfirmReadyRequest())

@@ -7,7 +7,14 @@ from collections.abc import AsyncIterator, Callable
 import grpc
 from grpc import StatusCode
 
-from matchlog.client.connection import Patience, RetryingChannel, ServerError, credentials, ticking
+from matchlog.client.connection import (
+    RetryingChannel,
+    ServerError,
+    credentials,
+    pause_or_raise,
+    with_silence_timeout,
+)
+from matchlog.retry import Backoff
 from matchlog.v1.gateway_pb2 import Answer, PlayRequest, PlayResponse, WatchRequest
 from matchlog.v1.gateway_pb2_grpc import GatewayServiceStub
 from matchlog.v1.match_pb2 import STAGE_WAITING, Update
@@ -33,7 +40,7 @@ class PlayStream:
 
     @property
     def now_ms(self) -> int:
-        """The match time, counted on from the server's last word."""
+        """The match time, extrapolated from the server's last message."""
         match_time_ms, heard_at = self._clock
         if not self.updates or self.updates[-1].stage == STAGE_WAITING or self.updates[-1].held:
             return match_time_ms
@@ -50,7 +57,7 @@ class PlayStream:
             await self._changed.wait()
 
     async def act(self, request: ActRequest) -> ActResponse:
-        patience, request_id = Patience(self._connection.patience_seconds), request.request_id
+        backoff, request_id = Backoff(self._connection.patience_seconds), request.request_id
         try:
             while True:
                 self._unanswered[request_id] = request
@@ -59,7 +66,7 @@ class PlayStream:
                 answer = self._answers.pop(request_id)
                 if answer.HasField("verdict"):
                     return answer.verdict
-                await patience.bear(_CODES[answer.failure.code], answer.failure.message)
+                await pause_or_raise(backoff, _CODES[answer.failure.code], answer.failure.message)
         finally:
             self._unanswered.pop(request_id, None)
 
@@ -68,22 +75,24 @@ class PlayStream:
         await asyncio.wait([self._task])
 
     async def _keep_open(self) -> None:
-        patience = Patience(self._connection.patience_seconds)
+        backoff = Backoff(self._connection.patience_seconds)
         failure = ServerError(StatusCode.CANCELLED, "the seat has been closed")
         try:
             while True:
                 try:
-                    await self._converse(patience)
-                    await patience.bear(StatusCode.UNAVAILABLE, "the server ended the stream")
+                    await self._run_stream(backoff)
+                    await pause_or_raise(
+                        backoff, StatusCode.UNAVAILABLE, "the server ended the stream"
+                    )
                 except grpc.aio.AioRpcError as error:
-                    await patience.bear(_cause_of(error), error.details())
+                    await pause_or_raise(backoff, _cause_of(error), error.details())
         except ServerError as error:
             failure = error
         finally:
             self._failure = failure
             self._notify()
 
-    async def _converse(self, patience: Patience) -> None:
+    async def _run_stream(self, backoff: Backoff) -> None:
         if self.updates:
             self._watch.after = self.updates[-1].number
         outbox = self._outbox = asyncio.Queue()
@@ -98,8 +107,8 @@ class PlayStream:
         stub = GatewayServiceStub(self._connection.channel)
         call = stub.Play(requests(), metadata=credentials(self._token))
         try:
-            async for response in ticking(call):
-                patience.restore()
+            async for response in with_silence_timeout(call):
+                backoff.reset()
                 self._receive(response)
         finally:
             self.connected = False

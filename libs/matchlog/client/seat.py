@@ -11,7 +11,7 @@ from grpc import StatusCode
 
 from matchlog.client.connection import RetryingChannel, ServerError, new_request_id
 from matchlog.client.play_stream import PlayStream
-from matchlog.client.shifts import Shifts
+from matchlog.client.shifts import SeatLease
 from matchlog.client.update import Update
 from matchlog.core.facts import Result
 from matchlog.core.game import ActionT, Bot, Sight, Table, ViewT
@@ -41,7 +41,7 @@ class Verdict:
     """Why it was refused."""
     events: Sequence[Event]
     update_number: int
-    """Of the seat's update that tells of this action."""
+    """The number of the seat's update that reports this action."""
     receipt: Signed
 
 
@@ -64,9 +64,9 @@ class Seat(Generic[ViewT, ActionT]):
         """Every receipt so far, each checked against the key that committed to the deal."""
         self._connection = connection
         self._commitment = info.commitment
-        seated = self._keep(joined.receipt)
+        seated = self._verify_and_keep(joined.receipt)
         returning = info.seats[self.number].HasField("person")
-        _require(returning or seated.action == f"join {asked.randomness.hex()}")
+        _check_receipt(returning or seated.action == f"join {asked.randomness.hex()}")
         watch = WatchRequest(match_id=self.match_id, seat=self.number)
         self._stream = PlayStream(connection, watch, self.token)
         self._taken = 0
@@ -124,11 +124,11 @@ class Seat(Generic[ViewT, ActionT]):
         With `shared`, other processes may do the same in this seat. One plays at a time, and
         another takes over within seconds when it stops.
         """
-        shifts = Shifts(pace_ms) if shared else None
+        lease = SeatLease(pace_ms) if shared else None
         while True:
             update = await self._newest()
-            if shifts and shifts.stand_by_ms and update.legal:
-                await asyncio.sleep(shifts.stand_by_ms / 1000)
+            if lease and lease.stand_by_ms and update.legal:
+                await asyncio.sleep(lease.stand_by_ms / 1000)
                 update = await self._newest()
             if update.result:
                 return update.result
@@ -139,9 +139,9 @@ class Seat(Generic[ViewT, ActionT]):
                     update = await self._newest()
                     action = await self._ask(bot, update)
             if action is not None:
-                await self._act_for_bot(action, update.number, shifts)
+                await self._act_for_bot(action, update.number, lease)
             elif not update.result:
-                with contextlib.suppress(TimeoutError):  # With time alone, a bot may think again.
+                with contextlib.suppress(TimeoutError):  # A bot may act just because time passed.
                     async with asyncio.timeout(_ASK_AGAIN_SECONDS):
                         await self._stream.until(lambda: len(self._stream.updates) > self._taken)
 
@@ -173,7 +173,7 @@ class Seat(Generic[ViewT, ActionT]):
         if sent.stage == STAGE_OVER and not self._has_last_receipt:
             rpc = RulesServiceStub(self._connection.channel).GetReceipt
             request = GetReceiptRequest(match_id=self.match_id, seat=self.number)
-            self._keep((await self._connection.call(rpc, request, self.token)).receipt)
+            self._verify_and_keep((await self._connection.call(rpc, request, self.token)).receipt)
             self._has_last_receipt = True
         self._taken, self._seen_update = index + 1, sent.number
         return Update.decode(self.table.game, sent)
@@ -198,15 +198,15 @@ class Seat(Generic[ViewT, ActionT]):
         if request.ByteSize() > _MAX_REQUEST_BYTES:  # The server would end the stream over it.
             raise ServerError(StatusCode.INVALID_ARGUMENT, "the action is far too large")
         answer = await self._stream.act(request)
-        receipt = self._keep(answer.receipt)
-        _require((receipt.request_id, receipt.action) == (request.request_id, request.action))
-        _require(answer.accepted != receipt.HasField("refusal"))
+        receipt = self._verify_and_keep(answer.receipt)
+        _check_receipt((receipt.request_id, receipt.action) == (request.request_id, request.action))
+        _check_receipt(answer.accepted != receipt.HasField("refusal"))
         self._answered_update = max(self._answered_update, answer.update_number)
         events = tuple(answer.events)
         return Verdict(answer.accepted, answer.reason, events, answer.update_number, answer.receipt)
 
-    async def _act_for_bot(self, action: ActionT, answering: int, shifts: Shifts | None) -> None:
-        request_id = shifts.request_id(self.now_ms, answering) if shifts else new_request_id()
+    async def _act_for_bot(self, action: ActionT, answering: int, lease: SeatLease | None) -> None:
+        request_id = lease.request_id(self.now_ms, answering) if lease else new_request_id()
         try:
             first = (await self._act(action, request_id)).update_number > answering
         except ServerError as error:
@@ -216,20 +216,20 @@ class Seat(Generic[ViewT, ActionT]):
             if error.code != StatusCode.ALREADY_EXISTS:
                 raise
             first = False
-        if shifts:
-            shifts.settle(first=first)
+        if lease:
+            lease.record(won=first)
 
-    def _keep(self, signed: Signed) -> Receipt:
+    def _verify_and_keep(self, signed: Signed) -> Receipt:
         try:
             receipt = verify(signed, Receipt)
         except BadSignature as error:
             raise ServerError(StatusCode.DATA_LOSS, str(error)) from None
-        _require((receipt.match_id, receipt.seat) == (self.match_id, self.number))
-        _require(signed.public_key == self._commitment.public_key)
+        _check_receipt((receipt.match_id, receipt.seat) == (self.match_id, self.number))
+        _check_receipt(signed.public_key == self._commitment.public_key)
         self.receipts.append(signed)
         return receipt
 
 
-def _require(receipt_fits: bool) -> None:
+def _check_receipt(receipt_fits: bool) -> None:
     if not receipt_fits:
         raise ServerError(StatusCode.DATA_LOSS, "the server's receipt is not for what was sent")

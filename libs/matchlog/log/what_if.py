@@ -19,7 +19,7 @@ _OVER_BY_THEN = coded("over-by-then", "the match is over by then")
 
 
 @dataclass(frozen=True, slots=True)
-class Parting:
+class Divergence:
     """The first entry of the original log that has another outcome when it is replayed."""
 
     index: int
@@ -80,7 +80,7 @@ def rerun(copied: Sequence[bytes], forked: Entry, line: Sequence[Entry]) -> list
         trial.commit(trial.propose(cause))
 
     append(cause_of(forked))
-    parting = None
+    divergence = None
     for original in line:
         for due in _time_outs(trial, original.match_time_ms):
             append(due)
@@ -97,14 +97,16 @@ def rerun(copied: Sequence[bytes], forked: Entry, line: Sequence[Entry]) -> list
                         cause=reason,
                     )
                 )
-            parting = Parting(original.index, reason)
+            divergence = Divergence(original.index, reason)
             break
         append(step)
         if trial.head.info.stage == STAGE_OVER:
-            parting = _ended_before(line, original)
+            divergence = _ended_before(line, original)
             break
-    if parting:
-        causes[0].forked.rerun_stop.CopyFrom(RerunStop(index=parting.index, reason=parting.reason))
+    if divergence:
+        causes[0].forked.rerun_stop.CopyFrom(
+            RerunStop(index=divergence.index, reason=divergence.reason)
+        )
     return [*causes, _last_cause(trial.head, forked.wall_time_ms)]
 
 
@@ -131,9 +133,9 @@ def _why_unplayable(trial: History, original: Entry, step: Entry) -> str | None:
     return reason_for(match)
 
 
-def _ended_before(line: Sequence[Entry], last: Entry) -> Parting | None:
+def _ended_before(line: Sequence[Entry], last: Entry) -> Divergence | None:
     rest = (entry.index for entry in line if entry.index > last.index)
-    return next((Parting(index, _OVER_BY_THEN) for index in rest), None)
+    return next((Divergence(index, _OVER_BY_THEN) for index in rest), None)
 
 
 def _last_cause(match: Match, wall_ms: int) -> Entry:
@@ -145,7 +147,7 @@ def _last_cause(match: Match, wall_ms: int) -> Entry:
     return entry
 
 
-def parting_under(history: History, rules_version: int) -> Parting | None:
+def divergence_under(history: History, rules_version: int) -> Divergence | None:
     """The first entry whose verdict, effects, result or deadline another rules version changes."""
     other = History()
     for record in history.records:
@@ -155,8 +157,8 @@ def parting_under(history: History, rules_version: int) -> Parting | None:
         try:
             other.commit(other.propose(entry))
         except BrokenLog as error:
-            return Parting(record.entry.index, error.problem)
+            return Divergence(record.entry.index, error.problem)
         entry.position_hash = record.entry.position_hash  # A new encoding alone changes no outcome.
         if field := difference(record.entry, entry):
-            return Parting(record.entry.index, f"its {field} would differ")
+            return Divergence(record.entry.index, f"its {field} would differ")
     return None

@@ -15,15 +15,15 @@ from matchlog.log.export import Export
 from matchlog.log.identifiers import MAX_NAME_CHARS
 from matchlog.log.recorder import NO_RANDOMNESS, Recorder
 from matchlog.script.model import Line, Script
-from matchlog.simulation.plan import Fixture, Plan
-from matchlog.simulation.player import BotFault, Player
+from matchlog.simulation.guarded_bot import BotFault, GuardedBot
+from matchlog.simulation.plan import MatchSpec, SimulationPlan
 
 
 @dataclass(slots=True)
-class Played:
-    """A match as far as it went: it has a result or a fault."""
+class SimulatedMatch:
+    """A match that was played to its result, or until a bot's fault stopped it."""
 
-    fixture: Fixture
+    spec: MatchSpec
     result: Result | None = None
     fault: str = ""
     actions: int = 0
@@ -31,17 +31,17 @@ class Played:
     time_ms: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     lines: list[Line] = field(default_factory=list)
-    """Empty unless they were asked for."""
+    """Empty unless `keep_lines` was set."""
 
     def script(self, table: Table[Any]) -> Script:
-        return Script(table, _deal(self.fixture), self.lines)
+        return Script(table, _deal(self.spec), self.lines)
 
     def export(self, table: Table[Any]) -> Export:
         names = [
             printable(f"{bot} {seat}")[-MAX_NAME_CHARS:].strip()
-            for seat, bot in enumerate(self.fixture.bots)
+            for seat, bot in enumerate(self.spec.bots)
         ]
-        recorder = Recorder(table, self.fixture.seed, names)
+        recorder = Recorder(table, self.spec.seed, names)
         for line in self.lines:
             if line.seat is None:
                 recorder.wait(line.time_ms)
@@ -50,13 +50,15 @@ class Played:
         return recorder.export()
 
 
-def play(plan: Plan, table: Table[Any], fixture: Fixture, keep_lines: bool) -> Played:
-    played = Played(fixture)
-    random.seed(fixture.seed_for("random"))  # For bots that use the module's own generator.
-    position, effects = table.game.start(table, _deal(fixture), {})
+def play(
+    plan: SimulationPlan, table: Table[Any], spec: MatchSpec, keep_lines: bool
+) -> SimulatedMatch:
+    played = SimulatedMatch(spec)
+    random.seed(spec.seed_for("random"))  # For bots that use the module's own generator.
+    position, effects = table.game.start(table, _deal(spec), {})
     played.counts.update(_counted(plan, table, effects))
     try:
-        for step in _steps(plan, table, fixture, position):
+        for step in _steps(plan, table, spec, position):
             played.time_ms = step.now_ms
             played.time_outs += step.seat is None
             played.actions += step.seat is not None
@@ -72,25 +74,25 @@ def play(plan: Plan, table: Table[Any], fixture: Fixture, keep_lines: bool) -> P
 
 
 def _steps(
-    plan: Plan, table: Table[Any], fixture: Fixture, position: AnyPosition
+    plan: SimulationPlan, table: Table[Any], spec: MatchSpec, position: AnyPosition
 ) -> Iterator[Step]:
     """A refused step is yielded before its fault is raised, so that a saved match shows it."""
-    players = [
-        Player(table.game, bot, seat, fixture.seed_for(f"seat {seat}"), plan.patience_seconds)
-        for seat, bot in enumerate(fixture.bots)
+    bots = [
+        GuardedBot(table.game, bot, seat, spec.seed_for(f"seat {seat}"), plan.patience_seconds)
+        for seat, bot in enumerate(spec.bots)
     ]
     try:
-        for step in self_play(table, position, players, plan.pace_ms):
+        for step in self_play(table, position, bots, plan.pace_ms):
             yield step
             if step.seat is not None and isinstance(step.outcome, Refusal):
                 action, reason = quote(str(step.action)), table.game.phrasebook.words(step.outcome)
-                raise BotFault(f"{players[step.seat].title} was refused {action}: {reason}")
+                raise BotFault(f"{bots[step.seat].title} was refused {action}: {reason}")
     except Stalled as error:
-        awaited = [player.title for seat, player in enumerate(players) if position.legal(seat)]
+        awaited = [bot.title for seat, bot in enumerate(bots) if position.legal(seat)]
         raise BotFault(f"{error}; it still waits for {' and '.join(awaited) or 'nobody'}") from None
 
 
-def _counted(plan: Plan, table: Table[Any], effects: Sequence[Effect]) -> Iterator[str]:
+def _counted(plan: SimulationPlan, table: Table[Any], effects: Sequence[Effect]) -> Iterator[str]:
     for count in plan.counts:
         code, _, name = count.partition(".")
         for effect in effects:
@@ -98,5 +100,5 @@ def _counted(plan: Plan, table: Table[Any], effects: Sequence[Effect]) -> Iterat
                 yield f"{count}={table.game.phrasebook.values(effect)[name]}" if name else code
 
 
-def _deal(fixture: Fixture) -> bytes:
-    return mix_deal(fixture.seed, [NO_RANDOMNESS] * fixture.players)
+def _deal(spec: MatchSpec) -> bytes:
+    return mix_deal(spec.seed, [NO_RANDOMNESS] * spec.players)

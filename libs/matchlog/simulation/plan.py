@@ -23,7 +23,7 @@ class Variant:
 
 
 @dataclass(frozen=True, slots=True)
-class Fixture:
+class MatchSpec:
     """One match of a plan."""
 
     number: int
@@ -31,7 +31,7 @@ class Fixture:
     variant: str
     bots: tuple[str, ...]
     seed: bytes
-    """Stands where a server's secret seed would, so that the match can be written as a log."""
+    """Takes the place of a server's secret seed, so that the match can be written as a log."""
 
     @property
     def players(self) -> int:
@@ -43,7 +43,7 @@ class Fixture:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class SimulationPlan:
     game_name: str
     sizes: Sequence[int]
     """The numbers of players."""
@@ -65,14 +65,14 @@ class Plan:
     def numbers(self) -> range:
         return range(self.deals * len(self.sizes) * len(self.variants))
 
-    def fixture(self, number: int) -> Fixture:
-        """Matches are numbered deal by deal, so more deals leave the earlier numbers alone."""
+    def spec(self, number: int) -> MatchSpec:
+        """Matches are numbered deal by deal, so adding deals renumbers none."""
         rest, variant_index = divmod(number, len(self.variants))
         deal_number, size_index = divmod(rest, len(self.sizes))
         variant = self.variants[variant_index]
         bots = variant.lineup.seated(self.sizes[size_index], deal_number)
         seed = sha256(f"matchlog simulation\n{self.seed}\n{deal_number}".encode())
-        return Fixture(number, deal_number, variant.name, bots, seed)
+        return MatchSpec(number, deal_number, variant.name, bots, seed)
 
     def tables(self) -> dict[tuple[str, int], Table[Any]]:
         """By variant and number of players."""
@@ -83,7 +83,7 @@ class Plan:
         }
 
     def check(self) -> None:
-        """Raises InputError now for all that a worker would trip over, but for users' bots."""
+        """Raises InputError before any worker starts. Users' own bots are not loaded here."""
         self.tables()
         for variant in self.variants:
             for players in self.sizes:

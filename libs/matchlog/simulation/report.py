@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from matchlog.core.text import printable
-from matchlog.simulation.match import Played
-from matchlog.simulation.plan import Plan
+from matchlog.simulation.match import SimulatedMatch
+from matchlog.simulation.plan import SimulationPlan
 from matchlog.simulation.plots import histogram, interval_plot
-from matchlog.simulation.sections import Row, Section, heading, headline, notes, sections
+from matchlog.simulation.sections import Section, SectionRow, heading, headline, notes, sections
 from matchlog.simulation.summary import RATES, Summary, group_matches, result_of
 
 _STYLE = """
@@ -34,7 +34,9 @@ text { font-size: 12px; fill: var(--soft); }
 """
 
 
-def to_html(plan: Plan, matches: Sequence[Played], summary: Summary, command: str) -> str:
+def to_html(
+    plan: SimulationPlan, matches: Sequence[SimulatedMatch], summary: Summary, command: str
+) -> str:
     title = _text(f"{plan.game.title}, simulated")
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
@@ -72,22 +74,22 @@ def _interval_plots(section: Section) -> Iterator[str]:
         yield interval_plot(heading(measure), points, measure in RATES, section.is_change)
 
 
-def _label(section: Section, row: Row) -> str:
+def _label(section: Section, row: SectionRow) -> str:
     """The labels that tell this row from the others."""
     words = {"players": "{}-player", "seat": "seat {}"}
     named = [
         words.get(name, "{}").format(label)
         for name, label in zip(section.headings, row.labels, strict=True)
     ]
-    renderer = [
+    distinguishing = [
         label
         for index, label in enumerate(named)
         if any(other.labels[index] != row.labels[index] for other in section.rows)
     ]
-    return ", ".join(renderer or named)
+    return ", ".join(distinguishing or named)
 
 
-def _histograms(plan: Plan, matches: Sequence[Played]) -> Iterator[str]:
+def _histograms(plan: SimulationPlan, matches: Sequence[SimulatedMatch]) -> Iterator[str]:
     for (variant, players), own in group_matches(plan, matches).items():
         group = f"{players}-player" + (f", {variant}" if len(plan.variants) > 1 else "")
         seats = 1 if plan.game.cooperative else players

@@ -11,7 +11,7 @@ _NEVER = Estimate(0, 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class SectionRow:
     labels: Sequence[str]
     measures: Measures
 
@@ -21,7 +21,7 @@ class Section:
     title: str
     headings: Sequence[str]
     """Of the rows' labels."""
-    rows: Sequence[Row]
+    rows: Sequence[SectionRow]
     is_change: bool
 
     @property
@@ -36,7 +36,7 @@ class Section:
             )
         )
 
-    def cell(self, row: Row, measure: str) -> str:
+    def cell(self, row: SectionRow, measure: str) -> str:
         if (estimate := row.measures.get(measure)) is None:
             return ""
         mark = " *" if self.is_change and estimate.excludes_zero else ""
@@ -85,7 +85,7 @@ def sections(summary: Summary) -> Iterator[Section]:
     for is_change in False, True:
         for title, subject_heading, subjects in parts:
             rows = [
-                Row(labelled(group.variant, str(group.players), subject), measures)
+                SectionRow(labelled(group.variant, str(group.players), subject), measures)
                 for group in summary.groups
                 for subject, measures in subjects(_shown(group, is_change)).items()
                 if measures

@@ -5,13 +5,13 @@ import io
 from collections.abc import Sequence
 
 from matchlog.core.text import inert, printable
-from matchlog.simulation.match import Played
+from matchlog.simulation.match import SimulatedMatch
 from matchlog.simulation.summary import match_measures, result_of
 
 _OF_ONE_MATCH = {"win_rate": "won", "tie_rate": "tied"}
 
 
-def to_csv(matches: Sequence[Played]) -> str:
+def to_csv(matches: Sequence[SimulatedMatch]) -> str:
     counts = dict.fromkeys(sorted({name for match in matches for name in match.counts}), 0)
     rows = [_row(match, counts) for match in matches]
     widest_first = sorted(rows, key=len, reverse=True)
@@ -23,17 +23,17 @@ def to_csv(matches: Sequence[Played]) -> str:
     return page.getvalue()
 
 
-def _row(match: Played, counts: dict[str, int]) -> dict[str, object]:
-    fixture, result = match.fixture, result_of(match)
+def _row(match: SimulatedMatch, counts: dict[str, int]) -> dict[str, object]:
+    spec, result = match.spec, result_of(match)
     row: dict[str, object] = {
-        "match": fixture.number,
-        "deal": fixture.deal_number,
-        "variant": fixture.variant,
-        "players": fixture.players,
+        "match": spec.number,
+        "deal": spec.deal_number,
+        "variant": spec.variant,
+        "players": spec.players,
     }
     for name, value in (match_measures(match) | counts | match.counts).items():
         row.setdefault(_OF_ONE_MATCH.get(name, name), value)
-    for seat, bot in enumerate(fixture.bots):
+    for seat, bot in enumerate(spec.bots):
         row[f"bot_{seat}"] = bot
         if result.won is None:
             row[f"place_{seat}"], row[f"score_{seat}"] = result.places[seat], result.scores[seat]

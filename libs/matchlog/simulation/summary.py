@@ -1,4 +1,4 @@
-"""Turns matches into estimates. `Summary`, as it stands, is what `--json` prints."""
+"""Turns matches into estimates. `--json` prints `Summary`, so its fields are public."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -9,8 +9,8 @@ import msgspec
 
 from matchlog.core.facts import Result
 from matchlog.simulation.estimates import CONFIDENCE, Estimate, mean_of, rate_change_of, rate_of
-from matchlog.simulation.match import Played
-from matchlog.simulation.plan import BASE, Plan
+from matchlog.simulation.match import SimulatedMatch
+from matchlog.simulation.plan import BASE, SimulationPlan
 
 RATES = frozenset({"win_rate", "tie_rate", "lead"})
 """The measures that are shares of the matches, rather than amounts."""
@@ -39,7 +39,7 @@ class Group(msgspec.Struct):
     games: int
     figures: Figures
     change: Figures | None
-    """This variant less the base, deal by deal."""
+    """This variant minus the base, deal by deal."""
 
 
 class Summary(msgspec.Struct):
@@ -52,31 +52,33 @@ class Summary(msgspec.Struct):
     groups: list[Group]
 
 
-def summarize(plan: Plan, matches: Sequence[Played]) -> Summary:
+def summarize(plan: SimulationPlan, matches: Sequence[SimulatedMatch]) -> Summary:
     grouped = group_matches(plan, matches)
     groups = []
     for (variant, players), own in grouped.items():
         base = None if variant == BASE else grouped.get((BASE, players))
         figures = _figures([_readings(match) for match in own], rate_of)
         change = _figures(list(map(_change, base, own)), rate_change_of) if base else None
-        groups.append(Group(variant, players, own[0].fixture.bots, len(own), figures, change))
+        groups.append(Group(variant, players, own[0].spec.bots, len(own), figures, change))
     actions, game = sum(match.actions for match in matches), plan.game
     return Summary(
         game.name, game.rules_version, plan.seed, len(matches), actions, CONFIDENCE, groups
     )
 
 
-def group_matches(plan: Plan, matches: Iterable[Played]) -> dict[tuple[str, int], list[Played]]:
+def group_matches(
+    plan: SimulationPlan, matches: Iterable[SimulatedMatch]
+) -> dict[tuple[str, int], list[SimulatedMatch]]:
     """By variant and number of players, in the plan's order."""
-    grouped: dict[tuple[str, int], list[Played]] = {
+    grouped: dict[tuple[str, int], list[SimulatedMatch]] = {
         (variant.name, players): [] for variant in plan.variants for players in plan.sizes
     }
     for match in matches:
-        grouped[match.fixture.variant, match.fixture.players].append(match)
+        grouped[match.spec.variant, match.spec.players].append(match)
     return {key: own for key, own in grouped.items() if own}
 
 
-def match_measures(match: Played) -> dict[str, float]:
+def match_measures(match: SimulatedMatch) -> dict[str, float]:
     """What is measured of a match as a whole, with every number on its score sheet."""
     result = result_of(match)
     measures: dict[str, float] = (
@@ -89,15 +91,15 @@ def match_measures(match: Played) -> dict[str, float]:
     return measures | sheet | length | {"time_outs": match.time_outs}
 
 
-def result_of(match: Played) -> Result:
+def result_of(match: SimulatedMatch) -> Result:
     assert match.result, "a match with a fault is never summed up"
     return match.result
 
 
-def _readings(match: Played) -> _Readings:
+def _readings(match: SimulatedMatch) -> _Readings:
     readings = {("match", "", name): value for name, value in match_measures(match).items()}
     readings |= {("counts", "", name): count for name, count in match.counts.items()}
-    result, bots = result_of(match), match.fixture.bots
+    result, bots = result_of(match), match.spec.bots
     if result.won is not None:
         return readings
     wins = [1 / result.places.count(1) if place == 1 else 0.0 for place in result.places]
@@ -106,12 +108,12 @@ def _readings(match: Played) -> _Readings:
             readings["seats", str(seat), name] = value
         # A bot's seats in one match are not independent, so together they make one reading.
         for bot in sorted(set(bots)):
-            own = [value for value, sitter in zip(values, bots, strict=True) if sitter == bot]
+            own = [value for value, seated in zip(values, bots, strict=True) if seated == bot]
             readings["bots", bot, name] = fmean(own)
     return readings
 
 
-def _change(base: Played, other: Played) -> _Readings:
+def _change(base: SimulatedMatch, other: SimulatedMatch) -> _Readings:
     before, after = _readings(base), _readings(other)
     change = {
         key: after.get(key, 0) - before.get(key, 0)

@@ -15,16 +15,16 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
 from matchlog.core.game import Table
-from matchlog.simulation.match import Played, play
-from matchlog.simulation.plan import Plan
-from matchlog.simulation.player import BotFault, interrupt_slow_bots
+from matchlog.simulation.guarded_bot import BotFault, interrupt_slow_bots
+from matchlog.simulation.match import SimulatedMatch, play
+from matchlog.simulation.plan import SimulationPlan
 
 _LARGEST_BATCH = 50
 _BATCHES_A_JOB = 100
 """Enough for a smooth progress bar, and for the jobs to finish together."""
 _BATCHES_AHEAD = 8
 
-_plan: Plan
+_plan: SimulationPlan
 _tables: dict[tuple[str, int], Table[Any]]
 
 
@@ -35,15 +35,15 @@ def usable_cores() -> int:
 
 
 def play_all(
-    plan: Plan, numbers: range, jobs: int, keep_lines: bool = False
-) -> Generator[Played, None, None]:
+    plan: SimulationPlan, numbers: range, jobs: int, keep_lines: bool = False
+) -> Generator[SimulatedMatch, None, None]:
     """Yields the matches by number. Closing it early ends the workers at once."""
     jobs = min(jobs, len(numbers))
     size = max(1, min(_LARGEST_BATCH, len(numbers) // (jobs * _BATCHES_A_JOB)))
     os.environ.setdefault("PYTHONHASHSEED", "0")  # A bot may well loop over a set of strings.
-    strangers = set(multiprocessing.active_children())
+    earlier_children = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (plan,))
-    pending: deque[Future[list[Played]]] = deque()
+    pending: deque[Future[list[SimulatedMatch]]] = deque()
     try:
         for start in range(0, len(numbers), size):
             pending.append(pool.submit(_play_batch, numbers[start : start + size], keep_lines))
@@ -54,12 +54,12 @@ def play_all(
     except BrokenProcessPool:
         raise BotFault("a worker died: a bot crashed or ended it, or memory ran out") from None
     finally:
-        for worker in set(multiprocessing.active_children()) - strangers:
+        for worker in set(multiprocessing.active_children()) - earlier_children:
             worker.kill()
         pool.shutdown()
 
 
-def _start_worker(plan: Plan) -> None:
+def _start_worker(plan: SimulationPlan) -> None:
     global _plan, _tables
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -76,14 +76,14 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _play_batch(numbers: range, keep_lines: bool) -> list[Played]:
+def _play_batch(numbers: range, keep_lines: bool) -> list[SimulatedMatch]:
     batch = []
-    for fixture in map(_plan.fixture, numbers):
-        table = _tables[fixture.variant, fixture.players]
+    for spec in map(_plan.spec, numbers):
+        table = _tables[spec.variant, spec.players]
         try:
-            batch.append(play(_plan, table, fixture, keep_lines))
+            batch.append(play(_plan, table, spec, keep_lines))
         except Exception as error:  # Most likely a bug in a new game, whose author must repeat it.
-            error.add_note(f"To play only this match, add: --match {fixture.number}")
+            error.add_note(f"To play only this match, add: --match {spec.number}")
             raise
         if batch[-1].fault:
             break

@@ -15,7 +15,7 @@ from matchlog.log.evidence import check_evidence, parse_evidence
 from matchlog.log.export import CutOff
 from matchlog.log.history import History
 from matchlog.log.record import BrokenLog
-from matchlog.log.what_if import parting_under
+from matchlog.log.what_if import divergence_under
 from matchlog.v1.evidence_pb2 import Evidence
 from matchlog.v1.match_pb2 import STAGE_OVER
 
@@ -25,7 +25,7 @@ Report = dict[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """What a log is held to, besides its own rules."""
+    """What an audit checks besides the rules: keys, receipts, another rules version, the seed."""
 
     keys: Sequence[bytes] = ()
     receipts: Sequence[Path] = ()
@@ -100,8 +100,8 @@ def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
     }
     if version := terms.rules_version:
         open_table(table.game, table.players, rules_version=version)
-        parting = parting_under(history, version)
-        report["changes"] = parting and {"entry": parting.index, "reason": parting.reason}
+        divergence = divergence_under(history, version)
+        report["changes"] = divergence and {"entry": divergence.index, "reason": divergence.reason}
     return report
 
 
@@ -114,7 +114,7 @@ def read_evidence(path: Path) -> Evidence:
 
 
 def _caveats(history: History) -> Iterator[str]:
-    """What is by the rules, but was not left to the players and the deal that they mixed."""
+    """Legal interventions that a reader should know of: forks, fresh deals and rulings."""
     for entry in (record.entry for record in history.records):
         if entry.opened.shared_deal:
             event = quote(entry.opened.tournament_id)

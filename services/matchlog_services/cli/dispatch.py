@@ -1,4 +1,4 @@
-"""Runs one command, and turns what a user can mend into a message and an exit status."""
+"""Runs one command, and turns a user's error into a message and an exit status."""
 
 import asyncio
 import importlib
@@ -21,22 +21,22 @@ def dispatch(arguments: Namespace) -> int:
     try:
         status = asyncio.run(run(arguments)) if inspect.iscoroutinefunction(run) else run(arguments)
     except BrokenLog as error:
-        complain(f"the export fails its audit: {error}")
+        print_error(f"the export fails its audit: {error}")
         return CHECK_FAILED
     except (InputError, ServerError) as error:
-        complain(str(error))
+        print_error(str(error))
         return BAD_INPUT
     except UnicodeEncodeError as error:
-        complain(f"{quote(error.object)} is not text in this terminal's encoding")
+        print_error(f"{quote(error.object)} is not text in this terminal's encoding")
         return BAD_INPUT
     except OSError as error:
         if not error.filename:  # Not about a path that the user gave.
             raise
-        complain(f"cannot use {quote(str(error.filename))}: {error.strerror}")
+        print_error(f"cannot use {quote(str(error.filename))}: {error.strerror}")
         return BAD_INPUT
     return int(status or 0)
 
 
-def complain(message: str) -> None:
+def print_error(message: str) -> None:
     sys.stdout.flush()
     print("matchlog:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)

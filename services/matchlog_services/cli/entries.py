@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from matchlog.core.phrases import seat_name
-from matchlog.log.comparing import Change
+from matchlog.log.diff import Change
 from matchlog.log.info import seat_names
 from matchlog.log.match import Match
 from matchlog.log.updates import events_for, reason_for
@@ -41,7 +41,7 @@ def entry_json(match: Match) -> dict[str, Any]:
     }
 
 
-def tell_entry(summary: dict[str, Any], style: str = "") -> None:
+def print_entry(summary: dict[str, Any], style: str = "") -> None:
     say(f"{summary['index']:>5} {clock(summary['time_ms']):>7}  {summary['words']}", style)
 
 
@@ -49,7 +49,7 @@ def changes_json(changes: Sequence[Change]) -> list[dict[str, Any]]:
     return [asdict(change) for change in changes]
 
 
-def tell_changes(changes: Sequence[dict[str, Any]]) -> None:
+def print_changes(changes: Sequence[dict[str, Any]]) -> None:
     for change in changes:
         before, after = (json.dumps(change[key], ensure_ascii=False) for key in ("before", "after"))
         say(f"  {change['path']}: {before} → {after}")

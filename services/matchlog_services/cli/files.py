@@ -8,7 +8,7 @@ from matchlog.core.errors import InputError
 
 
 def save(path: Path, data: bytes) -> None:
-    """Writes a file whole or not at all."""
+    """Writes a file atomically."""
     try:
         if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be replaced.
             path.write_bytes(data)

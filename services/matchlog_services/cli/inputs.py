@@ -41,7 +41,7 @@ def server_flag(arguments: Namespace) -> str:
 
 
 def connect(arguments: Namespace, patience_seconds: float = _PATIENCE_SECONDS) -> Client:
-    """As whoever `--token` says; else, on a platform of this user's own, as its organizer."""
+    """Uses `--token` or, for a platform that this user started, the organizer's token."""
     address = server_address(arguments)
     token = (arguments.token or local_servers().get(address, "")).strip()
     return Client(address, name=login_name(), token=token, patience_seconds=patience_seconds)

@@ -6,15 +6,15 @@ from argparse import Namespace
 from matchlog.core.errors import InputError
 from matchlog_services.cli.inputs import data_folder
 from matchlog_services.cli.settings import nats_access
+from matchlog_services.operations.installation import ExternalNats
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.installation import Cluster
 
 
-def installation(arguments: Namespace) -> DataFolder | Cluster:
+def installation(arguments: Namespace) -> DataFolder | ExternalNats:
     if arguments.nats and not arguments.data:
         if not arguments.key:
             raise InputError("with --nats, name the signing key's file with --key")
-        return Cluster(nats_access(arguments), arguments.key)
+        return ExternalNats(nats_access(arguments), arguments.key)
     if arguments.nats != os.environ.get("MATCHLOG_NATS_URL"):
         raise InputError("pass --data or --nats, not both")
     for flag in ("key", "replicas"):

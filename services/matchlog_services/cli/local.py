@@ -39,13 +39,13 @@ def remember(server_key: bytes, identity: Identity) -> None:
 
 
 def people(server_key: bytes) -> list[Identity]:
-    """Whom this user has played as. A server is known by its first key: addresses get reused."""
+    """This user's identities on a server, found by its first key, since addresses get reused."""
     saved = map(_read, sorted(_people(server_key).glob("*.json")))
     return [Identity(**fields) for fields in saved if fields]
 
 
 def keep_receipts(seat: Seat[Any, Any]) -> Path:
-    """One file for each sitting, so that returning to a seat overwrites nothing."""
+    """Writes a new file each time, so that returning to a seat overwrites nothing."""
     path = _folder("receipts") / f"{seat.match_id}-seat-{seat.number}-{time.time_ns()}.json"
     _write(path, json.loads(seat.evidence()))
     return path

@@ -21,7 +21,7 @@ def nats_access(arguments: Namespace) -> NatsAccess:
 
 
 def policy(arguments: Namespace) -> Settings:
-    """All but where to listen."""
+    """The settings that every service shares. The caller adds the host and ports."""
     return Settings(
         tls=_tls(arguments),
         invite_only=_invite_only(arguments),
@@ -31,7 +31,7 @@ def policy(arguments: Namespace) -> Settings:
 
 
 def policy_environment(arguments: Namespace) -> dict[str, str]:
-    """What gives a child process the same `policy`, TLS aside."""
+    """The environment that gives a child process the same `policy`, except for TLS."""
     return {
         "MATCHLOG_INVITE_ONLY": str(int(_invite_only(arguments))),
         "MATCHLOG_LIMITS": ",".join(arguments.limit),

@@ -1,4 +1,4 @@
-"""Tells the story of a logged match."""
+"""Prints the story of a logged match."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from matchlog.log.info import seat_names
 from matchlog.log.match import Match
 from matchlog.log.updates import events_for
 from matchlog.v1.match_pb2 import Event
-from matchlog_services.cli.terminal import announce, draw, say, tell
+from matchlog_services.cli.terminal import draw, print_events, print_result, say
 
 
 @dataclass(frozen=True, slots=True)
-class Passage:
+class StoryEntry:
     """What one audience saw of one entry."""
 
     index: int | None
@@ -21,22 +21,22 @@ class Passage:
     events: Sequence[Event]
 
 
-def passages(history: History, seat: int | None, start: int = 0) -> Iterator[Passage]:
+def story_entries(history: History, seat: int | None, start: int = 0) -> Iterator[StoryEntry]:
     for match in history.walk(start):
         entry = match.last.entry
         if events := events_for(match, seat):
-            yield Passage(entry.index, entry.match_time_ms, events)
+            yield StoryEntry(entry.index, entry.match_time_ms, events)
 
 
-def tell_story(story: Sequence[Passage], most_lines: int | None = None) -> None:
+def print_story(story: Sequence[StoryEntry], most_lines: int | None = None) -> None:
     """With a limit, the middle of a long story is left out."""
-    lines = sum(len(passage.events) for passage in story)
-    told, skipping = 0, False
-    for passage in story:
-        in_middle = most_lines and most_lines // 2 <= told < lines - most_lines // 2 - 10
-        told += len(passage.events)
+    lines = sum(len(entry.events) for entry in story)
+    printed, skipping = 0, False
+    for entry in story:
+        in_middle = most_lines and most_lines // 2 <= printed < lines - most_lines // 2 - 10
+        printed += len(entry.events)
         if not in_middle:
-            tell(passage.events, passage.time_ms, passage.index)
+            print_events(entry.events, entry.time_ms, entry.index)
         elif not skipping:
             skipping = True
             say(f"{'⋮':>5}          (`matchlog replay` tells it all)", "dim")
@@ -47,4 +47,4 @@ def show_position(match: Match, seat: int | None) -> None:
         names = seat_names(match.info)
         draw(match.table.game, position.view(seat), names)
         if result := position.result:
-            announce(result, names)
+            print_result(result, names)

@@ -26,7 +26,7 @@ from matchlog.core.text import printable
 from matchlog.runtime.tasks import until_first_ends
 from matchlog.script.model import RESIGN
 from matchlog_services.cli.files import save
-from matchlog_services.cli.terminal import announce, clock, console, draw, say, tell
+from matchlog_services.cli.terminal import clock, console, draw, print_events, print_result, say
 
 _COMMANDS = {
     "help": "show this",
@@ -37,7 +37,7 @@ _COMMANDS = {
     RESIGN: "give the match up",
 }
 _READING_SECONDS = 2.0
-_MENDABLE = (
+_USER_ERRORS = (
     StatusCode.INVALID_ARGUMENT,
     StatusCode.RESOURCE_EXHAUSTED,
     StatusCode.FAILED_PRECONDITION,
@@ -58,7 +58,7 @@ class TableScreen:
         """Returns whether the match is over, rather than left."""
         self._help()
         with patch_stdout(raw=True) if _interactive() else contextlib.nullcontext():
-            await until_first_ends(self._show(), self._obey())
+            await until_first_ends(self._show(), self._read_commands())
         return bool(self._update and self._update.result)
 
     async def _show(self) -> None:
@@ -66,19 +66,19 @@ class TableScreen:
             before, self._update = self._update, update
             if before and before.legal and update.legal != before.legal:
                 self._renumbered = (update.number, time.monotonic())
-            tell(update.events, update.match_time_ms)
+            print_events(update.events, update.match_time_ms)
             if update.result:
                 draw(self._game, update.view, update.names)
-                announce(update.result, update.names)
+                print_result(update.result, update.names)
             elif update.waiting:
                 if "" in update.names:
                     say("Waiting for the other seats to be taken.", "dim")
-            elif _is_news(update, before):
+            elif _needs_redraw(update, before):
                 self._look()
             async with self._shown:
                 self._shown.notify_all()
 
-    async def _obey(self) -> None:
+    async def _read_commands(self) -> None:
         async for line in self._typed() if _interactive() else self._piped():
             match line.strip().lower():
                 case "":
@@ -92,10 +92,10 @@ class TableScreen:
                 case words if words.split()[0] == "report":
                     self._report(line.strip()[len("report") :].strip())
                 case "arbiter":
-                    with _said_if_mendable():
+                    with _printing_user_errors():
                         await self._seat.call_arbiter()
                 case _:
-                    with _said_if_mendable():
+                    with _printing_user_errors():
                         await self._send(line.strip())
 
     def _report(self, note: str) -> None:
@@ -184,16 +184,16 @@ class TableScreen:
 
 
 @contextlib.contextmanager
-def _said_if_mendable() -> Iterator[None]:
+def _printing_user_errors() -> Iterator[None]:
     try:
         yield
     except ServerError as error:
-        if error.code not in _MENDABLE:
+        if error.code not in _USER_ERRORS:
             raise
         say(str(error), "red")
 
 
-def _is_news(update: Update[Any, Any], before: Update[Any, Any] | None) -> bool:
+def _needs_redraw(update: Update[Any, Any], before: Update[Any, Any] | None) -> bool:
     """Whether there is a new decision to draw the position for."""
     if not before or before.waiting:
         return True

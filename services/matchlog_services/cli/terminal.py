@@ -1,4 +1,4 @@
-"""All that the commands print. Users' text is never markup here, and cannot steer the terminal."""
+"""The commands' output. Users' text is never read as markup, and cannot control the terminal."""
 
 import json
 from collections.abc import Sequence
@@ -50,7 +50,7 @@ def clock(time_ms: int) -> str:
     return f"{minutes}:{tenths / 10:04.1f}"
 
 
-def tell(events: Sequence[Event], time_ms: int, index: int | None = None) -> None:
+def print_events(events: Sequence[Event], time_ms: int, index: int | None = None) -> None:
     """One step of a story: its events, the first with the entry's index and the match time."""
     margin = f"{'' if index is None else index:>5} {clock(time_ms):>7}  "
     for event in events:
@@ -69,7 +69,7 @@ def draw(game: AnyGame, view: Any, names: Sequence[str]) -> None:
         console.print(Padding(game.draw(view, shown), (1, 0), expand=False))
 
 
-def announce(result: Result, names: Sequence[str]) -> None:
+def print_result(result: Result, names: Sequence[str]) -> None:
     if result.won is not None:
         sheet = ", ".join(f"{key} {value}" for key, value in result.sheet.items() if key != "won")
         say(f"The team has {'won' if result.won else 'lost'}: {sheet}.", "bold")

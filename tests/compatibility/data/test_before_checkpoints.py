@@ -3,8 +3,8 @@
 import json
 
 from matchlog.v1.rules_pb2 import ActRequest
-from matchlog_services.operations.backups.archive import Reader
-from matchlog_services.operations.backups.restoring import restore_folder
+from matchlog_services.operations.backups.archive import BackupReader
+from matchlog_services.operations.backups.restore import restore_folder
 from matchlog_services.operations.launcher.data_folder import DataFolder
 from matchlog_services.operations.launcher.nats_server import nats_alone
 from tests.compatibility.data.record import RECORDED, unpack
@@ -32,7 +32,7 @@ async def test_the_backup_restores_the_same_messages(tmp_path):
     original, restored = DataFolder(tmp_path / "original"), DataFolder(tmp_path / "restored")
     unpack(FOLDER / "data.tar.gz", original.path)
     with (FOLDER / "backup.zip").open("rb") as file:
-        await restore_folder(Reader(file, "it"), restored, print)
+        await restore_folder(BackupReader(file, "it"), restored, print)
 
     async def messages(folder):
         async with nats_alone(folder, print, read_only=True) as url:

@@ -1,5 +1,8 @@
 """Text, numbers, options and bots' names, as people give them."""
 
+from typing import Annotated, Literal
+
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,6 +10,7 @@ from hypothesis import strategies as st
 from matchlog.core import InputError, UnsupportedError, find_game, game_names, open_table
 from matchlog.core.bots import make_bot
 from matchlog.core.catalog import parse_options
+from matchlog.core.schema import convert
 from matchlog.core.text import (
     MAX_FILE_BYTES,
     is_printable,
@@ -15,6 +19,7 @@ from matchlog.core.text import (
     quote,
     read_text,
 )
+from matchlog.core.wording import CodedText
 
 VOLT = find_game("volt")
 SEEDED = settings(derandomize=True, database=None, deadline=None)
@@ -82,8 +87,38 @@ def test_a_game_is_found_in_any_case_and_a_slip_gets_a_suggestion():
     ],
 )
 def test_a_table_that_cannot_be_names_the_cause(table, cause):
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(InputError, match=cause) as caught:
         open_table(VOLT, **table)
+    assert isinstance(str(caught.value), CodedText)
+
+
+class Shapes(msgspec.Struct, forbid_unknown_fields=True):
+    size: int | str | None = None
+    pair: Annotated[list[int], msgspec.Meta(min_length=2)] = []
+    side: Literal["a", "b"] = "a"
+    inner: "Inner | None" = None
+
+
+class Inner(msgspec.Struct, forbid_unknown_fields=True):
+    count: Annotated[int, msgspec.Meta(ge=1)]
+
+
+@pytest.mark.parametrize(
+    ("data", "english"),
+    [
+        ({"size": []}, "key size: expected a whole number or text, got a list"),
+        ({"pair": [1]}, "key pair: expected a list of length >= 2"),
+        ({"side": "c"}, "key side: unknown value 'c'"),
+        ({"inner": {}}, "key inner: missing key 'count'"),
+        ({"inner": {"count": 1, "x": 1}}, "key inner: unknown key 'x'"),
+        ({"inner": {"count": 0}}, "key inner.count: expected a whole number >= 1"),
+    ],
+)
+def test_each_of_msgspecs_errors_is_reworded_with_a_code(data, english):
+    with pytest.raises(InputError) as caught:
+        convert(data, Shapes, "key")
+    assert str(caught.value) == english
+    assert isinstance(str(caught.value).values["cause"], CodedText)
 
 
 @pytest.mark.parametrize("text", ["[]", "{", "null", '{"a":' * 100_000], ids=lambda text: text[:5])

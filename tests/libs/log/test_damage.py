@@ -2,6 +2,7 @@
 
 import pytest
 
+from matchlog.core.wording import CodedText
 from matchlog.log.audit import audit
 from matchlog.log.export import Export
 from matchlog.log.record import BrokenLog
@@ -19,6 +20,7 @@ each_entry = pytest.mark.parametrize("index", range(COUNT))
 def failure(data):
     with pytest.raises(BrokenLog) as caught:
         audit(data)
+    assert isinstance(caught.value.problem, CodedText), "a page could not translate it"
     return caught.value
 
 

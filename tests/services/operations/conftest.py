@@ -3,8 +3,8 @@ import contextlib
 import pytest
 
 from matchlog.runtime.storage.streams import create_streams
+from matchlog_services.operations.installation import connected
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.installation import connected
 from matchlog_services.operations.launcher.nats_server import nats_alone
 
 

@@ -10,13 +10,13 @@ import pytest
 from matchlog.log.signing import Signer
 from matchlog.runtime.hosting.settings import NatsAccess
 from matchlog.runtime.storage.streams import STREAMS, create_streams
-from matchlog_services.operations.backups.archive import Reader
-from matchlog_services.operations.backups.restoring import restore_cluster, restore_folder
-from matchlog_services.operations.backups.saving import LOGS, save
+from matchlog_services.operations import installation
+from matchlog_services.operations.backups.archive import BackupReader
+from matchlog_services.operations.backups.backup import LOGS, save
+from matchlog_services.operations.backups.restore import restore_folder, restore_nats
 from matchlog_services.operations.doctor import diagnose, findings, gateway, nodes, services
-from matchlog_services.operations.launcher import installation
+from matchlog_services.operations.installation import ExternalNats, connected
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.installation import Cluster, connected
 from matchlog_services.operations.launcher.nats_server import nats_alone
 from tests.compatibility.data.record import RECORDED, unpack
 from tests.services.operations.backups.season import stored
@@ -134,7 +134,7 @@ async def test_another_key_an_untrusted_gateway_and_this_machines_clock(
     async with seated(platform):
         pass
     key_file.chmod(0o644)
-    cluster = Cluster(NatsAccess(platform.nats_url), key_file)
+    cluster = ExternalNats(NatsAccess(platform.nats_url), key_file)
     log = (platform.data / "logs/gateway.log").read_text().splitlines()
     [address] = [one["address"] for one in map(json.loads, log) if one["event"] == "serving"]
     wrong_key = ["warning key: other users", "problem key in use", "problem key served"]
@@ -200,7 +200,7 @@ async def test_a_nats_that_is_set_up_to_lose_things(tmp_path, key_file):
             "problem writes: NATS stores nothing",
             "problem matchmaking: no replica is running",
         ]
-        cluster = Cluster(NatsAccess(careless.url), key_file)
+        cluster = ExternalNats(NatsAccess(careless.url), key_file)
         await says(expected, cluster, None, [careless.monitor])
         async with connected(careless.url) as bus:
             await bus.js.add_stream(name="RESTORING", subjects=["other"])
@@ -213,7 +213,7 @@ async def test_nodes_that_are_down_expired_or_without_jetstream(tmp_path, key_fi
     pem = certificate(tmp_path / "nats.pem", days_left=-1)
     with node(tmp_path / "nats", f'tls {{ cert_file: "{pem}", key_file: "{pem}" }}') as expired:
         nowhere = f"127.0.0.1:{free_ports(1)[0]}"
-        cluster = Cluster(NatsAccess(f"{expired.url},nats://{nowhere}", ca_file=pem), key_file)
+        cluster = ExternalNats(NatsAccess(f"{expired.url},nats://{nowhere}", ca_file=pem), key_file)
         expected = [
             "expired on",
             "runs without JetStream",
@@ -230,8 +230,8 @@ async def test_from_one_node_to_three_and_back_while_they_fail(tmp_path):
         three_nodes(tmp_path) as three,
         (RECORDED / "before-checkpoints/backup.zip").open("rb") as file,
     ):
-        cluster = Cluster(NatsAccess(three[0].url), tmp_path / "signing.key")
-        await restore_cluster(Reader(file, "it"), cluster, None)
+        cluster = ExternalNats(NatsAccess(three[0].url), tmp_path / "signing.key")
+        await restore_nats(BackupReader(file, "it"), cluster, None)
         monitors = [one.monitor for one in three]
         await says(
             ["ok streams", *(f"ok sync: {url}" for url in monitors)], cluster, None, monitors
@@ -242,7 +242,7 @@ async def test_from_one_node_to_three_and_back_while_they_fail(tmp_path):
             with (tmp_path / "again.zip").open("w+b") as again:
                 await save(bus, cluster.key_file, again)
                 await restore_folder(
-                    Reader(again, "it"), back := DataFolder(tmp_path / "one"), print
+                    BackupReader(again, "it"), back := DataFolder(tmp_path / "one"), print
                 )
         async with nats_alone(back, print, read_only=True) as url:
             assert await stored(url, *LOGS) == await stored(three[0].url, *LOGS) != {}

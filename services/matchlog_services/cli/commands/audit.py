@@ -16,7 +16,7 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.tournament.archive import is_archive
 from matchlog_services.cli.checking import Report, Terms, check, findings, public_keys
-from matchlog_services.cli.dispatch import BAD_INPUT, CHECK_FAILED, complain
+from matchlog_services.cli.dispatch import BAD_INPUT, CHECK_FAILED, print_error
 from matchlog_services.cli.inputs import connect, load_export, match_id_of
 from matchlog_services.cli.terminal import print_json, say
 from matchlog_services.cli.tournaments.checking import check_tournament, tell_tournament
@@ -34,11 +34,11 @@ async def run(arguments: Namespace) -> int:
     async for report in (_check_all if arguments.all else _check_named)(terms, arguments):
         statuses.append(_status(report))
         if "error" in report:
-            complain(f"cannot check {report['match']}: {report['error']}")
+            print_error(f"cannot check {report['match']}: {report['error']}")
         if arguments.json:
             print_json(report)
         elif statuses[-1] == CHECK_FAILED or not (arguments.all or statuses[-1]):
-            tell_verdict(report)
+            print_verdict(report)
     if arguments.all and not arguments.json:
         say(f"{statuses.count(0)} of {len(statuses)} released matches pass.", "bold")
     return CHECK_FAILED if CHECK_FAILED in statuses else max(statuses, default=0)
@@ -65,10 +65,10 @@ async def _check_named(terms: Terms, arguments: Namespace) -> AsyncIterator[Repo
 
 async def _check_all(terms: Terms, arguments: Namespace) -> AsyncIterator[Report]:
     cores = os.cpu_count() or 1
-    in_hand = asyncio.Semaphore(2 * cores)  # Keeps every core busy, and few exports in memory.
+    in_flight = asyncio.Semaphore(2 * cores)  # Keeps every core busy, and few exports in memory.
 
     async def fetch_and_check(client: Client, match_id: str) -> Report:
-        async with in_hand:
+        async with in_flight:
             try:
                 export = await client.export(match_id)
             except ServerError as error:
@@ -90,7 +90,7 @@ async def _check_all(terms: Terms, arguments: Namespace) -> AsyncIterator[Report
         yield report
 
 
-def tell_verdict(report: Report) -> None:
+def print_verdict(report: Report) -> None:
     if not report["passed"]:
         say(f"FAILED {report['match']}: {report['problem']}", "bold red")
     elif changes := report.get("changes"):

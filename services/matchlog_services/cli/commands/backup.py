@@ -13,13 +13,13 @@ from typing import IO
 
 from matchlog.core.errors import InputError
 from matchlog.runtime.hosting.service_log import configure_logs
-from matchlog_services.cli.dispatch import complain
+from matchlog_services.cli.dispatch import print_error
 from matchlog_services.cli.files import check_not_input, check_writable
 from matchlog_services.cli.installation import installation
 from matchlog_services.cli.terminal import print_json, say
-from matchlog_services.operations.backups.saving import save
+from matchlog_services.operations.backups.backup import save
+from matchlog_services.operations.installation import open_installation
 from matchlog_services.operations.launcher.data_folder import DataFolder, sync
-from matchlog_services.operations.launcher.installation import reading
 
 
 async def run(arguments: Namespace) -> None:
@@ -34,8 +34,8 @@ async def run(arguments: Namespace) -> None:
     elif path.is_dir() or not path.exists():
         check_writable(path)
     check_not_input(path, [place.key_file])
-    with _whole_or_not_at_all(None if piped else path) as file:
-        async with reading(place, complain) as bus:
+    with _atomic_output(None if piped else path) as file:
+        async with open_installation(place, print_error) as bus:
             manifest = await save(bus, place.key_file, file)
     if arguments.json:
         print_json(manifest.summary())
@@ -45,8 +45,8 @@ async def run(arguments: Namespace) -> None:
 
 
 @contextlib.contextmanager
-def _whole_or_not_at_all(path: Path | None) -> Iterator[IO[bytes]]:
-    """A pipe gets it only once it is whole, so that a failure sends nothing."""
+def _atomic_output(path: Path | None) -> Iterator[IO[bytes]]:
+    """Writes to a temporary file first, so that a failure leaves nothing, even in a pipe."""
     try:
         if path is None or (path.exists() and not path.is_file()):
             with tempfile.TemporaryFile() as spool:

@@ -16,10 +16,10 @@ from matchlog.log.audit import Audited, audit
 from matchlog.log.export import Export
 from matchlog.log.record import BrokenLog, Record
 from matchlog_services.cli.checking import Terms, check
-from matchlog_services.cli.commands.audit import tell_verdict
+from matchlog_services.cli.commands.audit import print_verdict
 from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import read_options
-from matchlog_services.cli.story import passages, show_position, tell_story
+from matchlog_services.cli.story import print_story, show_position, story_entries
 from matchlog_services.cli.terminal import say, section, suggest
 from matchlog_services.operations.launcher.data_folder import DataFolder
 from matchlog_services.operations.launcher.platform import running_platform
@@ -62,13 +62,13 @@ async def _play(address: str, match_id: str, number: int) -> None:
 def _replay(audited: Audited, table: Table[Any]) -> None:
     section(f"1. The match of {table.game.title}, replayed from its log")
     say("entry    time", "dim")
-    tell_story(list(passages(audited.history, None)), _STORY_LINES)
+    print_story(list(story_entries(audited.history, None)), _STORY_LINES)
     show_position(audited.history.head, None)
 
 
 def _audit(audited: Audited, server_key: bytes) -> None:
     section("2. The audit, which needs no server")
-    _tell_audit(audited, server_key)
+    _print_audit(audited, server_key)
     entries = list(audited.export.entries)
     index = _middle_action(audited)
     forged = Record.decode(entries[index], index).entry
@@ -90,15 +90,15 @@ async def _fork(client: Client, audited: Audited) -> int:
     async for _ in client.watch(fork.match_id, after=None):
         pass
     forked = audit(await client.export(fork.match_id))
-    tell_story(list(passages(forked.history, None, at + 1)), _FORK_LINES)
+    print_story(list(story_entries(forked.history, None, at + 1)), _FORK_LINES)
     show_position(forked.history.head, None)
-    _tell_audit(forked, audited.public_key)
+    _print_audit(forked, audited.public_key)
     return at
 
 
-def _tell_audit(audited: Audited, server_key: bytes) -> None:
+def _print_audit(audited: Audited, server_key: bytes) -> None:
     report = check(audited.export.to_bytes(), Terms([server_key]))
-    tell_verdict({"match": audited.history.head.info.match_id} | report)
+    print_verdict({"match": audited.history.head.info.match_id} | report)
 
 
 def _middle_action(audited: Audited) -> int:

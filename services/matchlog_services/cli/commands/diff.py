@@ -1,4 +1,4 @@
-"""`matchlog diff A B`: where two matches part, and how their last positions differ."""
+"""`matchlog diff A B`: where two logs diverge, and how their last positions differ."""
 
 from argparse import Namespace
 from itertools import islice
@@ -6,9 +6,9 @@ from typing import Any
 
 from matchlog.core.errors import InputError
 from matchlog.log.audit import audit
-from matchlog.log.comparing import changes_between, shared_entries
+from matchlog.log.diff import changes_between, shared_entries
 from matchlog.log.history import History
-from matchlog_services.cli.entries import changes_json, entry_json, tell_changes, tell_entry
+from matchlog_services.cli.entries import changes_json, entry_json, print_changes, print_entry
 from matchlog_services.cli.inputs import load_export
 from matchlog_services.cli.terminal import print_json, say, section
 
@@ -36,9 +36,9 @@ async def run(arguments: Namespace) -> None:
     for name, history, branch in zip(names, (first, second), branches, strict=True):
         section(f"{name} then has {len(history) - shared} more")
         for summary in branch:
-            tell_entry(summary)
+            print_entry(summary)
     section("From the first's last position to the second's")
-    tell_changes(changes)
+    print_changes(changes)
 
 
 def _entries_from(history: History, start: int) -> list[dict[str, Any]]:

@@ -1,4 +1,4 @@
-"""`matchlog doctor`: what is wrong with an installation, and how to mend it."""
+"""`matchlog doctor`: what is wrong with an installation, and how to fix it."""
 
 from argparse import Namespace
 from collections import Counter
@@ -23,12 +23,12 @@ async def run(arguments: Namespace) -> int:
         for finding in findings:
             print_json(asdict(finding))
     else:
-        _tell(findings)
+        _print_report(findings)
     return CHECK_FAILED if any(finding.status == "problem" for finding in findings) else 0
 
 
-def _tell(findings: list[Finding]) -> None:
-    """The worst comes last, where the eye is."""
+def _print_report(findings: list[Finding]) -> None:
+    """The worst findings come last, so that they do not scroll away."""
     width = max(len(finding.check) for finding in findings)
     for finding in sorted(findings, key=lambda one: list(_STYLES).index(one.status)):
         margin = f"{finding.status:<8} {finding.check:<{width}}  "

@@ -1,10 +1,10 @@
-"""`matchlog explain MATCH --at N`: all that bears on one entry."""
+"""`matchlog explain MATCH --at N`: one entry's cause, timing and effects."""
 
 from argparse import Namespace
 
 from matchlog.log.audit import audit
-from matchlog_services.cli.entries import tell_changes, tell_entry
-from matchlog_services.cli.explaining import around, explain, timing_words
+from matchlog_services.cli.entries import print_changes, print_entry
+from matchlog_services.cli.explanation import around, explain, timing_words
 from matchlog_services.cli.inputs import load_export
 from matchlog_services.cli.story import show_position
 from matchlog_services.cli.terminal import print_json, say, section
@@ -19,7 +19,7 @@ async def run(arguments: Namespace) -> None:
 
     section(f"Entry {arguments.at} of {history.head.info.match_id}")
     if report["entry"]:
-        tell_entry(report["entry"], "bold")
+        print_entry(report["entry"], "bold")
     else:
         say("That seat was not shown this entry's cause.", "dim")
     for words in timing_words(report["timing"]):
@@ -29,10 +29,10 @@ async def run(arguments: Namespace) -> None:
         say(f"  {effect['words']}" + (f"  [{effect['rule']}]" if effect["rule"] else ""))
     section("What arrived around it")
     for summary in report["around"]:
-        tell_entry(summary, "bold" if summary["index"] == arguments.at else "")
+        print_entry(summary, "bold" if summary["index"] == arguments.at else "")
     for title, match in zip(("Before", "After"), around(history, arguments.at), strict=True):
         section(title)
         show_position(match, arguments.seat)
     if report["changes"] is not None:
         section("What changed, secrets included")
-        tell_changes(report["changes"])
+        print_changes(report["changes"])

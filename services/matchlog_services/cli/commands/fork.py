@@ -5,7 +5,7 @@ from argparse import Namespace
 from matchlog.core.catalog import find_game
 from matchlog.log.audit import audit
 from matchlog.v1.match_pb2 import STAGE_OVER
-from matchlog_services.cli.commands.new import tell_how_to_join
+from matchlog_services.cli.commands.new import print_how_to_join
 from matchlog_services.cli.inputs import connect, load_export, match_id_of, read_bots
 from matchlog_services.cli.terminal import match_json, print_json, say, suggest
 
@@ -14,7 +14,7 @@ async def run(arguments: Namespace) -> None:
     match_id, export = match_id_of(arguments.match), b""
     if not match_id:
         export = await load_export(arguments.match, arguments)
-        audit(export).history.at(arguments.at)  # Nothing is imported for a fork that cannot be.
+        audit(export).history.at(arguments.at)  # Fail on a bad --at before importing.
     async with connect(arguments) as client:
         parent = await (client.get_match(match_id) if match_id else client.import_match(export))
         bots = read_bots(find_game(parent.game), arguments.bot, len(parent.seats))
@@ -41,4 +41,4 @@ async def run(arguments: Namespace) -> None:
         suggest((f"matchlog diff {parent.match_id} {info.match_id}", "how it ends otherwise"))
     else:
         say("It goes on when every seat is taken.")
-        tell_how_to_join(info, arguments)
+        print_how_to_join(info, arguments)

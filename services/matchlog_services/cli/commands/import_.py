@@ -11,7 +11,7 @@ from matchlog_services.cli.terminal import match_json, print_json, say
 
 async def run(arguments: Namespace) -> None:
     export = read_bytes(arguments.file, MAX_EXPORT_BYTES)
-    audit(export)  # The server audits it too; here a failure gets the exit status of one.
+    audit(export)  # The server audits it too, but only a failure here exits with status 1.
     async with connect(arguments) as client:
         info = await client.import_match(export)
     if arguments.json:

@@ -1,4 +1,4 @@
-"""`matchlog init`: creates the streams, as the one NATS user who may."""
+"""`matchlog init`: creates the streams, which only the NATS admin user may do."""
 
 import contextlib
 from argparse import Namespace
@@ -10,13 +10,13 @@ from matchlog.runtime.storage.streams import STREAMS, create_streams
 from matchlog_services.cli.settings import nats_access
 from matchlog_services.cli.terminal import say
 
-_PATIENCE_SECONDS = 120.0  # It may be started together with the cluster.
+_TIMEOUT_SECONDS = 120.0  # It may be started together with the cluster.
 
 
 async def run(arguments: Namespace) -> None:
     configure_logs("init", "info")
-    bus = await Bus.connect(nats_access(arguments), "init", _PATIENCE_SECONDS)
+    bus = await Bus.connect(nats_access(arguments), "init", _TIMEOUT_SECONDS)
     async with contextlib.aclosing(bus):
         require_fit_nats(bus.nats_version)
-        await create_streams(bus.js, arguments.replicas, _PATIENCE_SECONDS)
+        await create_streams(bus.js, arguments.replicas, _TIMEOUT_SECONDS)
     say(f"The {len(STREAMS)} streams are ready.")

@@ -1,4 +1,4 @@
-"""`matchlog invited`: lists the people whose invitation stands."""
+"""`matchlog invited`: lists the people who are invited and not revoked."""
 
 from argparse import Namespace
 

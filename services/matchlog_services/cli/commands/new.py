@@ -29,12 +29,12 @@ async def run(arguments: Namespace) -> None:
         print_json({**match_json(info), "arbiters": invited})
         return
     say(f"{info.match_id} is open. It starts when every seat is taken.", "bold")
-    tell_how_to_join(info, arguments)
+    print_how_to_join(info, arguments)
     for arbiter in arbiters:
         say(f"The arbiter {arbiter.name} passes --token {arbiter.token}")
 
 
-def tell_how_to_join(info: MatchInfo, arguments: Namespace) -> None:
+def print_how_to_join(info: MatchInfo, arguments: Namespace) -> None:
     server = server_flag(arguments)
     open_seats = [number for number, seat in enumerate(info.seats) if not seat.plan.bot]
     suggest(

@@ -16,7 +16,7 @@ from matchlog.log.info import seat_names
 from matchlog_services.cli import local
 from matchlog_services.cli.inputs import connect, login_name, read_options, server_flag
 from matchlog_services.cli.table_screen import TableScreen
-from matchlog_services.cli.terminal import announce, say, suggest
+from matchlog_services.cli.terminal import print_result, say, suggest
 
 
 async def run(arguments: Namespace) -> None:
@@ -32,12 +32,12 @@ async def run(arguments: Namespace) -> None:
     async with connect(arguments, patience_seconds=math.inf) as client:
         match_id = match if is_match_id(match) else await _open_with_bots(client, arguments)
         if not arguments.token:
-            await _become(client, name)
+            await _sign_in(client, name)
         seat: Seat[Any, Any] = await client.join(match_id, seat=arguments.seat)
         say(f"You have seat {seat.number} in {match_id}.", "bold")
         try:
             if bot:
-                announce(await seat.play(bot), seat_names(await client.get_match(match_id)))
+                print_result(await seat.play(bot), seat_names(await client.get_match(match_id)))
             over = bool(bot) or await TableScreen(seat).run()
         finally:
             receipts = shlex.quote(str(local.keep_receipts(seat)))
@@ -60,7 +60,7 @@ async def _open_with_bots(client: Client, arguments: Namespace) -> str:
     return info.match_id
 
 
-async def _become(client: Client, name: str) -> None:
+async def _sign_in(client: Client, name: str) -> None:
     """Plays as the same person as last time under that name, so that their seats are theirs."""
     server_key = (await client.public_keys())[-1]
     known = next((person for person in local.people(server_key) if person.name == name), None)

@@ -18,7 +18,7 @@ from matchlog.log.updates import events_for
 from matchlog.v1.match_pb2 import MatchInfo
 from matchlog_services.cli import local
 from matchlog_services.cli.inputs import connect, load_export, match_id_of
-from matchlog_services.cli.story import Passage, passages, show_position, tell_story
+from matchlog_services.cli.story import StoryEntry, print_story, show_position, story_entries
 from matchlog_services.cli.terminal import draw, events_json, print_json, say
 
 
@@ -50,11 +50,11 @@ def _replay_log(history: History, arguments: Namespace) -> None:
     seat, match_id = arguments.seat, history.head.info.match_id
     check_seat(history.head, seat)
     if arguments.at is None:
-        match, story = history.head, list(passages(history, seat))
+        match, story = history.head, list(story_entries(history, seat))
     else:
         match = history.at(arguments.at)
         entry = match.last.entry
-        story = [Passage(entry.index, entry.match_time_ms, events_for(match, seat))]
+        story = [StoryEntry(entry.index, entry.match_time_ms, events_for(match, seat))]
     if arguments.json:
         report = _report(match_id, story, None, None) | {"entries": len(history), "state": None}
         if position := match.position:
@@ -64,7 +64,7 @@ def _replay_log(history: History, arguments: Namespace) -> None:
         return
     which = f"{len(history)} entries" if arguments.at is None else f"entry {arguments.at}"
     say(f"{match_id}, {which}, as {_audience(seat)} saw it", "bold")
-    tell_story(story)
+    print_story(story)
     if not story[-1].events:
         say(f"This entry was hidden from {_audience(seat)}.", "dim")
     show_position(match, seat)
@@ -78,13 +78,13 @@ async def _replay_sealed(arguments: Namespace) -> None:
         if seat is not None and not arguments.token:
             await _return_to_seat(client, info, seat)
         updates = [update async for update in client.updates(match_id, seat=seat)]
-    story = [Passage(None, update.match_time_ms, update.events) for update in updates]
+    story = [StoryEntry(None, update.match_time_ms, update.events) for update in updates]
     last = updates[-1]
     if arguments.json:
         print_json(_report(match_id, story, last.view, last.result))
         return
     say(f"{match_id} so far, as {_audience(seat)} saw it. It is sealed until it is over.", "bold")
-    tell_story(story)
+    print_story(story)
     draw(find_game(info.game), last.view, last.names)
 
 
@@ -97,7 +97,7 @@ async def _return_to_seat(client: Client, info: MatchInfo, seat: int) -> None:
 
 
 def _report(
-    match_id: str, story: Sequence[Passage], view: Any, result: Result | None
+    match_id: str, story: Sequence[StoryEntry], view: Any, result: Result | None
 ) -> dict[str, Any]:
     return {
         "match_id": match_id,

@@ -1,4 +1,4 @@
-"""`matchlog report MATCH --out FILE`: one page to send to the players, which needs no other."""
+"""`matchlog report MATCH --out FILE`: a self-contained HTML page to send to the players."""
 
 import io
 from argparse import Namespace
@@ -19,7 +19,7 @@ from matchlog.log.record import BrokenLog
 from matchlog_services.cli.checking import Report, Terms, check, findings, public_keys
 from matchlog_services.cli.dispatch import CHECK_FAILED
 from matchlog_services.cli.entries import entry_json
-from matchlog_services.cli.explaining import around, explain, timing_words
+from matchlog_services.cli.explanation import around, explain, timing_words
 from matchlog_services.cli.files import check_not_input, save
 from matchlog_services.cli.inputs import load_export, match_id_of
 from matchlog_services.cli.terminal import clock, say
@@ -48,7 +48,7 @@ async def run(arguments: Namespace) -> int:
     try:
         history = audit(export).history
     except BrokenLog:
-        history = None  # Then there is only the verdict to tell.
+        history = None  # Then there is only the verdict to show.
     save(arguments.out, _page(report, history, arguments.at).encode())
     say(f"Saved {arguments.out}. The audit {'passed' if report['passed'] else 'FAILED'}.")
     return 0 if report["passed"] else CHECK_FAILED

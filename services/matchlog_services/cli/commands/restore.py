@@ -12,11 +12,11 @@ from typing import IO
 
 from matchlog.core.errors import InputError
 from matchlog.runtime.hosting.service_log import configure_logs
-from matchlog_services.cli.dispatch import complain
+from matchlog_services.cli.dispatch import print_error
 from matchlog_services.cli.installation import installation
 from matchlog_services.cli.terminal import print_json, say, suggest
-from matchlog_services.operations.backups.archive import Reader
-from matchlog_services.operations.backups.restoring import restore_cluster, restore_folder
+from matchlog_services.operations.backups.archive import BackupReader
+from matchlog_services.operations.backups.restore import restore_folder, restore_nats
 from matchlog_services.operations.launcher.data_folder import DataFolder
 
 
@@ -26,11 +26,11 @@ async def run(arguments: Namespace) -> None:
     if piped and sys.stdin.isatty():
         raise InputError("with -, standard input must be a file or a pipe")
     with _opened(arguments.file) as file:
-        backup = Reader(file, "the input" if piped else arguments.file)
+        backup = BackupReader(file, "the input" if piped else arguments.file)
         if isinstance(place, DataFolder):
-            await restore_folder(backup, place, complain)
+            await restore_folder(backup, place, print_error)
         else:
-            await restore_cluster(backup, place, arguments.replicas)
+            await restore_nats(backup, place, arguments.replicas)
     if arguments.json:
         print_json(backup.manifest.summary())
         return

@@ -11,13 +11,13 @@ _RENEW_WITHIN = timedelta(days=60)
 
 def run(arguments: Namespace) -> None:
     folder = arguments.folder
-    filled = fill(folder, arguments.host)
-    say(f"Made in {folder}: {', '.join(filled.made)}." if filled.made else f"{folder} is whole.")
-    for name, expiry in filled.expiries.items():
+    report = fill(folder, arguments.host)
+    say(f"Made in {folder}: {', '.join(report.made)}." if report.made else f"{folder} is whole.")
+    for name, expiry in report.expiries.items():
         if expiry - datetime.now(UTC) > _RENEW_WITHIN:
             say(f"  {name:<12} valid until {expiry:%Y-%m-%d}")
         else:
             say(f"  {name:<12} ends {expiry:%Y-%m-%d}: delete it, and run this again", "yellow")
     say(f"The organizer's link is in {folder / ORGANIZER_LINK}.")
-    if SIGNING_KEY in filled.made:
+    if SIGNING_KEY in report.made:
         say(f"Keep a copy of {SIGNING_KEY} somewhere safe: nothing can replace it.", "bold")

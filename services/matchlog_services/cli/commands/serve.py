@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> None:
 
 def _service(arguments: Namespace) -> Coroutine[Any, Any, None]:
     name = arguments.name
-    # Each process loads its own service alone.
+    # Each process imports only the service that it runs.
     service = importlib.import_module(f"matchlog_services.{name}")
     usual_port = DEFAULT_PORT if name == "gateway" else 0
     settings = replace(

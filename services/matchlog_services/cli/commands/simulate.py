@@ -17,15 +17,15 @@ from matchlog.core.errors import InputError
 from matchlog.core.game import AnyGame
 from matchlog.core.text import parse_number, printable, quote
 from matchlog.simulation import sections
+from matchlog.simulation.guarded_bot import BotFault
 from matchlog.simulation.lineup import Lineup
-from matchlog.simulation.match import Played
-from matchlog.simulation.plan import BASE, Plan, Variant
-from matchlog.simulation.player import BotFault
+from matchlog.simulation.match import SimulatedMatch
+from matchlog.simulation.plan import BASE, SimulationPlan, Variant
 from matchlog.simulation.report import to_html
 from matchlog.simulation.spreadsheet import to_csv
 from matchlog.simulation.summary import Summary, summarize
 from matchlog.simulation.workers import play_all, usable_cores
-from matchlog_services.cli.dispatch import CHECK_FAILED, complain
+from matchlog_services.cli.dispatch import CHECK_FAILED, print_error
 from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import read_options
 from matchlog_services.cli.terminal import console, print_json, say
@@ -45,16 +45,16 @@ def run(arguments: Namespace) -> int:
     try:
         matches = _play(plan, numbers, jobs, keep_lines=bool(arguments.script or arguments.export))
     except BotFault as fault:
-        complain(str(fault))
+        print_error(str(fault))
         return CHECK_FAILED
 
     last = matches[-1]
     _save_match(plan, last, arguments)
     if last.fault:
-        number, actions = last.fixture.number, sections.counted(last.actions, "action", "actions")
-        complain(f"in match {number}, after {actions}, {last.fault}")
+        number, actions = last.spec.number, sections.counted(last.actions, "action", "actions")
+        print_error(f"in match {number}, after {actions}, {last.fault}")
         if not (arguments.script or arguments.export):
-            complain(f"to save it as far as it went, add: --match {number} --script fault.toml")
+            print_error(f"to save it as far as it went, add: --match {number} --script fault.toml")
         return CHECK_FAILED
 
     summary = summarize(plan, matches)
@@ -65,14 +65,14 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_json(msgspec.to_builtins(summary))
     else:
-        _tell(summary, plan.game)
+        _print_report(summary, plan.game)
     return 0
 
 
-def _plan(arguments: Namespace) -> Plan:
+def _plan(arguments: Namespace) -> SimulationPlan:
     game = find_game(arguments.game)
     sizes = (arguments.players or str(game.default_players)).split(",")
-    plan = Plan(
+    plan = SimulationPlan(
         game_name=game.name,
         sizes=sorted({parse_number(size, "each of --players", 1) for size in sizes}),
         variants=list({variant.name: variant for variant in _variants(game, arguments)}.values()),
@@ -97,7 +97,7 @@ def _variants(game: AnyGame, arguments: Namespace) -> Iterator[Variant]:
         yield Variant(f"bot {bot}", options, Lineup.read(game, [f"all={bot}"]))
 
 
-def _numbers(plan: Plan, arguments: Namespace) -> range:
+def _numbers(plan: SimulationPlan, arguments: Namespace) -> range:
     if arguments.match is not None:
         number = parse_number(arguments.match, "--match", 0, _MAX_MATCH_NUMBER)
         return range(number, number + 1)
@@ -106,7 +106,9 @@ def _numbers(plan: Plan, arguments: Namespace) -> range:
     return plan.numbers
 
 
-def _play(plan: Plan, numbers: range, jobs: int, keep_lines: bool) -> list[Played]:
+def _play(
+    plan: SimulationPlan, numbers: range, jobs: int, keep_lines: bool
+) -> list[SimulatedMatch]:
     """Stops after the first match with a fault."""
     matches = []
     stderr = Console(stderr=True)
@@ -120,8 +122,8 @@ def _play(plan: Plan, numbers: range, jobs: int, keep_lines: bool) -> list[Playe
     return matches
 
 
-def _save_match(plan: Plan, match: Played, arguments: Namespace) -> None:
-    table = plan.tables()[match.fixture.variant, match.fixture.players]
+def _save_match(plan: SimulationPlan, match: SimulatedMatch, arguments: Namespace) -> None:
+    table = plan.tables()[match.spec.variant, match.spec.players]
     if arguments.script:
         save(arguments.script, match.script(table).to_toml().encode())
     if arguments.export:
@@ -140,7 +142,7 @@ def _command(arguments: Namespace) -> str:
     return shlex.join(words)
 
 
-def _tell(summary: Summary, game: AnyGame) -> None:
+def _print_report(summary: Summary, game: AnyGame) -> None:
     say(sections.headline(summary, game.title), "bold")
     for section in sections.sections(summary):
         say()

@@ -14,37 +14,37 @@ from matchlog_services.cli.terminal import say, suggest
 from matchlog_services.operations.launcher.addresses import checked_public_url, lan_addresses
 from matchlog_services.operations.launcher.platform import (
     LOOPBACK,
-    Door,
+    LaunchOptions,
     Platform,
     running_platform,
 )
 
 
 async def run(arguments: Namespace) -> None:
-    await until_signalled(_keep_up(arguments))
+    await until_signalled(_run_platform(arguments))
 
 
-async def _keep_up(arguments: Namespace) -> None:
+async def _run_platform(arguments: Namespace) -> None:
     folder = data_folder(arguments)
     addresses = lan_addresses() if arguments.lan else []
-    door = Door("0.0.0.0" if arguments.lan else LOOPBACK, arguments.port)
-    door.tls, door.policy = policy(arguments).tls, policy_environment(arguments)
-    door.first_metrics_port = arguments.metrics_port
+    options = LaunchOptions("0.0.0.0" if arguments.lan else LOOPBACK, arguments.port)
+    options.tls, options.policy = policy(arguments).tls, policy_environment(arguments)
+    options.first_metrics_port = arguments.metrics_port
     if arguments.public_url:
-        door.public_url = checked_public_url(arguments.public_url)
-    elif addresses or door.tls:
-        scheme = "https" if door.tls else "http"
-        door.public_url = f"{scheme}://{next(iter(addresses), LOOPBACK)}:{{port}}"
-    async with running_platform(folder, game_names(), say, door) as platform:
+        options.public_url = checked_public_url(arguments.public_url)
+    elif addresses or options.tls:
+        scheme = "https" if options.tls else "http"
+        options.public_url = f"{scheme}://{next(iter(addresses), LOOPBACK)}:{{port}}"
+    async with running_platform(folder, game_names(), say, options) as platform:
         with advertising(platform.address, platform.organizer_token):
-            _greet(platform)
+            _print_banner(platform)
             if arguments.lan and not arguments.public_url:
-                _tell_other_addresses(addresses)
+                _print_other_addresses(addresses)
             say("Ctrl-C stops it. Matches are kept, and their clocks stand still meanwhile.", "dim")
             await asyncio.Event().wait()
 
 
-def _greet(platform: Platform) -> None:
+def _print_banner(platform: Platform) -> None:
     site = platform.public_url or f"http://{platform.address}"
     say(f"matchlog is up at {site}", "bold green")
     if platform.public_url:
@@ -63,7 +63,7 @@ def _greet(platform: Platform) -> None:
     )
 
 
-def _tell_other_addresses(addresses: list[str]) -> None:
+def _print_other_addresses(addresses: list[str]) -> None:
     if not addresses:
         say("This machine is on no network, so no other device can reach it yet.", "yellow")
     elif others := ", ".join(addresses[1:]):

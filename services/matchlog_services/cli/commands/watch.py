@@ -11,7 +11,7 @@ from matchlog.core.catalog import find_game
 from matchlog.core.errors import InputError
 from matchlog.log.identifiers import game_of
 from matchlog_services.cli.inputs import connect, match_id_of
-from matchlog_services.cli.terminal import announce, draw, events_json, print_json, tell
+from matchlog_services.cli.terminal import draw, events_json, print_events, print_json, print_result
 
 _DRAW_EVERY_MS = 10_000
 
@@ -26,14 +26,14 @@ async def run(arguments: Namespace) -> None:
             if arguments.json:
                 print_json(_json(update))
                 continue
-            tell(update.events, update.match_time_ms)
+            print_events(update.events, update.match_time_ms)
             new_part = any(event.heading for event in update.events)
             due = new_part or update.match_time_ms - drawn_ms >= _DRAW_EVERY_MS
             if update.number == live_from or (update.number > live_from and (due or update.result)):
                 draw(game, update.view, update.names)
                 drawn_ms = update.match_time_ms
         if update.result and not arguments.json:
-            announce(update.result, update.names)
+            print_result(update.result, update.names)
 
 
 def _json(update: Update[Any, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from matchlog.core.errors import InputError
 from matchlog.runtime.messaging.subjects import MATCHES_STREAM
 
 FORMAT = 1
-"""Goes up whenever an earlier release would restore less than all, as with a new stream."""
+"""Raise it whenever an earlier release would restore only a part, as with a new stream."""
 
 _KEY = "signing.key"
 _MANIFEST = "matchlog-backup.json"
@@ -37,10 +37,10 @@ class Manifest(msgspec.Struct):
     token_generation: int
     streams: dict[str, SavedStream]
     sha256: dict[str, str]
-    """Of every other member."""
+    """The checksum of every other file in the zip."""
 
     def summary(self) -> dict[str, Any]:
-        """What a command reports of it."""
+        """What `backup --json` and `restore --json` print."""
         return {
             "taken_ms": self.taken_ms,
             "public_keys": self.public_keys,
@@ -53,7 +53,7 @@ class Manifest(msgspec.Struct):
         return f"the platform as of {taken:%Y-%m-%d %H:%M:%S} UTC, with {entries:,} match entries"
 
 
-class Message(msgspec.Struct, omit_defaults=True):
+class SavedMessage(msgspec.Struct, omit_defaults=True):
     sequence: int
     subject: str
     data: bytes
@@ -64,8 +64,8 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
-class Writer:
-    """It is no backup until `finish` has added the manifest."""
+class BackupWriter:
+    """The file is a valid backup only once `finish` has added the manifest."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.streams: dict[str, SavedStream] = {}
@@ -79,7 +79,7 @@ class Writer:
         with self._member(_KEY) as write:
             write(key)
 
-    async def add_stream(self, name: str, messages: AsyncIterable[Message]) -> SavedStream:
+    async def add_stream(self, name: str, messages: AsyncIterable[SavedMessage]) -> SavedStream:
         saved = self.streams[name] = SavedStream()
         with self._member(_member_of(name)) as write:
             async for message in messages:
@@ -105,7 +105,7 @@ class Writer:
         self.sha256[name] = digest.hexdigest()
 
 
-class Reader:
+class BackupReader:
     """Checks the whole file first, so that a bad one changes nothing."""
 
     def __init__(self, file: IO[bytes], name: str) -> None:
@@ -114,7 +114,7 @@ class Reader:
             self._zip = zipfile.ZipFile(file)
         except _UNREADABLE:
             file.seek(0)
-            raise InputError(f"{name} {_what_it_is(file.read(64))}") from None
+            raise InputError(f"{name} {_why_unreadable(file.read(64))}") from None
         try:
             self.manifest = self._read_manifest()
             self._verify()
@@ -125,9 +125,9 @@ class Reader:
     def key(self) -> bytes:
         return self._zip.read(_KEY)
 
-    def messages(self, stream: str) -> Iterator[Message]:
+    def messages(self, stream: str) -> Iterator[SavedMessage]:
         with io.BufferedReader(self._zip.open(_member_of(stream))) as lines:  # type: ignore[type-var]
-            yield from map(msgspec.json.Decoder(Message).decode, lines)
+            yield from map(msgspec.json.Decoder(SavedMessage).decode, lines)
 
     def _read_manifest(self) -> Manifest:
         if _MANIFEST not in self._zip.namelist():
@@ -158,7 +158,7 @@ def _member_of(stream: str) -> str:
     return f"{stream}.jsonl"
 
 
-def _what_it_is(start: bytes) -> str:
+def _why_unreadable(start: bytes) -> str:
     if not start:
         return "is empty"
     if start.startswith(b"\x1f\x8b"):

@@ -1,4 +1,4 @@
-"""Looks an installation over, and says what is wrong with it and how to mend it."""
+"""Checks an installation, and says what is wrong with it and how to fix it."""
 
 import asyncio
 import contextlib
@@ -8,19 +8,19 @@ from matchlog.core.errors import InputError
 from matchlog.log.signing import Signer
 from matchlog_services.operations.doctor import gateway, machine, nodes, services, storage
 from matchlog_services.operations.doctor.findings import Finding, Findings, examine, ok, problem
+from matchlog_services.operations.installation import ExternalNats, open_installation
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.installation import Cluster, reading
 
 _OPENING_SECONDS = 60.0  # A stopped folder's nats-server first reads all of its streams.
 
 
 async def diagnose(
-    place: DataFolder | Cluster, server: str | None, monitors: Sequence[str]
+    place: DataFolder | ExternalNats, server: str | None, monitors: Sequence[str]
 ) -> list[Finding]:
     """Every check has a time limit, and none waits for another."""
     signer, found = machine.check_key(place.key_file)
     checks: dict[str, Findings] = {f"monitor {url}": nodes.check_monitor(url) for url in monitors}
-    if isinstance(place, Cluster):
+    if isinstance(place, ExternalNats):
         running = True
         checks["nats"] = nodes.check_nodes(place.access, monitored=bool(monitors))
     else:
@@ -45,12 +45,12 @@ async def diagnose(
 
 
 async def _through_nats(
-    place: DataFolder | Cluster, signer: Signer | None, running: bool
+    place: DataFolder | ExternalNats, signer: Signer | None, running: bool
 ) -> list[Finding]:
     async with contextlib.AsyncExitStack() as stack:
         try:
             async with asyncio.timeout(_OPENING_SECONDS):
-                bus = await stack.enter_async_context(reading(place, lambda _: None))
+                bus = await stack.enter_async_context(open_installation(place, lambda _: None))
         except (InputError, TimeoutError) as error:
             advice = (
                 "see that nats-server runs, and check its address, user, password and authority"

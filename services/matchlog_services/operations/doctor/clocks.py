@@ -5,7 +5,7 @@ from nats.js.api import RawStreamMsg
 from matchlog_services.operations.doctor.findings import Finding, ok, problem
 
 SKEW_MS = 2000
-"""As long as an outage: a match that moved between such clocks would be paused, or lose time."""
+"""The threshold of an outage. With more skew, a match that changes replica pauses or loses time."""
 
 
 def stored_ms(message: RawStreamMsg) -> int:

@@ -1,4 +1,4 @@
-"""Whether what goes to an address is protected, and for how much longer."""
+"""Checks whether an address has TLS, and when its certificate expires."""
 
 import asyncio
 import ipaddress
@@ -14,7 +14,7 @@ _LOCAL_DOMAINS = (".local", ".lan", ".internal", ".home.arpa")
 
 
 def check_plain(what: str, host: str, remedy: str) -> Finding:
-    """For an address without TLS. A name is judged by its looks."""
+    """Judges an address that has no TLS. A host name is not resolved."""
     try:
         address = ipaddress.ip_address(host)
         own, public = address.is_loopback, address.is_global
@@ -28,7 +28,7 @@ def check_plain(what: str, host: str, remedy: str) -> Finding:
 
 
 async def check_certificate(what: str, host: str, connection: asyncio.StreamWriter) -> Finding:
-    """Starts TLS only to see the certificate, and so takes any. Raises OSError if there is none."""
+    """Reads the certificate without verifying it. Raises OSError if the peer has no TLS."""
     context = ssl.create_default_context()
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     await connection.start_tls(context, server_hostname=host)

@@ -1,4 +1,4 @@
-"""What a check finds, and the running of checks so that none can hang or hide another."""
+"""A check's findings, and a runner that gives each check its own time limit."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import nats.errors
 
 from matchlog.runtime.errors import ServiceError
-from matchlog_services.operations.launcher.installation import explain
+from matchlog_services.operations.installation import describe_nats_error
 
 ANSWER_SECONDS = 4.0
 _CHECK_SECONDS = 3 * ANSWER_SECONDS
@@ -57,7 +57,7 @@ async def _run(name: str, check: Findings) -> list[Finding]:
             async for finding in check:
                 found.append(finding)
     except nats.errors.Error as error:
-        found.append(problem(name, explain(error), "see nats-server's log"))
+        found.append(problem(name, describe_nats_error(error), "see nats-server's log"))
     except (OSError, ValueError, ServiceError) as error:
         found.append(unknown(name, f"it cannot be checked: {str(error) or 'no answer in time'}"))
     return found

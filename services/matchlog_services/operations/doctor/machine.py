@@ -60,11 +60,11 @@ async def check_processes(folder: DataFolder) -> Findings:
         return
     lines = (await ps.communicate())[0].decode().splitlines()
     states = {int(pid): state[0] for pid, state in map(str.split, lines)}
-    unwell = {name: pid for name, pid in pids.items() if states.get(pid, "Z") in "TZ"}
-    for name, pid in unwell.items():
+    faulty = {name: pid for name, pid in pids.items() if states.get(pid, "Z") in "TZ"}
+    for name, pid in faulty.items():
         if states.get(pid) == "T":
             yield problem("processes", f"{name} is frozen", f"kill -CONT {pid}")
         else:
             yield problem("processes", f"{name} is not running", f"see {folder.logs / name}.log")
-    if not unwell:
+    if not faulty:
         yield ok("processes", f"all {len(pids)} are running")

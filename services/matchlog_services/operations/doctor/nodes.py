@@ -1,4 +1,4 @@
-"""Checks of each node of an operator's own NATS, by what it tells anyone who connects."""
+"""Checks each node of an external NATS, from the INFO line that it sends on connection."""
 
 import asyncio
 import contextlib
@@ -65,9 +65,9 @@ async def _check_node(url: str) -> Findings:
 
 
 async def check_monitor(url: str) -> Findings:
-    patience = aiohttp.ClientTimeout(ANSWER_SECONDS)
+    timeout = aiohttp.ClientTimeout(ANSWER_SECONDS)
     try:
-        async with aiohttp.request("GET", f"{url.rstrip('/')}/jsz", timeout=patience) as response:
+        async with aiohttp.request("GET", f"{url.rstrip('/')}/jsz", timeout=timeout) as response:
             page = await response.json()
         config, used = page["config"], page["storage"]
     except (aiohttp.ClientError, TimeoutError, ValueError, KeyError):

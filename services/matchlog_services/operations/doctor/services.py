@@ -1,4 +1,4 @@
-"""Checks of the services, by what they answer and by what they leave undone."""
+"""Checks that the services answer, and that timers and bots have no overdue work."""
 
 import asyncio
 import contextlib
@@ -30,14 +30,14 @@ from matchlog_services.operations.doctor.findings import (
 )
 
 LATE_MS = 3000
-_PULSES = 64
+_SAMPLED_HEARTBEATS = 64
 
 
 def checks(bus: Bus, signer: Signer | None) -> dict[str, Findings]:
     pools = {"matchmaking": subjects.MATCHMAKING_CALLS, "replay": subjects.REPLAY_CALLS}
     pools |= {f"rules {game}": subjects.game_calls(game) for game in game_names()}
     found = {name: _check_answers(bus, name, pool) for name, pool in pools.items()}
-    found["pulses"] = _check_pulses(bus.js)
+    found["pulses"] = _check_heartbeats(bus.js)
     if signer:
         found["key served"] = _check_key(bus, signer)
         found["timers"] = _check_timers(bus, HOUSE_BOTS.token(signer))
@@ -66,24 +66,22 @@ async def _check_key(bus: Bus, signer: Signer) -> Findings:
         yield problem("key served", f"matchmaking signs with {served[0].hex()}", remedy)
 
 
-async def _check_pulses(js: JetStreamContext) -> Findings:
-    """Rules stores them while it hears a gateway, each with its own clock's time."""
+async def _check_heartbeats(js: JetStreamContext) -> Findings:
+    """Rules stores heartbeats while it hears a gateway, each stamped by its own clock."""
     stream = subjects.HEARTBEATS_STREAM
     newest = await end_of(js, stream)
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(ANSWER_SECONDS):
             while await end_of(js, stream) == newest:  # noqa: ASYNC110
                 await asyncio.sleep(0.1)
-    if (
-        not (latest := await get_message(js, stream, subjects.ALL_HEARTBEATS))
-        or latest.seq == newest
-    ):
+    latest = await get_message(js, stream, subjects.ALL_HEARTBEATS)
+    if not latest or latest.seq == newest:
         remedy = "it takes a gateway, a rules replica and room on the disk"
         yield problem("pulses", "none is being stored, so every match's clock stands still", remedy)
         return
     yield ok("pulses", "rules hears a gateway, so the clocks run")
-    after, skews = max(0, newest - _PULSES), {}
-    for _ in range(2 * _PULSES):
+    after, skews = max(0, newest - _SAMPLED_HEARTBEATS), {}
+    for _ in range(2 * _SAMPLED_HEARTBEATS):
         if not (raw := await get_message(js, stream, subjects.ALL_HEARTBEATS, after=after)):
             break
         after = raw.seq or 0

@@ -1,4 +1,4 @@
-"""Checks of the streams: that they keep what they are given, and take more."""
+"""Checks that the streams lose no messages, and accept new ones."""
 
 import contextlib
 
@@ -10,15 +10,15 @@ from matchlog.log.signing import Signer
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.storage.streams import STREAMS
-from matchlog_services.operations.backups.restoring import UNFINISHED
-from matchlog_services.operations.backups.saving import DERIVED
+from matchlog_services.operations.backups.backup import DERIVED
+from matchlog_services.operations.backups.restore import UNFINISHED
 from matchlog_services.operations.doctor.clocks import check_skew, stored_ms
 from matchlog_services.operations.doctor.findings import Finding, Findings, ok, problem, warning
-from matchlog_services.operations.launcher.installation import keys_in_use
+from matchlog_services.operations.installation import keys_in_use
 
-_PROBE = "bookmark.doctor"
+_PROBE_SUBJECT = "bookmark.doctor"
 _LIMITS = ("max_age", "max_msgs", "max_bytes", "max_msgs_per_subject")
-_LAG = 1000  # A busy follower is always a little behind.
+_MAX_REPLICA_LAG = 1000  # A busy replica is always a little behind.
 
 
 def checks(js: JetStreamContext, signer: Signer | None, *, running: bool) -> dict[str, Findings]:
@@ -83,24 +83,24 @@ def _faults_in_replicas(info: StreamInfo) -> list[Finding]:
     return [
         problem("replicas", f"{name} is not current on {one.name}", "see that node's log and disk")
         for one in cluster.replicas or ()
-        if one.offline or (one.lag or 0) > _LAG or not (one.current or one.lag)
+        if one.offline or (one.lag or 0) > _MAX_REPLICA_LAG or not (one.current or one.lag)
     ]
 
 
 async def _check_key(js: JetStreamContext, signer: Signer) -> Findings:
     with contextlib.suppress(NotFoundError):  # The check of the streams says so.
-        if strangers := await keys_in_use(js) - set(signer.public_keys):
-            message = f"the matches are signed with {min(strangers).hex()}, which the file lacks"
+        if missing := await keys_in_use(js) - set(signer.public_keys):
+            message = f"the matches are signed with {min(missing).hex()}, which the file lacks"
             yield problem("key in use", message, "`unzip BACKUP signing.key` gives the right one")
         else:
             yield ok("key in use", "the file has the keys that the matches are signed with")
 
 
 async def _check_writes(js: JetStreamContext) -> Findings:
-    """Stores one empty message, in place of the last doctor's. Its time stamp is NATS's clock."""
+    """Stores one empty message, which replaces the last probe. Its stamp shows NATS's clock."""
     before_ms = wall_ms()
     try:
-        sequence = (await js.publish(_PROBE)).seq
+        sequence = (await js.publish(_PROBE_SUBJECT)).seq
     except APIError as error:
         remedy = "make room on NATS's disk or raise max_file_store; then restart a NATS of your own"
         yield problem("writes", f"NATS stores nothing: {error.description}", remedy)

@@ -76,7 +76,7 @@ class Child:
             )
 
     async def first_line(self) -> str:
-        """Empty if it dies first."""
+        """The first line of its output, or nothing if it dies before writing one."""
         assert self.process.stdout
         return (await self.process.stdout.readline()).decode().strip()
 

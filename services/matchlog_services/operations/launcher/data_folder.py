@@ -1,4 +1,4 @@
-"""The folder that a platform keeps. All but `jetstream/` and `signing.key` can be made again."""
+"""A platform's data folder. Everything but `jetstream/` and `signing.key` can be rebuilt."""
 
 import contextlib
 import errno
@@ -40,7 +40,7 @@ class DataFolder:
 
     @property
     def run(self) -> Path:
-        """What holds only while the platform runs."""
+        """Files that are valid only while the platform runs."""
         return self.path / "run"
 
     @property
@@ -78,7 +78,7 @@ class DataFolder:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[int]:
-        """Creates the folder and holds it. A process that inherits the descriptor holds it too."""
+        """Creates the folder and locks it. A child that inherits the descriptor shares it."""
         try:
             for folder in (self.path, self.logs, self.run):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Finds a nats-server that keeps the log's promises, and on Debian fetches one."""
+"""Finds a nats-server that is recent enough, and on Debian fetches one if there is none."""
 
 import os
 import platform

@@ -1,6 +1,6 @@
 """Starts one nats-server on loopback, behind a password, syncing every write.
 
-nats-server does not get over a full disk by itself: some versions never answer a stream again
+nats-server does not recover from a full disk by itself: some versions never answer a stream again
 after one failed write. So while there is no room it is run with a store of one byte, which reads
 everything and refuses each write at once, and it is started afresh when there is room again.
 """
@@ -39,16 +39,16 @@ class NatsChild(Child):
     folder: DataFolder
     read_only: bool = False
     synced: bool = True
-    """Whether each write is. Whoever says no syncs the files once the server has stopped."""
+    """Whether each write is synced. If not, the caller syncs the files after the server stops."""
     _log_read: int = 0
 
     async def start(self) -> None:
         self.environment = {**os.environ, "STORE_BYTES": str(1 if self.read_only else _NO_LIMIT)}
-        self._news()
+        self._new_log_output()
         await super().start()
 
     async def stop(self) -> None:
-        if hasattr(self, "process"):  # It may have been refused its start.
+        if hasattr(self, "process"):  # It may never have been started.
             await super().stop()
 
     async def keep_alive(self, say: Callable[[str], None], restarted: Callable[[], None]) -> None:
@@ -62,18 +62,18 @@ class NatsChild(Child):
                 self.read_only = full
                 say(self.folder.no_room() if full else "The disk has room again. Play goes on.")
                 await self.stop()
-            elif not full and b"no space left" in self._news():  # It came and went between looks.
-                await self.stop()
+            elif not full and b"no space left" in self._new_log_output():
+                await self.stop()  # The disk was full between two polls.
 
-    def _news(self) -> bytes:
+    def _new_log_output(self) -> bytes:
         """What it has logged since this was last asked."""
         try:
             with self.log_file.open("rb") as log:
                 log.seek(min(self._log_read, log.seek(0, os.SEEK_END)))
-                news, self._log_read = log.read(), log.tell()
+                output, self._log_read = log.read(), log.tell()
         except OSError:
             return b""
-        return news
+        return output
 
 
 def nats_child(binary: Path, folder: DataFolder, group: int, lock: int) -> NatsChild:
@@ -108,7 +108,7 @@ async def start_nats(child: NatsChild) -> str:
 
 
 def nats_url(folder: DataFolder) -> str | None:
-    """Of the server that was last started in a folder."""
+    """The URL of the server that was last started in a folder."""
     for ports in folder.run.glob("*.ports"):
         with contextlib.suppress(ValueError, FileNotFoundError):
             address: str = json.loads(ports.read_text())["nats"][0]
@@ -121,7 +121,7 @@ def nats_url(folder: DataFolder) -> str | None:
 async def nats_alone(
     folder: DataFolder, say: Callable[[str], None], *, read_only: bool, synced: bool = True
 ) -> AsyncIterator[str]:
-    """Holds a folder, and serves its streams with no service running. Gives the URL."""
+    """Locks a folder, and serves its streams with no service running. Yields the URL."""
     binary = find_nats_server(say)
     with folder.locked() as lock:
         async with process_group() as group:

@@ -17,18 +17,18 @@ from matchlog.runtime.hosting.host import READY
 from matchlog.runtime.hosting.settings import Tls
 from matchlog_services.operations.launcher.children import Child, process_group
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.forking import ForkedChild, start_loading
+from matchlog_services.operations.launcher.fork_server import ForkedChild, start_fork_server
 from matchlog_services.operations.launcher.nats_binary import find_nats_server
 from matchlog_services.operations.launcher.nats_server import nats_child, start_nats
 
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 120
-_NOT_OURS = ("MATCHLOG_NATS_", "MATCHLOG_TLS_")
+_NOT_INHERITED = ("MATCHLOG_NATS_", "MATCHLOG_TLS_")
 
 
 @dataclass
-class Door:
-    """Where the gateway listens, and what its links start with."""
+class LaunchOptions:
+    """The addresses, TLS and settings with which the platform is started."""
 
     host: str = LOOPBACK
     port: int = 0
@@ -45,7 +45,7 @@ class Platform:
     folder: DataFolder
     signer: Signer
     group: int
-    door: Door
+    options: LaunchOptions
     nats_url: str = ""
     address: str = ""
     """The gateway's, from this machine and without TLS."""
@@ -58,16 +58,18 @@ class Platform:
         return ORGANIZER.token(self.signer)
 
     def service(self, name: str, *arguments: str, **settings: str) -> Child:
-        """A child that runs `matchlog serve`. Secrets go by environment, where `ps` shows none."""
+        """A child that runs `matchlog serve`. Secrets go in its environment, hidden from `ps`."""
         command = ["serve", *arguments]
-        if first_port := self.door.first_metrics_port:
+        if first_port := self.options.first_metrics_port:
             self.metrics_ports[name] = first_port + len(self.metrics_ports)
             command += ["--metrics-port", str(self.metrics_ports[name])]
         # The user's own settings for a cluster, or for the gateway, are not for our children.
-        inherited = {key: text for key, text in os.environ.items() if not key.startswith(_NOT_OURS)}
+        inherited = {
+            key: text for key, text in os.environ.items() if not key.startswith(_NOT_INHERITED)
+        }
         environment = {
             **inherited,
-            **self.door.policy,
+            **self.options.policy,
             "MATCHLOG_NATS_URL": self.nats_url,
             **settings,
         }
@@ -91,7 +93,7 @@ class Platform:
             partial.replace(self.folder.run / "processes.json")
 
     async def stop(self) -> None:
-        """Clients first and NATS last, so that what is in hand is stored and answered."""
+        """Clients first and NATS last, so that calls in flight are stored and answered."""
         for stage in (["bots"], ["gateway"], set(self.children) - {"nats"}, ["nats"]):
             children = [self.children.pop(name) for name in stage if name in self.children]
             await asyncio.gather(*(child.stop() for child in children))
@@ -102,21 +104,21 @@ async def running_platform(
     folder: DataFolder,
     games: Sequence[str],
     say: Callable[[str], None],
-    door: Door | None = None,
+    options: LaunchOptions | None = None,
 ) -> AsyncIterator[Platform]:
-    door = door or Door()
+    options = options or LaunchOptions()
 
     def try_to_say(news: str) -> None:
         with contextlib.suppress(OSError):
             say(news)
 
     with folder.locked() as lock:
-        _check_port(door.host, door.port)
-        start_loading()
+        _check_port(options.host, options.port)
+        start_fork_server()
         binary = find_nats_server(say)
         async with process_group() as group:
-            platform = Platform(folder, folder.signer(), group, door)
-            keepers: list[asyncio.Task[None]] = []
+            platform = Platform(folder, folder.signer(), group, options)
+            supervisors: list[asyncio.Task[None]] = []
             try:
                 async with asyncio.timeout(_START_SECONDS):
                     nats = platform.children["nats"] = nats_child(binary, folder, group, lock)
@@ -124,31 +126,36 @@ async def running_platform(
                     await _start_services(platform, games)
                 platform.write_process_list()
                 for child in platform.children.values():
-                    keeping = child.keep_alive(try_to_say, platform.write_process_list)
-                    keepers.append(asyncio.create_task(keeping))
+                    supervising = child.keep_alive(try_to_say, platform.write_process_list)
+                    supervisors.append(asyncio.create_task(supervising))
                 yield platform
             finally:
-                for keeper in keepers:
-                    keeper.cancel()
-                await asyncio.gather(*keepers, return_exceptions=True)
+                for supervisor in supervisors:
+                    supervisor.cancel()
+                await asyncio.gather(*supervisors, return_exceptions=True)
                 await platform.stop()
 
 
 async def _start_services(platform: Platform, games: Sequence[str]) -> None:
-    door, key = platform.door, ["--key", str(platform.folder.key_file)]
+    options, key = platform.options, ["--key", str(platform.folder.key_file)]
 
     async def start_gateway() -> None:
-        flags = ["--public-url", door.public_url, "--host", door.host]
-        if door.tls:  # Its certificate is not for 127.0.0.1, so bots and commands get another port.
+        flags = ["--public-url", options.public_url, "--host", options.host]
+        if options.tls:  # Its certificate is not for 127.0.0.1, so local clients get another port.
             local_port = _free_port()
-            flags += ["--tls-cert", str(door.tls.cert_file), "--tls-key", str(door.tls.key_file)]
+            flags += [
+                "--tls-cert",
+                str(options.tls.cert_file),
+                "--tls-key",
+                str(options.tls.key_file),
+            ]
             flags += ["--local-port", str(local_port)]
         gateway = platform.service("gateway", "gateway", *flags)
-        gateway.command = [*gateway.command, "--port", str(door.port)]
+        gateway.command = [*gateway.command, "--port", str(options.port)]
         bound_port = (await platform.start(gateway)).rpartition(":")[2]
         gateway.command = [*gateway.command[:-1], bound_port]
-        platform.address = join_address(LOOPBACK, local_port if door.tls else int(bound_port))
-        platform.public_url = door.public_url.replace("{port}", bound_port)
+        platform.address = join_address(LOOPBACK, local_port if options.tls else int(bound_port))
+        platform.public_url = options.public_url.replace("{port}", bound_port)
 
     others = [
         *(platform.service(f"rules-{game}", "rules", "--game", game, *key) for game in games),

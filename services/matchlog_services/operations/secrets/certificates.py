@@ -72,33 +72,33 @@ class Authority:
             encipher_only=False,
             decipher_only=False,
         )
-        draft = (
-            _draft(name, key, _AUTHORITY_DAYS)
+        builder = (
+            _builder(name, key, _AUTHORITY_DAYS)
             .issuer_name(name)
             .add_extension(x509.BasicConstraints(ca=True, path_length=0), critical=True)
             .add_extension(only_certifies, critical=True)
         )
-        return cls(key, draft.sign(key, hashes.SHA256()))
+        return cls(key, builder.sign(key, hashes.SHA256()))
 
     def issue(
-        self, holder: str, key: Key, hosts: Iterable[str], *, dials: bool
+        self, holder: str, key: Key, hosts: Iterable[str], *, is_client: bool
     ) -> x509.Certificate:
-        """A server's certificate. Only one that `dials` may show it as a client too."""
-        uses = [ExtendedKeyUsageOID.SERVER_AUTH, *[ExtendedKeyUsageOID.CLIENT_AUTH] * dials]
+        """A server's certificate. With `is_client`, it is valid for client authentication too."""
+        uses = [ExtendedKeyUsageOID.SERVER_AUTH, *[ExtendedKeyUsageOID.CLIENT_AUTH] * is_client]
         names = x509.SubjectAlternativeName(dict.fromkeys(map(host_name, hosts)))
         issuer = x509.AuthorityKeyIdentifier.from_issuer_public_key(self.key.public_key())
-        draft = (
-            _draft(_name(f"matchlog {holder}"), key, _CERTIFICATE_DAYS)
+        builder = (
+            _builder(_name(f"matchlog {holder}"), key, _CERTIFICATE_DAYS)
             .issuer_name(self.certificate.subject)
             .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
             .add_extension(x509.ExtendedKeyUsage(uses), critical=False)
             .add_extension(names, critical=False)
             .add_extension(issuer, critical=False)
         )
-        return draft.sign(self.key, hashes.SHA256())
+        return builder.sign(self.key, hashes.SHA256())
 
 
-def _draft(subject: x509.Name, key: Key, days: int) -> x509.CertificateBuilder:
+def _builder(subject: x509.Name, key: Key, days: int) -> x509.CertificateBuilder:
     now = datetime.now(UTC)
     return (
         x509.CertificateBuilder()

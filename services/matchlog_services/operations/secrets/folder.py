@@ -1,7 +1,7 @@
 """The folder of secrets that deploy/ and k8s/ read.
 
-What is missing is made to fit what is there, and nothing is overwritten. All is worked out before
-anything is written, so a folder that is refused stays as it was.
+Missing files are generated to match the existing ones, and nothing is overwritten. Everything is
+checked before the first write, so an inconsistent folder is left unchanged.
 """
 
 import secrets
@@ -25,19 +25,19 @@ from matchlog_services.operations.secrets.certificates import Authority, Key
 NATS_USERS = ("admin", "gateway", "rules", "timers", "matchmaking", "replay")
 SIGNING_KEY, ORGANIZER_LINK = "signing.key", "organizer-link.txt"
 
-_INNER_NAMES = {"nats": [f"nats-{node}.nats" for node in range(3)], "site": []}
+_INTERNAL_HOSTS = {"nats": [f"nats-{node}.nats" for node in range(3)], "site": []}
 _PEM = serialization.Encoding.PEM
 
 
 @dataclass(frozen=True, slots=True)
-class Filled:
+class SecretsReport:
     made: list[str]
     expiries: dict[str, datetime]
 
 
-def fill(folder: Path, hosts: Sequence[str]) -> Filled:
+def fill(folder: Path, hosts: Sequence[str]) -> SecretsReport:
     """The first host is the site's. With none, it is the one in the organizer's link."""
-    plan = _Plan(folder)
+    plan = _FolderPlan(folder)
     if not hosts and plan.has("site.crt") and not plan.has(ORGANIZER_LINK):
         raise InputError(f"without {ORGANIZER_LINK}, the site's name is unknown: pass --host")
     hosts = hosts or [urlsplit(plan.text(ORGANIZER_LINK)).hostname or "localhost"]
@@ -55,10 +55,10 @@ def fill(folder: Path, hosts: Sequence[str]) -> Filled:
         made.append(SIGNING_KEY)
     for name, data in plan.missing.items():
         write_privately(folder / name, data)
-    return Filled(sorted(made), expiries)
+    return SecretsReport(sorted(made), expiries)
 
 
-class _Plan:
+class _FolderPlan:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.missing: dict[str, bytes] = {}
@@ -84,7 +84,7 @@ class _Plan:
         if not self.has(ORGANIZER_LINK):
             self.missing[ORGANIZER_LINK] = f"https://{site}/login#{token}\n".encode()
         elif not self.text(ORGANIZER_LINK).endswith(token):
-            raise self._misfit(ORGANIZER_LINK, f"does not go with {SIGNING_KEY}")
+            raise self._mismatch(ORGANIZER_LINK, f"does not go with {SIGNING_KEY}")
         return signer
 
     def passwords(self) -> None:
@@ -102,28 +102,31 @@ class _Plan:
         if not (root := self._certificate("ca.crt")):
             root = Authority.found(self._key("ca")).certificate
             self.missing["ca.crt"] = root.public_bytes(_PEM)
-        held = {f"{holder}.crt": self._served(holder, root, hosts) for holder in _INNER_NAMES}
+        held = {
+            f"{holder}.crt": self._server_certificate(holder, root, hosts)
+            for holder in _INTERNAL_HOSTS
+        }
         return {"ca.crt": root, **held}
 
-    def _served(
+    def _server_certificate(
         self, holder: str, root: x509.Certificate, hosts: Sequence[str]
     ) -> x509.Certificate:
-        name, key, hosts = f"{holder}.crt", self._key(holder), [*hosts, *_INNER_NAMES[holder]]
+        name, key, hosts = f"{holder}.crt", self._key(holder), [*hosts, *_INTERNAL_HOSTS[holder]]
         if not (certificate := self._certificate(name)):
             authority = Authority(self._authority_key(root, name), root)
-            certificate = authority.issue(holder, key, hosts, dials=holder == "nats")
+            certificate = authority.issue(holder, key, hosts, is_client=holder == "nats")
             self.missing[name] = certificate.public_bytes(_PEM)
         if certificate.public_key() != key.public_key():
-            raise self._misfit(name, f"does not go with {holder}.key")
+            raise self._mismatch(name, f"does not go with {holder}.key")
         if not certificates.has_issued(root, certificate):
-            raise self._misfit(name, "is not from the authority in ca.crt")
+            raise self._mismatch(name, "is not from the authority in ca.crt")
         for host in hosts:
             if not certificates.covers(certificate, host):
-                raise self._misfit(name, f"is not for {host}")
+                raise self._mismatch(name, f"is not for {host}")
         return certificate
 
     def _authority_key(self, root: x509.Certificate, wanted: str) -> Key:
-        """It may be kept elsewhere between renewals."""
+        """Needed only to issue a certificate, so it may be kept elsewhere between renewals."""
         if (key := self._key("ca")).public_key() != root.public_key():
             raise InputError(f"making {wanted} needs the key of ca.crt, as {self._folder}/ca.key")
         return key
@@ -139,7 +142,7 @@ class _Plan:
         except (TypeError, ValueError):
             key = None
         if not isinstance(key, EllipticCurvePrivateKey):
-            raise self._misfit(name, "is not an unencrypted elliptic-curve key in PEM form")
+            raise self._mismatch(name, "is not an unencrypted elliptic-curve key in PEM form")
         return key
 
     def _certificate(self, name: str) -> x509.Certificate | None:
@@ -147,7 +150,7 @@ class _Plan:
             pem = self.text(name).encode()
             return x509.load_pem_x509_certificate(pem) if self.has(name) else None
         except ValueError:
-            raise self._misfit(name, "is not a certificate in PEM form") from None
+            raise self._mismatch(name, "is not a certificate in PEM form") from None
 
     def _variables(self, name: str) -> dict[str, str]:
         return dict(line.partition("=")[::2] for line in self.text(name).splitlines())
@@ -156,7 +159,7 @@ class _Plan:
         if not self.has(name):
             self.missing[name] = "".join(f"{key}={values[key]}\n" for key in values).encode()
         elif not values.items() <= self._variables(name).items():
-            raise self._misfit(name, f"does not go with {source}")
+            raise self._mismatch(name, f"does not go with {source}")
 
-    def _misfit(self, name: str, problem: str) -> InputError:
+    def _mismatch(self, name: str, problem: str) -> InputError:
         return InputError(f"{self._folder / name} {problem}; delete it to have it made again")

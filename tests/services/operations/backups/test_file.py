@@ -10,7 +10,7 @@ import pytest
 
 from matchlog.core.errors import InputError
 from matchlog_services.cli import main
-from matchlog_services.operations.backups.archive import Reader
+from matchlog_services.operations.backups.archive import BackupReader
 from tests.compatibility.data.record import RECORDED
 
 BACKUP = (RECORDED / "before-checkpoints/backup.zip").read_bytes()
@@ -18,7 +18,7 @@ MANIFEST = "matchlog-backup.json"
 
 
 def contents(data):
-    backup = Reader(io.BytesIO(data), "it")
+    backup = BackupReader(io.BytesIO(data), "it")
     parts = [list(backup.messages(name)) for name in backup.manifest.streams]
     return backup.manifest, backup.key, parts
 

@@ -11,14 +11,14 @@ from matchlog.core.errors import InputError
 from matchlog.log.signing import Signer
 from matchlog.runtime.hosting.settings import NatsAccess
 from matchlog.runtime.messaging import subjects
+from matchlog.runtime.storage.consumer import consume
 from matchlog.runtime.storage.log_store import LogStore, MessageKind
 from matchlog.runtime.storage.streams import STREAMS, create_streams
-from matchlog_services.operations.backups import saving
-from matchlog_services.operations.backups.archive import Reader
-from matchlog_services.operations.backups.restoring import restore_cluster, restore_folder
-from matchlog_services.operations.backups.saving import LOGS, SAVED, save
+from matchlog_services.operations.backups.archive import BackupReader
+from matchlog_services.operations.backups.backup import LOGS, SAVED, save
+from matchlog_services.operations.backups.restore import restore_folder, restore_nats
+from matchlog_services.operations.installation import ExternalNats
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.installation import Cluster
 from tests.compatibility.data.record import RECORDED
 from tests.services.operations.backups.season import kept, stored
 
@@ -31,18 +31,18 @@ def key_file(tmp_path):
 
 @pytest.fixture
 def recorded():
-    return Reader(io.BytesIO((RECORDED / "before-checkpoints/backup.zip").read_bytes()), "it")
+    return BackupReader(io.BytesIO((RECORDED / "before-checkpoints/backup.zip").read_bytes()), "it")
 
 
 @pytest.fixture
 async def target(bare_nats, tmp_path):
     url, bus = await bare_nats("target")
-    return Cluster(NatsAccess(url), tmp_path / "restored.key"), bus
+    return ExternalNats(NatsAccess(url), tmp_path / "restored.key"), bus
 
 
 async def backup_of(bus, key_file):
     await save(bus, key_file, file := io.BytesIO())
-    return Reader(file, "it")
+    return BackupReader(file, "it")
 
 
 async def test_every_message_comes_back_at_its_sequence(bare_nats, target, key_file):
@@ -61,7 +61,7 @@ async def test_every_message_comes_back_at_its_sequence(bare_nats, target, key_f
         )
 
     cluster, restored = target
-    await restore_cluster(await backup_of(bus, key_file), cluster, None)
+    await restore_nats(await backup_of(bus, key_file), cluster, None)
     assert await kept(cluster.access) == await kept(url)
     [pulse] = (await stored(url, "PULSES")).values()
     assert list((await stored(cluster.access, "PULSES")).values()) == [pulse]
@@ -80,14 +80,14 @@ async def test_a_token_that_is_replaced_while_it_is_read_is_not_lost(
     for number in range(100):
         await bus.js.publish(f"person.{number}", b"Standing")
 
-    async def revoke_and_consume(*arguments, consume=saving.consume):
+    async def revoke_and_consume(*arguments):
         for number in (0, 50, 99):
             await bus.js.publish(f"person.{number}", b"Revoked")
         async with contextlib.aclosing(consume(*arguments)) as arrivals:
             async for arrival in arrivals:
                 yield arrival
 
-    monkeypatch.setattr(saving, "consume", revoke_and_consume)
+    monkeypatch.setattr("matchlog_services.operations.backups.backup.consume", revoke_and_consume)
     saved = {one.subject: one.data for one in (await backup_of(bus, key_file)).messages("TOKENS")}
     assert len(saved) == 100
     revoked = {subject for subject, data in saved.items() if data == b"Revoked"}
@@ -120,7 +120,7 @@ async def test_a_nats_that_holds_anything_is_refused(target, recorded, subject):
     await bus.js.publish(subject, b"Someone's")
     before = await stored(cluster.access, *SAVED)
     with pytest.raises(InputError, match="not empty"):
-        await restore_cluster(recorded, cluster, None)
+        await restore_nats(recorded, cluster, None)
     assert await stored(cluster.access, *SAVED) == before
     assert not cluster.key_file.exists()
 
@@ -134,11 +134,11 @@ async def test_services_must_be_stopped_but_what_they_left_at_start_up_is_no_obs
     subscriptions = await bus.join(subjects.REPLAY_CALLS)
     await bus.connection.flush()
     with pytest.raises(InputError, match="the replay service is running"):
-        await restore_cluster(recorded, cluster, None)
+        await restore_nats(recorded, cluster, None)
     for subscription in subscriptions:
         await bus.stop_listening(subscription)
     await bus.connection.flush()
-    await restore_cluster(recorded, cluster, None)
+    await restore_nats(recorded, cluster, None)
     assert (await bus.js.stream_info("MATCHES")).state.messages == 37
     assert await stored(cluster.access, "BOOKMARKS") == {}
 
@@ -146,35 +146,35 @@ async def test_services_must_be_stopped_but_what_they_left_at_start_up_is_no_obs
 async def test_another_key_is_refused_both_ways(target, recorded, key_file):
     cluster, bus = target
     with pytest.raises(InputError, match="another key"):
-        await restore_cluster(recorded, Cluster(cluster.access, key_file), None)
-    await restore_cluster(recorded, cluster, None)
+        await restore_nats(recorded, ExternalNats(cluster.access, key_file), None)
+    await restore_nats(recorded, cluster, None)
     with pytest.raises(InputError, match=f"lacks the key {recorded.manifest.public_keys[0]}"):
         await backup_of(bus, key_file)
 
 
 @pytest.fixture
 def interrupt_once(monkeypatch):
-    def messages_until_tokens(backup, stream, messages=Reader.messages):
+    def messages_until_tokens(backup, stream, messages=BackupReader.messages):
         if stream == "TOKENS":
-            monkeypatch.setattr(Reader, "messages", messages)
+            monkeypatch.setattr(BackupReader, "messages", messages)
             raise InterruptedError
         return messages(backup, stream)
 
-    monkeypatch.setattr(Reader, "messages", messages_until_tokens)
+    monkeypatch.setattr(BackupReader, "messages", messages_until_tokens)
 
 
 @pytest.mark.usefixtures("interrupt_once")
 async def test_nothing_starts_on_half_a_restore_and_a_second_try_finishes_it(target, recorded):
     cluster, bus = target
     with pytest.raises(InterruptedError):
-        await restore_cluster(recorded, cluster, None)
+        await restore_nats(recorded, cluster, None)
     with pytest.raises(InputError, match="cannot create BOOKMARKS"):
         await create_streams(bus.js)
-    await restore_cluster(recorded, cluster, None)
+    await restore_nats(recorded, cluster, None)
     for name, saved in recorded.manifest.streams.items():
         assert (await bus.js.stream_info(name)).state.messages == saved.messages
     with pytest.raises(InputError, match="not empty"):
-        await restore_cluster(recorded, cluster, None)
+        await restore_nats(recorded, cluster, None)
 
 
 @pytest.mark.usefixtures("interrupt_once")

@@ -1,4 +1,4 @@
-"""Runs a bot that cannot be relied on, and says what went wrong in its author's terms."""
+"""Runs a bot that may hang or crash, and reports the fault so that its author can fix it."""
 
 import signal
 import traceback
@@ -24,7 +24,7 @@ class _OutOfTime(BaseException):
     """Not an Exception, so that a bot's `except Exception` lets it through."""
 
 
-class Player:
+class GuardedBot:
     """A bot in its seat. It uses SIGALRM, so it belongs in the main thread of a worker."""
 
     def __init__(
@@ -32,11 +32,11 @@ class Player:
     ) -> None:
         self.title = f"the bot {name} in seat {seat}"
         self._game, self._is_own, self._patience_seconds = game, is_own(name), patience_seconds
-        with self._watched(passing=(InputError,)):
+        with self._guarded(passing=(InputError,)):
             self._bot = bots.make_bot(game, name, seed)
 
     def __call__(self, sight: Sight[Any, Any]) -> Any:
-        with self._watched():
+        with self._guarded():
             action = self._bot(sight)
             if action is None or not self._is_own:
                 return action
@@ -49,7 +49,7 @@ class Player:
             ) from None
 
     @contextmanager
-    def _watched(self, passing: tuple[type[Exception], ...] = ()) -> Iterator[None]:
+    def _guarded(self, passing: tuple[type[Exception], ...] = ()) -> Iterator[None]:
         signal.alarm(self._patience_seconds)
         try:
             yield
@@ -66,7 +66,7 @@ class Player:
 
 
 def interrupt_slow_bots() -> None:
-    """Call it once in each process that has Players."""
+    """Call it once in each process that has a GuardedBot."""
 
     def interrupt(*_: object) -> None:
         raise _OutOfTime

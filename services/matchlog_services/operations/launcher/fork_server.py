@@ -29,11 +29,11 @@ _SOCKET_FOLDER_BYTES = 60  # The fork server listens there, and a socket's whole
 _STATUS_UNKNOWN = 255  # What multiprocessing reports once the fork server itself has died.
 
 
-def start_loading() -> None:
+def start_fork_server() -> None:
     """Returns at once, so that nats-server can start meanwhile."""
     modules = ("cli.dispatch", "cli.commands.serve", *SERVICES)
     _FORKS.set_forkserver_preload([__name__, *(f"matchlog_services.{name}" for name in modules)])
-    os.environ["PYTHONSAFEPATH"] = "1"  # Or a folder here called matchlog would be imported.
+    os.environ["PYTHONSAFEPATH"] = "1"  # Keeps a local folder called matchlog from being imported.
     usual = tempfile.gettempdir()
     tempfile.tempdir = usual if len(os.fsencode(usual)) <= _SOCKET_FOLDER_BYTES else "/tmp"
     try:
@@ -42,8 +42,8 @@ def start_loading() -> None:
         tempfile.tempdir = usual
 
 
-class Fork:
-    """As much of asyncio's Process as a Child needs."""
+class ForkedProcess:
+    """Adapts a multiprocessing process to the `Process` protocol."""
 
     def __init__(self, process: multiprocessing.process.BaseProcess) -> None:
         assert process.pid
@@ -56,15 +56,15 @@ class Fork:
 
     @classmethod
     async def of(cls, child: Child) -> Self:
-        ours, theirs = _FORKS.Pipe(duplex=False)
-        order = (child.command, child.environment, child.log_file, child.group, theirs)
-        with theirs:
-            process = _FORKS.Process(target=_become, args=order)
+        reader, writer = _FORKS.Pipe(duplex=False)
+        arguments = (child.command, child.environment, child.log_file, child.group, writer)
+        with writer:
+            process = _FORKS.Process(target=_run_command, args=arguments)
             process.start()
         fork = cls(process)
         assert fork.stdout
         protocol = asyncio.StreamReaderProtocol(fork.stdout)
-        await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, ours)
+        await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, reader)
         return fork
 
     async def wait(self) -> int:
@@ -82,7 +82,7 @@ class Fork:
         asyncio.get_running_loop().remove_reader(self._process.sentinel)
         self._process.join()
         self.returncode = self._process.exitcode
-        if self.returncode == _STATUS_UNKNOWN:  # It would run on unwatched, beside its successor.
+        if self.returncode == _STATUS_UNKNOWN:  # Or the orphan would run beside its replacement.
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self.pid, signal.SIGTERM)
         self._ended.set()
@@ -93,10 +93,10 @@ class ForkedChild(Child):
     """Its `command` is the arguments of `matchlog`."""
 
     async def start(self) -> None:
-        self.process = await Fork.of(self)
+        self.process = await ForkedProcess.of(self)
 
 
-def _become(
+def _run_command(
     arguments: Sequence[str],
     environment: Mapping[str, str],
     log_file: Path,

@@ -4,33 +4,38 @@ import asyncio
 import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from nats.js import JetStreamContext
 from nats.js.api import StreamConfig
 
 from matchlog.core.errors import InputError
+from matchlog.retry import retry
+from matchlog.runtime.errors import is_transient
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.storage.streams import STREAMS
-from matchlog_services.operations.backups.archive import Message, Reader
-from matchlog_services.operations.launcher.installation import patiently
+from matchlog_services.operations.backups.archive import BackupReader, SavedMessage
+from matchlog_services.operations.installation import ELECTION_SECONDS
 
-# Nothing stored names their sequences, and a month of pulses leaves gaps of millions.
+# Nothing refers to these streams' sequences, and a month of heartbeats leaves gaps of millions.
 _RENUMBERED = (subjects.HEARTBEATS_STREAM, subjects.TOKENS_STREAM)
-_AT_ONCE = 512
-_BYTES_AT_ONCE = 1 << 20
+_BATCH_MESSAGES = 512
+_BATCH_BYTES = 1 << 20
 _ACK_SECONDS = 30.0
 
 
-async def load(js: JetStreamContext, backup: Reader, replicas: int) -> None:
+async def load(js: JetStreamContext, backup: BackupReader, replicas: int) -> None:
     for config in STREAMS:
         if config.name in backup.manifest.streams:
             await _load_stream(js, backup, replace(config, num_replicas=replicas))
 
 
-async def _load_stream(js: JetStreamContext, backup: Reader, config: StreamConfig) -> None:
+async def _load_stream(js: JetStreamContext, backup: BackupReader, config: StreamConfig) -> None:
     name = config.name or ""
-    await patiently(js.add_stream, replace(config, deny_delete=False))
-    await patiently(js.stream_info, name)  # Only its leader answers.
+    deletable = replace(config, deny_delete=False)  # Until the fillers are gone.
+    await retry(partial(js.add_stream, deletable), is_transient, ELECTION_SECONDS)
+    # Only the leader answers this, so it waits for the election.
+    await retry(partial(js.stream_info, name), is_transient, ELECTION_SECONDS)
     messages, fillers = backup.messages(name), list[int]()
     if name in _RENUMBERED:
         messages = _renumbered(messages)
@@ -49,30 +54,30 @@ async def _load_stream(js: JetStreamContext, backup: Reader, config: StreamConfi
     await js.update_stream(config)
 
 
-def _renumbered(messages: Iterable[Message]) -> Iterator[Message]:
+def _renumbered(messages: Iterable[SavedMessage]) -> Iterator[SavedMessage]:
     for sequence, message in enumerate(messages, 1):
-        yield Message(sequence, message.subject, message.data, message.headers)
+        yield SavedMessage(sequence, message.subject, message.data, message.headers)
 
 
 def _without_gaps(
-    messages: Iterable[Message], last: int, prefix: str, fillers: list[int]
-) -> Iterator[Message]:
-    """Each missing sequence is taken by a filler, which is noted to be deleted."""
+    messages: Iterable[SavedMessage], last: int, prefix: str, fillers: list[int]
+) -> Iterator[SavedMessage]:
+    """Fills each missing sequence with an empty message, and adds it to `fillers` for deletion."""
     reached = 0
     for message in itertools.chain(messages, [None]):
         for sequence in range(reached + 1, message.sequence if message else last + 1):
             fillers.append(sequence)
-            yield Message(sequence, f"{prefix}gap-{sequence}", b"")
+            yield SavedMessage(sequence, f"{prefix}gap-{sequence}", b"")
         if message:
             reached = message.sequence
             yield message
 
 
-def _batches(messages: Iterable[Message]) -> Iterator[list[Message]]:
+def _batches(messages: Iterable[SavedMessage]) -> Iterator[list[SavedMessage]]:
     batch, size = [], 0
     for message in messages:
         batch.append(message)
-        if len(batch) == _AT_ONCE or (size := size + len(message.data)) > _BYTES_AT_ONCE:
+        if len(batch) == _BATCH_MESSAGES or (size := size + len(message.data)) > _BATCH_BYTES:
             yield batch
             batch, size = [], 0
     yield batch

@@ -1,12 +1,10 @@
-"""The way into an installation's streams, for those who look after it."""
+"""Connects the operator's tools to an installation: a data folder, or an external NATS."""
 
 import asyncio
 import contextlib
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import nats.errors
 from nats.js import JetStreamContext
@@ -22,28 +20,27 @@ from matchlog.v1.log_pb2 import Entry
 from matchlog_services.operations.launcher.data_folder import DataFolder
 from matchlog_services.operations.launcher.nats_server import nats_alone, nats_url
 
-AnswerT = TypeVar("AnswerT")
-
 CONNECT_SECONDS = 5.0
-_ELECTION_SECONDS = 30.0
-_RETRY_SECONDS = 0.1
-_PASSING = (None, 10005, 10008)  # Nobody listens yet, too few nodes have joined, or none leads.
+ELECTION_SECONDS = 30.0
+"""How long to retry while a stream has no leader."""
 _SAMPLES = 32
 
 
 @dataclass(frozen=True, slots=True)
-class Cluster:
-    """A NATS of the operator's own, of one node or more."""
+class ExternalNats:
+    """A NATS server or cluster that the operator runs, and the signing key that goes with it."""
 
     access: NatsAccess
     key_file: Path
 
 
 @contextlib.asynccontextmanager
-async def reading(place: DataFolder | Cluster, say: Callable[[str], None]) -> AsyncIterator[Bus]:
-    """A stopped data folder gets a nats-server meanwhile, which stores nothing."""
+async def open_installation(
+    place: DataFolder | ExternalNats, say: Callable[[str], None]
+) -> AsyncIterator[Bus]:
+    """For a stopped data folder, this runs a read-only nats-server until it exits."""
     async with contextlib.AsyncExitStack() as stack:
-        if isinstance(place, Cluster):
+        if isinstance(place, ExternalNats):
             access: NatsAccess | str | None = place.access
         elif place.in_use():
             access = nats_url(place)
@@ -56,27 +53,16 @@ async def reading(place: DataFolder | Cluster, say: Callable[[str], None]) -> As
 
 @contextlib.asynccontextmanager
 async def connected(access: NatsAccess | str) -> AsyncIterator[Bus]:
-    async with contextlib.aclosing(await Bus.connect(access, "upkeep", CONNECT_SECONDS)) as bus:
+    async with contextlib.aclosing(
+        await Bus.connect(access, "maintenance", CONNECT_SECONDS)
+    ) as bus:
         try:
             yield bus
         except nats.errors.Error as error:
-            raise InputError(explain(error)) from None
+            raise InputError(describe_nats_error(error)) from None
 
 
-async def patiently(ask: Callable[..., Awaitable[AnswerT]], *arguments: object) -> AnswerT:
-    """Asks again for as long as an election may take. A refusal is raised at once."""
-    give_up_at = time.monotonic() + _ELECTION_SECONDS
-    while True:
-        try:
-            return await ask(*arguments)
-        except nats.errors.Error as error:
-            refused = isinstance(error, APIError) and error.err_code not in _PASSING
-            if refused or time.monotonic() > give_up_at:
-                raise
-        await asyncio.sleep(_RETRY_SECONDS)
-
-
-def explain(error: nats.errors.Error) -> str:
+def describe_nats_error(error: nats.errors.Error) -> str:
     if isinstance(error, APIError) and error.description:
         return f"NATS refuses: {error.description}"
     return "JetStream does not answer: it is off, has no leader, or the user is not its admin"
@@ -88,10 +74,8 @@ async def keys_in_use(js: JetStreamContext) -> set[bytes]:
     async def key_at(sequence: int) -> bytes:
         some = await get_message(js, subjects.MATCHES_STREAM, ">", after=sequence - 1)
         raw = some and await get_message(js, subjects.MATCHES_STREAM, some.subject or "", after=0)
-        if (
-            not raw or StoredMessage.from_raw(raw).kind != MessageKind.ENTRY
-        ):  # A copy may be another server's.
-            return b""
+        if not raw or StoredMessage.from_raw(raw).kind != MessageKind.ENTRY:
+            return b""  # A fork or an import may have been signed by another server.
         return Entry.FromString(raw.data or b"").opened.commitment.public_key
 
     state = (await js.stream_info(subjects.MATCHES_STREAM)).state

@@ -1,9 +1,10 @@
-"""Fills an empty place from a backup. What an interrupted try leaves is never taken for data."""
+"""Restores a backup into an empty folder or NATS. An interrupted restore can be run again."""
 
 import contextlib
 import shutil
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import nats.errors
@@ -14,38 +15,42 @@ from nats.js.errors import NotFoundError
 from matchlog.core.catalog import game_names
 from matchlog.core.errors import InputError
 from matchlog.log.signing import Signer
+from matchlog.retry import retry
 from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
+from matchlog.runtime.errors import is_transient
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.nats_version import require_fit_nats
 from matchlog.runtime.storage.streams import STREAMS, create_streams, is_led
-from matchlog_services.operations.backups.archive import Reader
-from matchlog_services.operations.backups.loading import load
-from matchlog_services.operations.backups.saving import LOGS
+from matchlog_services.operations.backups.archive import BackupReader
+from matchlog_services.operations.backups.backup import LOGS
+from matchlog_services.operations.backups.stream_loader import load
+from matchlog_services.operations.installation import ELECTION_SECONDS, ExternalNats, connected
 from matchlog_services.operations.launcher.data_folder import DataFolder, sync
-from matchlog_services.operations.launcher.installation import Cluster, connected, patiently
 from matchlog_services.operations.launcher.nats_server import nats_alone
 
 UNFINISHED = "RESTORING"
-"""A stream that is there until a restore is whole. It takes the bookmarks' subjects, so that
-neither `init` nor a service can set up on half of the data."""
+"""A marker stream that exists until a restore is complete. It holds the checkpoints' subjects, so
+that neither `init` nor a service can start on half of the data."""
 
-_OURS = [config.name or "" for config in STREAMS]
+_STREAM_NAMES = [config.name or "" for config in STREAMS]
 _STAGING = ".restoring-"
 _STAFF = {f"person.{staff.person_id}" for staff in (ORGANIZER, HOUSE_BOTS)}
 _CREATE_SECONDS = 30.0
 _USUAL_REPLICAS = 3
 
 
-async def restore_folder(backup: Reader, folder: DataFolder, say: Callable[[str], None]) -> None:
-    """The streams are built beside their place, and moved there last."""
+async def restore_folder(
+    backup: BackupReader, folder: DataFolder, say: Callable[[str], None]
+) -> None:
+    """Builds the streams in a staging folder, and moves them into place last."""
     with folder.locked():
         if folder.streams.exists():
             raise InputError(f"{folder.path} is not empty; move it aside, or name another --data")
         _check_key(backup, folder.key_file)
         for abandoned in folder.path.glob(f"{_STAGING}*"):
             shutil.rmtree(abandoned, ignore_errors=True)
-        # A new name each time, as an interrupted try's nats-server may still be stopping.
+        # A new name each time, as an interrupted run's nats-server may still be stopping.
         with folder.needing_room(), tempfile.TemporaryDirectory("", _STAGING, folder.path) as name:
             staging = DataFolder(Path(name))
             async with (
@@ -62,15 +67,15 @@ async def restore_folder(backup: Reader, folder: DataFolder, say: Callable[[str]
             sync(folder.path)
 
 
-async def restore_cluster(backup: Reader, cluster: Cluster, replicas: int | None) -> None:
-    _check_key(backup, cluster.key_file)
-    async with connected(cluster.access) as bus:
+async def restore_nats(backup: BackupReader, target: ExternalNats, replicas: int | None) -> None:
+    _check_key(backup, target.key_file)
+    async with connected(target.access) as bus:
         require_fit_nats(bus.nats_version)
-        present = await patiently(_look_up, bus.js)
+        present = await retry(partial(_existing_streams, bus.js), is_transient, ELECTION_SECONDS)
         await _require_no_service(bus)
         if UNFINISHED not in present:
             await _require_empty(bus.js, present)
-        _place_key(backup, cluster.key_file)
+        _place_key(backup, target.key_file)
 
         async def delete(*names: str) -> None:
             for name in present.keys() & names:
@@ -80,8 +85,8 @@ async def restore_cluster(backup: Reader, cluster: Cluster, replicas: int | None
         await delete(subjects.CHECKPOINTS_STREAM)
         if UNFINISHED not in present:
             marker = StreamConfig(name=UNFINISHED, subjects=[subjects.ALL_CHECKPOINTS])
-            await patiently(bus.js.add_stream, marker)
-        await delete(*_OURS)
+            await retry(partial(bus.js.add_stream, marker), is_transient, ELECTION_SECONDS)
+        await delete(*_STREAM_NAMES)
         cluster_info = (await bus.js.stream_info(UNFINISHED)).cluster
         replicas = replicas or (_USUAL_REPLICAS if cluster_info and cluster_info.name else 1)
         await load(bus.js, backup, replicas)
@@ -89,19 +94,19 @@ async def restore_cluster(backup: Reader, cluster: Cluster, replicas: int | None
         await create_streams(bus.js, replicas, _CREATE_SECONDS)
 
 
-async def _look_up(js: JetStreamContext) -> dict[str, StreamInfo]:
+async def _existing_streams(js: JetStreamContext) -> dict[str, StreamInfo]:
     """One by one, since a list of the streams leaves out any that has no leader."""
     present = {}
-    for name in (UNFINISHED, *_OURS):
+    for name in (UNFINISHED, *_STREAM_NAMES):
         with contextlib.suppress(NotFoundError):
             present[name] = await js.stream_info(name)
-            if not await is_led(js, name):  # What it says of itself may be stale.
+            if not await is_led(js, name):  # Without a leader, that answer may be stale.
                 raise nats.errors.TimeoutError
     return present
 
 
 async def _require_empty(js: JetStreamContext, present: dict[str, StreamInfo]) -> None:
-    """Services that have started, and have had no visitor, leave nothing that is worth keeping."""
+    """The staff's tokens do not count as data, since services store them when they start."""
     used = [name for name in LOGS if name in present and present[name].state.messages]
     if subjects.TOKENS_STREAM in present:
         people = (await js.stream_info(subjects.TOKENS_STREAM, subjects.ALL_PEOPLE)).state.subjects
@@ -117,13 +122,13 @@ async def _require_no_service(bus: Bus) -> None:
             await bus.connection.request(subjects.roll_call(pool))
         except nats.errors.NoRespondersError:
             continue
-        except nats.errors.TimeoutError:  # It listens, and so may wake.
+        except nats.errors.TimeoutError:  # It is subscribed, so it may be only frozen.
             pass
         raise InputError(f"the {pool.split('.')[1]} service is running; stop every service first")
 
 
-def _check_key(backup: Reader, path: Path) -> None:
-    """One that is there already may have been rotated since, but must hold all of the backup's."""
+def _check_key(backup: BackupReader, path: Path) -> None:
+    """An existing key file may have been rotated since, but must hold all of the backup's keys."""
     if path.exists():
         found, saved = Signer.load(path), backup.manifest.public_keys
         same = [key.hex() for key in found.public_keys[-len(saved) :]] == saved
@@ -131,7 +136,7 @@ def _check_key(backup: Reader, path: Path) -> None:
             raise InputError(f"{path} is another key than the backup's, or older; move it aside")
 
 
-def _place_key(backup: Reader, path: Path) -> None:
+def _place_key(backup: BackupReader, path: Path) -> None:
     if not path.exists():
         with tempfile.NamedTemporaryFile(dir=path.parent) as partial:
             partial.write(backup.key)

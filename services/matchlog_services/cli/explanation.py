@@ -1,11 +1,11 @@
-"""All that bears on one entry, as plain data."""
+"""Everything that helps to understand one entry, as plain data."""
 
 from itertools import islice
 from typing import Any
 
 import msgspec
 
-from matchlog.log.comparing import changes_between
+from matchlog.log.diff import changes_between
 from matchlog.log.history import History
 from matchlog.log.info import seat_names
 from matchlog.log.match import LATE, Match, check_seat, is_visible
@@ -78,7 +78,7 @@ def _view(match: Match, seat: int | None) -> Any:
 
 
 def _timing(history: History, before: Match, after: Match) -> dict[str, int | None] | None:
-    """An action's stamp against the deadline that it met or, if it was late, missed."""
+    """Compares an action's time stamp with the deadline that it met or missed."""
     entry = after.last.entry
     if not entry.HasField("action"):
         return None

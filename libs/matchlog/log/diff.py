@@ -1,4 +1,4 @@
-"""Where two matches part, and how two positions differ."""
+"""Where two logs diverge, and how two positions differ."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,8 +19,8 @@ class Change:
 def shared_entries(first: History, second: History) -> int:
     """How many entries, from entry 0, are the same bytes in both."""
     pairs = zip(first.records, second.records, strict=False)
-    parting = (index for index, (one, other) in enumerate(pairs) if one.hash != other.hash)
-    return next(parting, min(len(first), len(second)))
+    differing = (index for index, (one, other) in enumerate(pairs) if one.hash != other.hash)
+    return next(differing, min(len(first), len(second)))
 
 
 def changes_between(before: Match, after: Match) -> list[Change]:
