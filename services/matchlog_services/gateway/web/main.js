@@ -3,22 +3,21 @@
 import { ApiError } from "./lib/api.js";
 import { fill, html } from "./lib/dom.js";
 import { recognize } from "./lib/identity.js";
-import { language, translate } from "./lib/language.js";
+import { language, words } from "./lib/language.js";
 import { loadStyles } from "./lib/styles.js";
 import { drawFrame, drawLoneFrame } from "./parts/frame.js";
 import { notice, toast } from "./parts/messages.js";
 import { ROUTES } from "./routes.js";
 
-const text = translate({
-  missing: ["There is nothing at this address", "이 주소에는 아무것도 없습니다"],
-  failed: ["This page cannot be shown", "이 페이지를 표시할 수 없습니다"],
-});
+const text = words.errors;
 
 const path = location.pathname.replace(/(.)\/$/, "$1");
 const route = ROUTES.find((one) => one.path.test(path));
 const main = html("main");
 
-document.documentElement.lang = language;
+const root = document.documentElement;
+root.lang = language;
+for (const [name, value] of Object.entries(words.rootStyle)) root.style.setProperty(name, value);
 document.body.append(main);
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("unhandledrejection", (event) => {

@@ -1,6 +1,6 @@
 // Every page. To add one, write pages/NAME.js, which exports `render`, and pages/NAME.css.
 
-import { translate } from "./lib/language.js";
+import { words } from "./lib/language.js";
 
 /**
  * @typedef {object} Route
@@ -11,15 +11,7 @@ import { translate } from "./lib/language.js";
  * @property {{href: string, label: string, roles?: string[]}} [link] In the header, for these roles.
  */
 
-const text = translate({
-  lobby: ["Play", "플레이"],
-  find: ["Queue", "매칭"],
-  ratings: ["Ratings", "순위"],
-  own: ["Me", "내정보"],
-  tournaments: ["Tournaments", "대회"],
-  control: ["Broadcast", "중계"],
-  organizer: ["Organize", "운영"],
-});
+const text = words.navigation;
 
 /** @type {Route[]} */
 export const ROUTES = [

@@ -1,22 +1,25 @@
-// Calls to the HTTP API. A call sits out any outage or brief limit, and so only fails for a reason.
+// Calls to the HTTP API. A call retries through outages and brief rate limits, and throws an
+// ApiError only when the server refuses it.
 
 import { reportTrouble, retryPauseMs } from "./connectivity.js";
+import { localize } from "./language.js";
 import { sleep } from "./time.js";
 
 const FIRST_TIMEOUT_MS = 15_000;
 /** A limit that lifts later than this is shown as an error instead. */
 const LONGEST_WAIT_MS = 5000;
 
+/** Its message is in the page's language, if the server sent a wording that the catalogue has. */
 export class ApiError extends Error {
-  /** @param {{code: string, message: string}} error */
-  constructor({ code, message }) {
-    super(message);
+  /** @param {{code: string, message: string, wording?: import("./language.js").CodedText}} error */
+  constructor({ code, message, wording }) {
+    super(localize(wording ?? message));
     this.code = code;
   }
 }
 
 /** Whether the same request should be sent again. @param {{code: string}} error */
-export function isPassing({ code }) {
+export function isTransient({ code }) {
   return code === "UNAVAILABLE" || code === "DEADLINE_EXCEEDED";
 }
 
@@ -39,7 +42,7 @@ export async function call(method, request = {}, token = ownToken) {
   for (let failures = 0; ; failures++) {
     // Each try may take longer, so that a big file gets through a slow network in the end.
     const answer = await post(method, body, token, FIRST_TIMEOUT_MS * (failures + 1));
-    const offline = !answer || Boolean(answer.error && isPassing(answer.error));
+    const offline = !answer || Boolean(answer.error && isTransient(answer.error));
     const busy = answer?.waitMs <= LONGEST_WAIT_MS;
     reportTrouble(thisCall, offline ? "offline" : busy ? "busy" : null);
     if (offline || busy) await sleep((answer?.waitMs ?? 0) + retryPauseMs(failures));

@@ -1,12 +1,17 @@
-import { generalBoard } from "../parts/general-board.js";
+import { genericBoard } from "../parts/generic-board.js";
 import { ApiError, call } from "./api.js";
-import { language, loadTemplates } from "./language.js";
+import { language, loadTemplates, words } from "./language.js";
 import { loadStyles } from "./styles.js";
 
 /**
- * A game's GameInfo and its board's module.
- * @typedef {import("./board-contract.js").BoardModule & {info: any, title: string}} Game
+ * A game's GameInfo and its board's module, with the language to pass to that module.
+ * @typedef {import("./board-contract.js").BoardModule &
+ *   {info: any, language: string, title: string, tagline: string}} Game
  */
+
+/** The contract promises a board one of these, and one without catalogues may fail on any other. */
+const BOARD_LANGUAGES = ["en", "ko"];
+const boardLanguage = BOARD_LANGUAGES.includes(language) ? language : "en";
 
 /** @type {Promise<any> | undefined} */
 let catalog;
@@ -22,7 +27,7 @@ async function gameInfos() {
 /** @param {string} name @returns {Promise<Game>} */
 export async function loadGame(name) {
   const info = (await gameInfos()).find((one) => one.name === name);
-  if (!info) throw new ApiError({ code: "NOT_FOUND", message: `no game here is called ${name}` });
+  if (!info) throw new ApiError({ code: "NOT_FOUND", message: words.errors.noGame(name) });
   if (!loaded.has(name)) loaded.set(name, withBoard(info));
   return loaded.get(name);
 }
@@ -42,6 +47,6 @@ async function withBoard(info) {
     loadTemplates("server", folder),
   ]);
   if (own?.mount) await loadStyles(`${folder}/board.css`);
-  const board = { ...generalBoard(info), ...own };
-  return { ...board, info, title: board.about(language).title };
+  const board = { ...genericBoard(info), ...own };
+  return { ...board, ...board.about(boardLanguage), info, language: boardLanguage };
 }

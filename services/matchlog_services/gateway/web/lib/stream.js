@@ -1,8 +1,9 @@
 // One audience's live stream, opened again whenever it breaks, with nothing lost or repeated.
 
-import { ApiError, isPassing } from "./api.js";
+import { ApiError, isTransient } from "./api.js";
 import { newRequestId } from "./bytes.js";
 import { reportTrouble, retryPauseMs } from "./connectivity.js";
+import { localize } from "./language.js";
 import { tabStore } from "./storage.js";
 import { decodeUpdate } from "./updates.js";
 
@@ -11,7 +12,7 @@ const SILENCE_MS = 6000;
 /** An update that is older than this is being caught up on, rather than happening now. */
 const FRESH_MS = 3000;
 const RESEND_MS = 500;
-const PASSING_FAILURES = [4, 14]; // DEADLINE_EXCEEDED and UNAVAILABLE.
+const TRANSIENT_CODES = [4, 14]; // DEADLINE_EXCEEDED and UNAVAILABLE.
 
 /**
  * @typedef {object} Listener
@@ -126,7 +127,7 @@ export class MatchStream {
   /** @param {any} response A PlayResponse, or an error. */
   #receive({ update, tick, answer, error }) {
     if (error?.code === "RESOURCE_EXHAUSTED") return this.#reopen("busy");
-    if (error) return isPassing(error) ? this.#reopen() : this.#fail(new ApiError(error));
+    if (error) return isTransient(error) ? this.#reopen() : this.#fail(new ApiError(error));
     this.#failures = 0;
     this.#expectNews();
     reportTrouble(this, null);
@@ -162,14 +163,15 @@ export class MatchStream {
   #takeAnswer({ requestId, verdict, failure }) {
     const asked = this.#unanswered.get(requestId);
     if (!asked) return;
-    if (PASSING_FAILURES.includes(failure?.code)) {
+    if (TRANSIENT_CODES.includes(failure?.code)) {
       setTimeout(() => this.#send({ act: asked.request }), RESEND_MS);
       return;
     }
     this.#unanswered.delete(requestId);
     this.#saveOutbox();
     if (verdict) this.#listener.onReceipt?.(verdict.receipt);
-    asked.settle?.(verdict ?? { accepted: false, reason: failure.message });
+    const wording = failure?.wordingJson ? JSON.parse(failure.wordingJson) : failure?.message;
+    asked.settle?.(verdict ?? { accepted: false, reason: localize(wording) });
   }
 
   /** @param {ApiError} error */

@@ -1,9 +1,6 @@
-import { translate } from "./language.js";
+import { words } from "./language.js";
 
-const text = translate({
-  minutes: [(count) => `${count} min`, (count) => `${count}분`],
-  seconds: [(count) => `${count} s`, (count) => `${count}초`],
-});
+const text = words.time;
 
 /** @param {number} ms @returns {Promise<void>} */
 export function sleep(ms) {

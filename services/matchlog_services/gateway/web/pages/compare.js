@@ -4,7 +4,7 @@
 import { fill, html } from "../lib/dom.js";
 import { rerunWords, resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { pauseBetween } from "../lib/playback.js";
 import { getMatch, listUpdates } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
@@ -21,25 +21,7 @@ const ADDRESS_MS = 200;
 /** The platform's events that can change a position. */
 const MOVING = ["match/dealt", "match/ruled"];
 
-const text = translate({
-  title: ["Side by side", "나란히 보기"],
-  unlike: ["These matches cannot be compared", "비교할 수 없는 게임입니다"],
-  unlikeHint: [
-    "Both must have started, be of one game, and have as many seats.",
-    "두 게임 모두 시작된 상태여야 하고, 종류와 자리 수가 같아야 합니다.",
-  ],
-  step: [(at, last) => `Step ${at} of ${last}`, (at, last) => `단계 ${at} / ${last}`],
-  entry: [(index) => `Entry ${index}`, (index) => `기록 ${index}`],
-  same: ["The same in both so far", "여기까지는 두 게임이 같습니다"],
-  parting: ["They part here", "여기서 갈라집니다"],
-  parted: [(step) => `They parted at step ${step}`, (step) => `${step}단계에서 갈라졌습니다`],
-  toParting: ["Go to where they part", "갈라지는 곳으로"],
-  ended: ["This match has no more steps.", "이 게임에는 다음 단계가 없습니다."],
-  happened: ["What happened in this step", "이 단계에서 일어난 일"],
-  view: ["Whose view", "시점"],
-  spectators: ["The spectators’ view", "관전자 시점"],
-  viewOf: [(name) => `${name}’s view`, (name) => `${name} 님 시점`],
-});
+const { compare: text, common } = words;
 
 /** @param {HTMLElement} main @param {...string} matchIds Two. */
 export async function render(main, ...matchIds) {
@@ -56,7 +38,7 @@ export async function render(main, ...matchIds) {
   ]);
   if (steps.some((own) => !own.length)) return fill(main, notice(text.unlike, text.unlikeHint));
 
-  setTitle(`${text.title} · ${game.title}`);
+  setTitle(`${common.sideBySide} · ${game.title}`);
   const sides = matches.map((match, place) => side(game, match, steps[place], seat));
   const views = open && viewMenu(steps[0].at(-1).names, seat);
   await new Comparison(main, game, sides, views).followAddress();
@@ -70,11 +52,11 @@ function stepsOf(updates) {
 
 /** Another audience has other steps, so the page starts again. @param {string[]} names */
 function viewMenu(names, seat) {
-  const seats = names.map((name, value) => ({ value, label: text.viewOf(name) }));
+  const seats = names.map((name, value) => ({ value, label: common.viewOf(name) }));
   const onchange = ({ target: { value } }) =>
     location.assign(location.pathname + (value && `?seat=${value}`));
-  const choices = [{ value: "", label: text.spectators }, ...seats];
-  return menu(choices, seat ?? "", { "aria-label": text.view, onchange });
+  const choices = [{ value: "", label: common.spectatorsView }, ...seats];
+  return menu(choices, seat ?? "", { "aria-label": common.whoseView, onchange });
 }
 
 /**

@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { loadGames } from "../lib/games.js";
 import { mayBroadcast } from "../lib/identity.js";
-import { language, translate } from "../lib/language.js";
+import { language, words } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
 import { button, field, input, oneAtATime, panel, submitButton } from "../parts/controls.js";
 import { FINISHED, LIVE, matchList, playersOf } from "../parts/match-list.js";
@@ -14,43 +14,7 @@ import { copyableLink, publicLink } from "../parts/share.js";
 
 const OVERLAY_WIDTH = 1920;
 
-const text = translate({
-  title: ["Broadcast", "중계"],
-  denied: ["This page is for casters", "해설자 전용 페이지입니다"],
-  howIn: ["Ask the organizer for a sign-in link.", "주최자에게 로그인 링크를 요청하세요."],
-  onAir: ["On air", "송출 중"],
-  preview: ["Preview of the overlay", "오버레이 미리 보기"],
-  nothing: ["Nothing", "없음"],
-  replaying: [(players) => `A moment of ${players}`, (players) => `${players} 다시 보기`],
-  clear: ["Clear", "화면 비우기"],
-  live: ["Live tables", "진행 중인 테이블"],
-  noneLive: ["No match is being played.", "진행 중인 게임이 없습니다."],
-  finished: ["Just finished", "방금 끝난 게임"],
-  noneFinished: ["No match has ended yet.", "아직 끝난 게임이 없습니다."],
-  show: ["Show", "송출"],
-  moment: ["Moment", "장면"],
-  insight: [
-    "At a delayed table, add the secrets that have since become public",
-    "지연 중계에서는 그사이 공개된 비밀도 함께 표시",
-  ],
-  card: ["Waiting card", "대기 화면"],
-  cardTitle: ["Title", "제목"],
-  cardText: ["Text", "내용"],
-  usualTitle: ["We will be right back", "잠시 후 계속됩니다"],
-  showCard: ["Show the card", "대기 화면 송출"],
-  addresses: ["Addresses for OBS", "OBS용 주소"],
-  addressHint: [
-    "Add one as a Browser source of 1920 × 1080. They need no sign-in, so keep them private.",
-    "1920 × 1080 브라우저 소스로 추가하세요. 로그인 없이 열리므로 공개하지 마세요.",
-  ],
-});
-
-const PARTS = translate({
-  "": ["Whole", "전체"],
-  "/board": ["Board", "보드"],
-  "/names": ["Names", "이름"],
-  "/clocks": ["Clocks", "시계"],
-});
+const { control: text, overlayParts, common } = words;
 
 /** @param {HTMLElement} main */
 export async function render(main) {
@@ -107,12 +71,12 @@ export async function render(main) {
       html(
         "div",
         { class: "stack" },
-        panel(text.live, field(text.insight, insight), list(LIVE, 50, text.noneLive)),
+        panel(common.liveTables, field(text.insight, insight), list(LIVE, 50, common.noneLive)),
         panel(
           text.card,
           cardForm(scene.card, (card) => air({ card })),
         ),
-        panel(text.finished, list(FINISHED, 10, text.noneFinished)),
+        panel(common.justFinished, list(FINISHED, 10, common.noneFinished)),
       ),
     ),
   );
@@ -155,7 +119,7 @@ function cardForm(card, use) {
 /** @param {string} path */
 async function addresses(path) {
   const whole = await publicLink(path);
-  const rows = Object.entries(PARTS).map(([part, label]) => [
+  const rows = Object.entries(overlayParts).map(([part, label]) => [
     html("strong", {}, label),
     copyableLink(`${whole}${part}?lang=${language}`, label),
   ]);

@@ -2,7 +2,6 @@
 
 import { fill, html } from "../lib/dom.js";
 import { loadGame } from "../lib/games.js";
-import { language } from "../lib/language.js";
 import { setTitle } from "../parts/messages.js";
 import { startButtons } from "../parts/new-match.js";
 
@@ -13,7 +12,7 @@ export async function render(main, name) {
     "div",
     { class: "stack" },
     html("h1", {}, game.title),
-    html("p", { class: "soft" }, game.about(language).tagline),
+    html("p", { class: "soft" }, game.tagline),
     html("div", { class: "row" }, startButtons(game)),
   );
   const cover = html("div", { class: "cover", "aria-hidden": "true" }, game.cover());
@@ -22,6 +21,6 @@ export async function render(main, name) {
   fill(
     main,
     html("div", { class: "how-head" }, cover, words),
-    html("div", { class: "panel" }, game.howToPlay(language)),
+    html("div", { class: "panel" }, game.howToPlay(game.language)),
   );
 }

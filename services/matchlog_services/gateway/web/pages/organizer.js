@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { loadGames } from "../lib/games.js";
 import { isOrganizer } from "../lib/identity.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import {
   button,
   field,
@@ -19,58 +19,7 @@ import { LIVE, matchList } from "../parts/match-list.js";
 import { ask, notice, setTitle, showDialog } from "../parts/messages.js";
 import { shareCard } from "../parts/share.js";
 
-const text = translate({
-  title: ["Organize", "운영"],
-  denied: ["This page is the organizer’s", "주최자 전용 페이지입니다"],
-  howIn: [
-    "Open the organizer’s link that “matchlog up” printed.",
-    "“matchlog up”이 출력한 주최자 링크를 여세요.",
-  ],
-  invitations: ["Invitations", "초대 관리"],
-  invitationsHint: [
-    "A player may start matches even if the server is invite-only. An arbiter may see the secrets of the matches that name them. A caster has an overlay.",
-    "플레이어는 초대제 서버에서도 게임을 만들 수 있습니다. 심판은 배정된 게임의 비공개 정보를 볼 수 있고, 해설자는 오버레이를 씁니다.",
-  ],
-  name: ["Name", "이름"],
-  role: ["Role", "역할"],
-  invite: ["Invite", "초대"],
-  invitation: [(name) => `Sign-in link for ${name}`, (name) => `${name} 님의 로그인 링크`],
-  secret: [
-    "Give it to them alone. It is shown only this once.",
-    "본인에게만 전달하세요. 이 링크는 지금 한 번만 표시됩니다.",
-  ],
-  nobody: ["Nobody has been invited.", "초대한 사람이 없습니다."],
-  revoke: ["Revoke", "초대 취소"],
-  revokeTitle: [(name) => `Revoke ${name}?`, (name) => `${name} 님의 초대를 취소할까요?`],
-  revokeWarning: [
-    "Their link, seats and overlay stop working for good.",
-    "링크와 자리, 오버레이를 다시는 쓸 수 없게 됩니다.",
-  ],
-  hidden: ["Hidden names and chat", "숨긴 이름과 채팅"],
-  hiddenHint: [
-    "To hide a chat line, open its table and press the eye beside it. Logs are never edited.",
-    "채팅을 숨기려면 테이블을 열고 메시지 옆의 눈 아이콘을 누르세요. 기록 자체는 바뀌지 않습니다.",
-  ],
-  nothing: ["Nothing is hidden.", "숨긴 것이 없습니다."],
-  chatLine: ["A chat line", "채팅 메시지"],
-  show: ["Show again", "다시 보이기"],
-  live: ["Live tables", "진행 중인 테이블"],
-  noneLive: ["No match is being played.", "진행 중인 게임이 없습니다."],
-  open: ["Open", "열기"],
-  hide: ["Hide", "숨기기"],
-  hideName: ["Hide a name", "이름 숨기기"],
-  venue: ["For the players", "플레이어 안내"],
-  venueHint: [
-    "Show this code at the venue. It leads to the lobby.",
-    "행사장에 이 코드를 게시하세요. 로비로 연결됩니다.",
-  ],
-});
-
-const ROLES = translate({
-  ROLE_MEMBER: ["Player", "플레이어"],
-  ROLE_ARBITER: ["Arbiter", "심판"],
-  ROLE_CASTER: ["Caster", "해설자"],
-});
+const { organizer: text, roles, common } = words;
 
 /** @param {HTMLElement} main */
 export async function render(main) {
@@ -80,7 +29,7 @@ export async function render(main) {
   const tables = matchList({
     games,
     search: { stages: LIVE },
-    empty: text.noneLive,
+    empty: common.noneLive,
     actions: (match) => [
       match.seats.some(({ person }) => person) &&
         button(text.hideName, () => offerHiding(match).then(hidden.refresh), "quiet"),
@@ -101,7 +50,7 @@ export async function render(main) {
         invitationsPanel(),
         panel(text.venue, hint(text.venueHint), card),
       ),
-      html("div", { class: "stack" }, hidden.element, panel(text.live, tables)),
+      html("div", { class: "stack" }, hidden.element, panel(common.liveTables, tables)),
     ),
   );
 }
@@ -109,14 +58,14 @@ export async function render(main) {
 function invitationsPanel() {
   const list = html("ul", { class: "list" });
   const name = input({ required: true, maxlength: 40, autocomplete: "off" });
-  const role = menu(Object.entries(ROLES).map(([value, label]) => ({ value, label })));
+  const role = menu(Object.entries(roles).map(([value, label]) => ({ value, label })));
 
   async function refresh() {
     const { invited } = await call("MatchmakingService/ListInvited");
     const rows = invited.map(({ person, role }) =>
       row(
         person.name,
-        ROLES[role],
+        roles[role],
         button(text.revoke, () => offerRevoking(person).then(refresh)),
       ),
     );

@@ -5,17 +5,17 @@ import { fill, html } from "../lib/dom.js";
 import { resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { isMe } from "../lib/identity.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { isKeyMoment, pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { poll } from "../lib/time.js";
 import { decodeUpdate, getMatch, listUpdates } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
 import { button, field, iconButton, input, linkButton, menu } from "../parts/controls.js";
+import { exportButton } from "../parts/export-button.js";
 import { familyButton } from "../parts/fork-family.js";
 import { offerFork } from "../parts/forking.js";
 import { icon } from "../parts/icons.js";
-import { exportButton } from "../parts/log-tools.js";
 import { notice, setTitle, showDialog } from "../parts/messages.js";
 import { moderation } from "../parts/moderation.js";
 import { seatList } from "../parts/seats.js";
@@ -28,27 +28,7 @@ import { fileVerdict, serverVerdict } from "../parts/verdict.js";
 
 const RELEASE_POLL_MS = 1000;
 
-const text = translate({
-  replay: ["Replay", "다시 보기"],
-  sealed: ["This match is still sealed", "아직 공개되지 않은 게임입니다"],
-  sealedHint: [
-    "Its replay opens here once it is over and any broadcast delay has passed.",
-    "게임이 끝나고 중계 지연 시간이 지나면 여기에서 다시 볼 수 있습니다.",
-  ],
-  toTable: ["Go to its table", "테이블로 가기"],
-  share: ["Link to this entry", "이 기록의 링크"],
-  view: ["Whose view", "시점"],
-  spectators: ["The spectators’ view", "관전자 시점"],
-  viewOf: [(name) => `${name}’s view`, (name) => `${name} 님 시점`],
-  refused: ["Show refused actions", "거부된 행동 표시"],
-  fork: ["Play on from here", "여기서 이어 하기"],
-  undealt: [
-    "The match has not started at this entry.",
-    "이 기록에서는 아직 게임이 시작되지 않았습니다.",
-  ],
-  parent: ["Forked from another match", "다른 게임에서 갈라져 나옴"],
-  secret: ["Sealed", "비공개"],
-});
+const { replay: text, common } = words;
 
 /** @param {HTMLElement} main @param {string} matchId */
 export async function render(main, matchId) {
@@ -58,7 +38,7 @@ export async function render(main, matchId) {
     moderation(match),
     listUpdates({ matchId }),
   ]);
-  setTitle(`${text.replay} · ${game.title}`);
+  setTitle(`${common.replay} · ${game.title}`);
   await new Replay(main, game, match, updates, moderator).followAddress();
 }
 
@@ -68,7 +48,7 @@ async function released(main, matchId) {
   await poll(RELEASE_POLL_MS, async () => {
     match = await getMatch(matchId);
     if (match.sealed && !main.hasChildNodes()) {
-      const table = linkButton(text.toTable, `/m/${matchId}`, "primary");
+      const table = linkButton(common.toTable, `/m/${matchId}`, "primary");
       const actions = [table, match.arbiters.some(isMe) && exportButton(matchId)];
       fill(main, notice(text.sealed, text.sealedHint, actions));
     }
@@ -112,7 +92,7 @@ export class Replay {
     this.result = html("strong", { class: "replay-result" });
     this.stage = html("div", { class: "match-main" });
     this.undealt = html("p", { class: "panel undealt soft" }, text.undealt);
-    this.views = menu([], "", { "aria-label": text.view });
+    this.views = menu([], "", { "aria-label": common.whoseView });
     this.views.addEventListener("change", () =>
       this.load(seatOf(this.views.value, match), this.at),
     );
@@ -128,7 +108,7 @@ export class Replay {
   layOut() {
     const { file, match } = this;
     const share = async () => showDialog(text.share, await shareCard(this.address));
-    const tag = html("span", { class: "tag" }, match.sealed ? text.secret : text.replay);
+    const tag = html("span", { class: "tag" }, match.sealed ? text.secret : common.replay);
     const title = [html("h1", {}, this.game.title), tag];
     const side = html(
       "div",
@@ -206,7 +186,11 @@ export class Replay {
     });
     fill(this.stage, this.undealt, this.board.element);
     const viewOption = (label, value) => html("option", { value }, label);
-    fill(this.views, viewOption(text.spectators, ""), names.map(text.viewOf).map(viewOption));
+    fill(
+      this.views,
+      viewOption(common.spectatorsView, ""),
+      names.map(common.viewOf).map(viewOption),
+    );
     this.views.value = seat ?? "";
     this.story.tell(this.told);
     this.timeline.mark(this.keyMoments);

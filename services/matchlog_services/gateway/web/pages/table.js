@@ -5,7 +5,7 @@ import { fill, html } from "../lib/dom.js";
 import { refusalWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { isMe, mayBroadcast } from "../lib/identity.js";
-import { language, translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { keepReceipt } from "../lib/receipts.js";
 import { holdsSeat, takeSeat } from "../lib/seating.js";
 import { MatchStream } from "../lib/stream.js";
@@ -31,17 +31,7 @@ import { officials } from "./tournaments/officials.js";
 const STORY_UPDATES = 200;
 const INSIGHT_MS = 700;
 
-const text = translate({
-  watching: ["Watching live", "실시간 관전 중"],
-  delayed: [(delay) => `Watching ${delay} behind`, (delay) => `${delay} 늦게 관전 중`],
-  how: ["How to play", "게임 방법"],
-  share: ["Share this table", "이 테이블 공유"],
-  resign: ["Resign", "기권"],
-  resignTitle: ["Resign this match?", "기권할까요?"],
-  resignWarning: ["This cannot be taken back.", "기권은 되돌릴 수 없습니다."],
-  insight: ["Caster’s insight", "해설자 시야"],
-  ended: ["This table cannot be followed", "이 테이블을 볼 수 없습니다"],
-});
+const { table: text, common } = words;
 
 /** @param {HTMLElement} main @param {string} matchId */
 export async function render(main, matchId) {
@@ -107,7 +97,7 @@ class Table {
       "div",
       { class: "match-head" },
       html("h1", {}, game.title),
-      iconButton("help", text.how, () => this.#explain()),
+      iconButton("help", common.howToPlay, () => this.#explain()),
       iconButton("link", text.share, share),
     );
     return html(
@@ -199,8 +189,8 @@ class Table {
   }
 
   #explain() {
-    const guide = html("div", { tabindex: 0 }, this.game.howToPlay(language));
-    showDialog(text.how, guide).classList.add("wide");
+    const guide = html("div", { tabindex: 0 }, this.game.howToPlay(this.game.language));
+    showDialog(common.howToPlay, guide).classList.add("wide");
   }
 
   #offerResigning() {

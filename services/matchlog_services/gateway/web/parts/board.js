@@ -1,15 +1,9 @@
 // A game's board in its box. It is mounted with the first update that has a view.
 
 import { fill, html } from "../lib/dom.js";
-import { language, translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 
-const text = translate({
-  hidden: [
-    "The board is hidden until every team has played this deal.",
-    "모든 팀이 이 배치를 마칠 때까지 보드를 공개하지 않습니다.",
-  ],
-  progress: [(percent) => `Progress: ${percent}%`, (percent) => `진행도: ${percent}%`],
-});
+const text = words.board;
 
 /**
  * @param {import("../lib/games.js").Game} game
@@ -35,7 +29,7 @@ export function boardBox(game, match, host) {
       const animated = board !== null && !document.hidden;
       // The release follows the end at once, and must not cut the last move short.
       if (animated && speed && update.events[0]?.code === "match/released") return atRest;
-      board ??= game.mount(element, { seat: null, act, language, options, ...host });
+      board ??= game.mount(element, { seat: null, act, language: game.language, options, ...host });
       atRest = board.show(update, animated ? speed : 0);
       await atRest;
     },

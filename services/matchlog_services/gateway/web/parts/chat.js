@@ -1,12 +1,8 @@
 import { html } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { input, oneAtATime, relabel } from "./controls.js";
 
-const text = translate({
-  say: ["Say something", "메시지 입력"],
-  silent: ["No talking now", "지금은 말할 수 없습니다"],
-  send: ["Send", "보내기"],
-});
+const { chat: text, common } = words;
 
 /**
  * @param {NonNullable<import("../lib/board-contract.js").BoardModule["chat"]>} chat
@@ -14,7 +10,7 @@ const text = translate({
  */
 export function chatForm(chat, act) {
   const line = input({ "aria-label": text.say, maxlength: 200, autocomplete: "off" });
-  const send = relabel(html("button", { class: "button square" }), "send", text.send);
+  const send = relabel(html("button", { class: "button square" }), "send", common.send);
   const onsubmit = oneAtATime(async () => {
     const typed = line.value;
     if (!typed.trim()) return;

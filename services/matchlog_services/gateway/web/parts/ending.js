@@ -3,7 +3,7 @@
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { resultWords } from "../lib/event-words.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { downloadReceipts, keepReceipt } from "../lib/receipts.js";
 import { goToTable } from "../lib/seating.js";
 import { poll } from "../lib/time.js";
@@ -11,13 +11,7 @@ import { button, iconButton, linkButton } from "./controls.js";
 
 const LOOK_MS = 1500;
 
-const text = translate({
-  rematch: ["Rematch", "재대결"],
-  accept: ["Join the rematch", "재대결 참가"],
-  offered: ["Another player wants a rematch.", "다른 플레이어가 재대결을 원합니다."],
-  replay: ["Replay", "다시 보기"],
-  receipts: ["Save my signed receipts", "서명된 영수증 저장"],
-});
+const { ending: text, common } = words;
 
 /**
  * @param {import("../lib/games.js").Game} game
@@ -32,7 +26,7 @@ export function ending(game, match, { matchId, seat, token }) {
   const mayRematch = seated && !match.private && !match.tournamentId;
   const actions = [
     mayRematch && rematch,
-    linkButton(text.replay, `/replay/${matchId}`),
+    linkButton(common.replay, `/replay/${matchId}`),
     seated && iconButton("download", text.receipts, () => downloadReceipts(matchId)),
   ];
   const element = html(

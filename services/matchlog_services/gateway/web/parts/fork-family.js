@@ -3,29 +3,14 @@
 import { ApiError, call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { rerunWords } from "../lib/event-words.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
 import { button, linkButton } from "./controls.js";
 import { showDialog } from "./messages.js";
 
 const MAX_MEMBERS = 200;
 
-const text = translate({
-  forks: ["Forks", "갈래"],
-  family: ["This match and its forks", "이 게임과 그 갈래"],
-  original: ["The original", "원래 게임"],
-  forked: [(at) => `Forked after entry ${at}`, (at) => `${at}번 기록 뒤에서 갈라짐`],
-  current: ["This match", "이 게임"],
-  STAGE_WAITING: ["Waiting for players", "플레이어를 기다리는 중"],
-  STAGE_PLAYING: ["Being played", "진행 중"],
-  STAGE_OVER: ["Over", "종료"],
-  compare: ["Side by side", "나란히 보기"],
-  none: ["Nobody has forked this match yet.", "아직 이 게임에서 갈라져 나온 게임이 없습니다."],
-  cut: [
-    `At most ${MAX_MEMBERS} matches are shown.`,
-    `게임은 최대 ${MAX_MEMBERS}개까지만 표시합니다.`,
-  ],
-});
+const { forkFamily: text, common } = words;
 
 /** Where a match comes from, in a few words. @param {any} match */
 export function originWords({ parentId, forkedAt }) {
@@ -47,7 +32,8 @@ export function familyButton(match) {
       forks.sort((first, second) => first.forkedAt - second.forkedAt);
       return html("li", {}, row(one, match), forks.length > 0 && html("ul", {}, forks.map(branch)));
     };
-    const remark = members.length === 1 ? text.none : members.length >= MAX_MEMBERS && text.cut;
+    const remark =
+      members.length === 1 ? text.none : members.length >= MAX_MEMBERS && text.cut(MAX_MEMBERS);
     const tree = html("ul", { class: "family" }, branch(line[0]));
     showDialog(text.family, tree, remark && html("p", { class: "soft" }, remark));
   });
@@ -83,8 +69,8 @@ async function descendants(line) {
 /** @param {any} member @param {any} current */
 function row(member, current) {
   const isCurrent = member.matchId === current.matchId;
-  const names = member.seats.flatMap(({ person }) => person?.name ?? []).join(", ");
-  const words = html(
+  const names = words.list(member.seats.flatMap(({ person }) => person?.name ?? []));
+  const summary = html(
     "div",
     { class: "member-words" },
     html("a", { href: addressOf(member) }, originWords(member)),
@@ -92,7 +78,7 @@ function row(member, current) {
   );
   const last = isCurrent
     ? html("span", { class: "tag" }, text.current)
-    : linkButton(text.compare, `/compare/${current.matchId}/${member.matchId}`);
+    : linkButton(common.sideBySide, `/compare/${current.matchId}/${member.matchId}`);
   const stop = member.rerunStop && html("small", {}, rerunWords(member.rerunStop));
-  return html("div", { class: "member" }, words, last, stop);
+  return html("div", { class: "member" }, summary, last, stop);
 }

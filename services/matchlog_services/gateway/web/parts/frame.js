@@ -3,34 +3,18 @@
 import { onConnectivity } from "../lib/connectivity.js";
 import { fill, html } from "../lib/dom.js";
 import { me, onIdentity, signOut } from "../lib/identity.js";
-import { language, switchLanguage, translate } from "../lib/language.js";
+import { language, switchLanguage, words } from "../lib/language.js";
 import { isMuted, toggleMute } from "../lib/sound.js";
 import { deviceStore } from "../lib/storage.js";
-import { button, iconButton, relabel } from "./controls.js";
+import { LANGUAGES } from "../locales/languages.js";
+import { button, iconButton, menu, relabel } from "./controls.js";
 import { icon } from "./icons.js";
 import { acceptDroppedExports, chooseExport } from "./importing.js";
 import { ask, toasts } from "./messages.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
-const text = translate({
-  offline: ["Offline. Reconnecting…", "연결이 끊겼습니다. 다시 연결하는 중…"],
-  busy: [
-    "The server is at one of its limits. Trying again…",
-    "서버가 한도에 도달했습니다. 다시 시도하는 중…",
-  ],
-  otherLanguage: ["한국어", "English"],
-  theme: ["Switch between light and dark", "밝은 화면과 어두운 화면 전환"],
-  mute: ["Mute sound", "소리 끄기"],
-  unmute: ["Turn sound on", "소리 켜기"],
-  import: ["Open an exported match", "내보낸 게임 열기"],
-  signOut: ["Sign out", "로그아웃"],
-  signedIn: [(name) => `You are ${name}`, (name) => `${name} 님으로 접속 중`],
-  signOutWarning: [
-    "This browser holds your seats. If you sign out, only a sign-in link can bring them back.",
-    "내 자리는 이 브라우저에 저장되어 있습니다. 로그아웃하면 로그인 링크 없이는 되찾을 수 없습니다.",
-  ],
-});
+const text = words.frame;
 
 /** @param {HTMLElement} main @param {import("../routes.js").Route[]} routes */
 export function drawFrame(main, routes) {
@@ -67,7 +51,7 @@ function brand() {
 }
 
 function preferences() {
-  return [soundButton(), themeButton(), languageButton()];
+  return [soundButton(), themeButton(), languageSwitch()];
 }
 
 /** @param {import("../routes.js").Route} route */
@@ -103,10 +87,15 @@ function themeButton() {
   });
 }
 
-function languageButton() {
-  const other = language === "en" ? "ko" : "en";
-  const label = html("span", { lang: other }, text.otherLanguage);
-  return button(label, () => switchLanguage(other), "quiet");
+/** A button while there is only one other language, and otherwise a menu. */
+function languageSwitch() {
+  const choices = Object.entries(LANGUAGES).map(([value, label]) => ({ value, label }));
+  if (choices.length > 2) {
+    const onchange = ({ target }) => switchLanguage(target.value);
+    return menu(choices, language, { "aria-label": text.language, onchange });
+  }
+  const { value, label } = choices.find((choice) => choice.value !== language);
+  return button(html("span", { lang: value }, label), () => switchLanguage(value), "quiet");
 }
 
 function accountButton() {

@@ -3,23 +3,13 @@
 import { call } from "../lib/api.js";
 import { toBase64 } from "../lib/bytes.js";
 import { html } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { ask, Mistake } from "./messages.js";
 import { ensureName } from "./name.js";
 
 const MAX_EXPORT_BYTES = 64 << 20;
 
-const text = translate({
-  title: ["Import this match?", "이 게임을 가져올까요?"],
-  warning: [
-    (name) =>
-      `${name} will be audited and stored on this server for good, where anyone can see it.`,
-    (name) => `${name} 파일을 검증한 뒤 이 서버에 영구히 저장합니다. 누구나 볼 수 있게 됩니다.`,
-  ],
-  confirm: ["Import and open", "가져와서 열기"],
-  tooBig: ["An export has at most 64 MiB.", "내보낸 파일은 64 MiB를 넘을 수 없습니다."],
-  unreadable: ["That is not a file that can be read.", "읽을 수 있는 파일이 아닙니다."],
-});
+const text = words.importing;
 
 export function acceptDroppedExports() {
   const isOurs = ({ dataTransfer, target }) =>

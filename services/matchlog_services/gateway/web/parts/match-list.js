@@ -2,24 +2,13 @@
 
 import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
-import { language, translate } from "../lib/language.js";
+import { language, words } from "../lib/language.js";
 import { holdsSeat } from "../lib/seating.js";
 import { durationWords, poll } from "../lib/time.js";
 
 const REFRESH_MS = 2000;
 
-const text = translate({
-  free: [
-    (count) => `${count} ${count === 1 ? "seat" : "seats"} free`,
-    (count) => `${count}자리 남음`,
-  ],
-  nobody: ["Nobody yet", "아직 아무도 없음"],
-  delay: [(delay) => `${delay} behind`, (delay) => `${delay} 지연`],
-  won: ["Won", "승리"],
-  lost: ["Lost", "패배"],
-  winner: [(names) => `${names} won`, (names) => `${names} 승리`],
-  draw: ["Drawn", "무승부"],
-});
+const text = words.matchList;
 
 export const LIVE = ["STAGE_WAITING", "STAGE_PLAYING"];
 export const FINISHED = ["STAGE_OVER"];
@@ -49,20 +38,20 @@ export function matchList({ games, search, empty, actions }) {
 
 /** @param {any} match */
 export function playersOf(match) {
-  const marked = ({ name, bot }) => (bot ? `${name} [bot]` : name);
+  const marked = ({ name, bot }) => (bot ? text.bot(name) : name);
   const names = match.seats.flatMap(({ person }) => (person ? marked(person) : []));
-  return names.join(", ") || text.nobody;
+  return words.list(names) || text.nobody;
 }
 
 /** @param {import("../lib/games.js").Game} game @param {any} match @param {any} actions */
 function row(game, match, actions) {
   const facts = [game.title, ...standing(match), started(match)];
-  const words = [html("strong", {}, playersOf(match)), html("small", {}, facts.join(" · "))];
+  const summary = [html("strong", {}, playersOf(match)), html("small", {}, facts.join(" · "))];
   return html(
     "li",
     { "data-match": match.matchId },
     html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
-    html("div", { class: "list-words" }, words),
+    html("div", { class: "list-words" }, summary),
     actions,
   );
 }
@@ -72,7 +61,7 @@ function standing({ result, seats, broadcastDelayMs }) {
   if (result?.won !== undefined) return [result.won ? text.won : text.lost];
   if (result) {
     const first = seats.filter((_, seat) => result.places[seat] === 1);
-    const names = first.map(({ person }) => person?.name).join(", ");
+    const names = words.list(first.map(({ person }) => person?.name));
     return [first.length === seats.length ? text.draw : text.winner(names)];
   }
   const free = seats.filter(({ person, plan }) => !person && !plan?.bot).length;

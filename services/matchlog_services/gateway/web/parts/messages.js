@@ -2,18 +2,14 @@
 
 import { ApiError } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { button, iconButton, linkButton, oneAtATime, submitButton } from "./controls.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
 const TOAST_MS = 5000;
 
-const text = translate({
-  cancel: ["Cancel", "취소"],
-  close: ["Close", "닫기"],
-  lobby: ["Go to the lobby", "로비로 가기"],
-});
+const { messages: text, common } = words;
 
 export const toasts = html("div", { class: "toasts", role: "status" });
 
@@ -81,7 +77,7 @@ export function ask({ title, content, confirm, work }) {
       problem.textContent = error.message;
     }
   });
-  const cancel = button(text.cancel, () => dialog.close());
+  const cancel = button(common.cancel, () => dialog.close());
   const buttons = html(
     "div",
     { class: "dialog-foot row end" },

@@ -2,16 +2,11 @@
 
 import { call } from "../lib/api.js";
 import { isOrganizer } from "../lib/identity.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
 import { iconButton, relabel } from "./controls.js";
 
-const text = translate({
-  hideName: ["Hide this name", "이 이름 숨기기"],
-  showName: ["Show this name again", "이 이름 다시 보이기"],
-  hideLine: ["Hide this line", "이 메시지 숨기기"],
-  showLine: ["Show this line again", "이 메시지 다시 보이기"],
-});
+const text = words.moderation;
 
 /** @param {any} hidden A Hidden message. */
 const keyOf = (hidden) => hidden.person?.personId ?? hidden.entryHash;

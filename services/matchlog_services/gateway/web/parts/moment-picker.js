@@ -1,21 +1,14 @@
 // Chooses a stretch of what a match's spectators have seen.
 
 import { eventWords } from "../lib/event-words.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { isKeyMoment } from "../lib/playback.js";
 import { clockWords } from "../lib/time.js";
 import { listUpdates } from "../lib/updates.js";
 import { field, menu } from "./controls.js";
 import { ask, toast } from "./messages.js";
 
-const text = translate({
-  title: ["Replay a moment", "장면 다시 보기"],
-  from: ["From", "시작"],
-  to: ["To", "끝"],
-  hint: ["A diamond marks a key moment.", "마름모는 주요 장면입니다."],
-  confirm: ["Put it on air", "송출"],
-  nothing: ["Spectators have seen nothing of it yet.", "아직 관전자에게 공개된 장면이 없습니다."],
-});
+const text = words.momentPicker;
 
 /**
  * @param {import("../lib/games.js").Game} game

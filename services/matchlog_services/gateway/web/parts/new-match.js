@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { newRequestId } from "../lib/bytes.js";
 import { html } from "../lib/dom.js";
 import { isOrganizer } from "../lib/identity.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { goToTable } from "../lib/seating.js";
 import { button, field, input, menu } from "./controls.js";
 import { ask } from "./messages.js";
@@ -14,20 +14,7 @@ import { ANYONE, ME, seatPlans } from "./seat-plans.js";
 
 const MAX_DELAY_SECONDS = 3600;
 
-const text = translate({
-  against: ["Play against a bot", "봇과 대결하기"],
-  with: ["Play with bots", "봇과 함께 하기"],
-  setUp: ["Set up a table", "테이블 만들기"],
-  players: ["Players", "인원"],
-  more: ["More options", "추가 설정"],
-  open: ["Open the table", "테이블 열기"],
-  delay: ["Broadcast delay, in seconds", "중계 지연(초)"],
-  delayHint: [
-    "Spectators see everything this much later.",
-    "관전자는 모든 것을 이만큼 늦게 봅니다.",
-  ],
-  arbiters: ["Arbiters", "심판"],
-});
+const { newMatch: text, common } = words;
 
 /** @param {import("../lib/games.js").Game} game */
 export function startButtons(game) {
@@ -62,13 +49,24 @@ async function setUpTable(game) {
   count.addEventListener("change", () => plans.resize(Number(count.value)));
   const options = optionsForm(game);
   const official = isOrganizer() ? await officialForm() : null;
-  const more = html("details", { class: "more" }, html("summary", {}, text.more), options.more);
+  const more = html(
+    "details",
+    { class: "more" },
+    html("summary", {}, common.moreOptions),
+    options.more,
+  );
   // A field that is wrong can only say so while it can be seen.
   more.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
 
   await ask({
     title: game.title,
-    content: [field(text.players, count), plans.element, options.main, official?.element, more],
+    content: [
+      field(common.playerCount, count),
+      plans.element,
+      options.main,
+      official?.element,
+      more,
+    ],
     confirm: text.open,
     async work() {
       const { seats, own } = plans.read();

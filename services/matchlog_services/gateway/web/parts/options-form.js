@@ -1,7 +1,7 @@
 // A game's options as a form, made from their JSON Schema and the board's words for them.
 
 import { html } from "../lib/dom.js";
-import { language, translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { field, input, menu } from "./controls.js";
 import { Mistake } from "./messages.js";
 
@@ -12,25 +12,12 @@ import { Mistake } from "./messages.js";
 
 const MAX_FILE_BYTES = 128 << 10;
 
-const text = translate({
-  usual: ["Default", "기본값"],
-  ownFile: [(label) => `${label}: your own file`, (label) => `${label}: 내 파일`],
-  list: ["Separate them with commas.", "쉼표로 구분하세요."],
-  table: ["Write name = number, with commas between.", "이름 = 숫자 형식으로, 쉼표로 구분하세요."],
-  badPair: [
-    (pair) => `“${pair}” is not name = value.`,
-    (pair) => `“${pair}”: 이름 = 값 형식이 아닙니다.`,
-  ],
-  badFile: [
-    (name) => `${name} is not a text file of up to 128 KiB.`,
-    (name) => `${name}: 128 KiB 이하의 텍스트 파일이 아닙니다.`,
-  ],
-});
+const text = words.optionsForm;
 
 /** @param {import("../lib/games.js").Game} game */
 export function optionsForm(game) {
   const { properties = {} } = JSON.parse(game.info.optionsSchemaJson);
-  const words = game.optionWords(language);
+  const words = game.optionWords(game.language);
   const [main, more] = [[], []];
   /** @type {[string, Editor][]} */
   const editors = [];

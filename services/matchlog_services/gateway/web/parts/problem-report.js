@@ -2,7 +2,7 @@
 
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { downloadReceipts, keepReceipt } from "../lib/receipts.js";
 import { clockWords, sleep } from "../lib/time.js";
 import { button, field } from "./controls.js";
@@ -13,22 +13,7 @@ const MAX_NOTE_CHARS = 2000;
 /** The problem may be that the server is silent, so the file does not wait long for it. */
 const RECEIPT_PATIENCE_MS = 3000;
 
-const text = translate({
-  report: ["Report a problem", "문제 신고"],
-  about: [
-    (time) =>
-      `This marks the moment on show (${time}), and saves a file with your note and the receipts that the server signed for you. Nothing is sent.`,
-    (time) =>
-      `지금 보이는 장면(${time})을 표시하고, 메모와 서버가 서명한 영수증을 파일 하나로 저장합니다. 어디에도 전송되지 않습니다.`,
-  ],
-  running: ["The match goes on meanwhile.", "그동안에도 게임은 계속됩니다."],
-  note: ["What went wrong?", "어떤 문제가 있었나요?"],
-  save: ["Save the file", "파일 저장"],
-  saved: [
-    "Saved. Give the file to an arbiter or the organizer.",
-    "저장했습니다. 파일을 심판이나 주최자에게 전달하세요.",
-  ],
-});
+const text = words.problemReport;
 
 /**
  * @param {any} match

@@ -3,7 +3,7 @@
 import { html } from "../lib/dom.js";
 import { resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { sleep } from "../lib/time.js";
@@ -22,11 +22,7 @@ import { seatList } from "./seats.js";
 
 const LEAD_IN_MS = 800;
 
-const text = translate({
-  replay: ["Replay", "다시 보기"],
-  paused: ["Paused by the arbiter", "심판이 일시 정지함"],
-  waiting: ["Starting soon", "곧 시작합니다"],
-});
+const { scenes: text, common } = words;
 
 /**
  * @param {any} scene A Scene message.
@@ -53,7 +49,7 @@ async function matchParts(matchId, now, label) {
   const [seats, clock] = [seatList(game, match), countdown(now)];
   const waiting = Object.assign(cardOf(game.title, text.waiting), { hidden: true });
   const result = html("p", { class: "overlay-result", hidden: true });
-  const paused = html("p", { class: "overlay-paused", hidden: true }, text.paused);
+  const paused = html("p", { class: "overlay-paused", hidden: true }, common.paused);
   const title = html("h1", {}, game.title, label && html("span", { class: "tag" }, label));
   return {
     elements: [
@@ -114,7 +110,7 @@ async function replayedMoment({ matchId, firstUpdate, lastUpdate }) {
     lastUpdate,
   );
   let [shown, destroyed] = [before, false];
-  const parts = await matchParts(matchId, () => shown.matchTimeMs, text.replay);
+  const parts = await matchParts(matchId, () => shown.matchTimeMs, common.replay);
   return {
     ...parts,
     async start() {

@@ -1,24 +1,12 @@
 // Chooses who is to take each seat: oneself, anyone, or a bot of some level.
 
 import { fill, html } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { field, menu } from "./controls.js";
 
 export const [ME, ANYONE] = [":me", ":anyone"];
 
-const text = translate({
-  me: ["Me", "나"],
-  anyone: ["Open seat", "빈자리"],
-  bot: [(level) => `Bot: ${level}`, (level) => `봇: ${level}`],
-  seat: [(seat) => `Player ${seat + 1}`, (seat) => `플레이어 ${seat + 1}`],
-});
-
-const LEVELS = translate({
-  random: ["random", "무작위"],
-  greedy: ["steady", "보통"],
-  search: ["strong", "강함"],
-  planner: ["strong", "강함"],
-});
+const { seatPlans: text, botLevels } = words;
 
 /**
  * @param {any} info The game's GameInfo.
@@ -30,7 +18,10 @@ export function seatPlans(info, takers, labelOf = text.seat) {
   const choices = [
     { value: ME, label: text.me },
     { value: ANYONE, label: text.anyone },
-    ...info.botLevels.map((level) => ({ value: level, label: text.bot(LEVELS[level] ?? level) })),
+    ...info.botLevels.map((level) => ({
+      value: level,
+      label: text.bot(botLevels[level] ?? level),
+    })),
   ];
   /** @type {HTMLSelectElement[]} */
   let menus = [];

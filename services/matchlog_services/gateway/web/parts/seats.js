@@ -1,19 +1,10 @@
 // Who sits where, and how each of them stands.
 
 import { fill, html } from "../lib/dom.js";
-import { language, translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { icon } from "./icons.js";
 
-const text = translate({
-  players: ["Players", "플레이어"],
-  you: ["you", "나"],
-  empty: ["Empty seat", "빈자리"],
-  kept: [(name) => `Kept for ${name}`, (name) => `${name} 님의 자리`],
-  botComing: ["A bot is on its way", "봇이 오는 중"],
-  ready: ["Ready", "준비 완료"],
-  awaited: ["Still to act", "행동할 차례"],
-  place: [(place) => `#${place}`, (place) => `${place}위`],
-});
+const { seats: text, common } = words;
 
 /**
  * @param {import("../lib/games.js").Game} game
@@ -30,7 +21,7 @@ export function seatList(game, match, { own, extra } = {}) {
     const vacant = bot ? text.botComing : person ? text.kept(person.name) : text.empty;
     const badge =
       update.view && update.stage !== "waiting"
-        ? game.seatBadge(update, seat, language)
+        ? game.seatBadge(update, seat, game.language)
         : {
             icon: icon(bot ? "bot" : "person"),
             status: name && update.stage === "waiting" && text.ready,
@@ -48,7 +39,7 @@ export function seatList(game, match, { own, extra } = {}) {
         html("bdi", { class: "seat-name" }, name || vacant),
         html("span", { class: "seat-status" }, badge.status),
       ),
-      seat === own && html("span", { class: "tag" }, text.you),
+      seat === own && html("span", { class: "tag" }, common.you),
       awaited &&
         html(
           "span",

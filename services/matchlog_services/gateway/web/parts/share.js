@@ -2,22 +2,13 @@
 
 import { call } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { button, input } from "./controls.js";
 
 const QUIET_ZONE = 4;
 const COPIED_MS = 2000;
 
-const text = translate({
-  link: ["Link", "링크"],
-  copy: ["Copy", "복사"],
-  copied: ["Copied", "복사됨"],
-  code: ["The link as a QR code", "링크의 QR 코드"],
-  local: [
-    "This link only works on this computer. For phones, start the server with “matchlog up --lan”.",
-    "이 링크는 이 컴퓨터에서만 열립니다. 휴대폰에서 열려면 “matchlog up --lan”으로 서버를 시작하세요.",
-  ],
-});
+const text = words.share;
 
 /** @type {Promise<{publicUrl: string}> | undefined} */
 let site;

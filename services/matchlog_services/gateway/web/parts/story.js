@@ -2,7 +2,7 @@
 
 import { fill, html } from "../lib/dom.js";
 import { eventWords } from "../lib/event-words.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 
 /** @typedef {import("../lib/updates.js").Update} Update */
 
@@ -12,7 +12,7 @@ const CHAPTER_ENTRIES = 20;
 const SCROLL_GAP_MS = 150;
 const KINDS = { "match/refused": "refused", "match/ruled": "ruling" };
 
-const text = translate({ story: ["Story of the match", "게임 기록"] });
+const text = words.story;
 
 /**
  * One update's lines; none if it has nothing to tell.

@@ -1,7 +1,7 @@
 // A replay's bar: its buttons, its slider with the key moments marked, its speed and its keys.
 
 import { fill, html } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { clockWords } from "../lib/time.js";
 import { iconButton, relabel } from "./controls.js";
 
@@ -13,17 +13,7 @@ import { iconButton, relabel } from "./controls.js";
  * @property {() => void} togglePlay
  */
 
-const text = translate({
-  bar: ["Timeline", "타임라인"],
-  entry: [(at, last) => `Entry ${at} of ${last}`, (at, last) => `기록 ${at} / ${last}`],
-  earlierKey: ["Previous key moment (Shift ←)", "이전 주요 장면 (Shift ←)"],
-  back: ["Step back (←)", "한 단계 뒤로 (←)"],
-  play: ["Play (Space)", "재생 (Space)"],
-  pause: ["Pause (Space)", "일시 정지 (Space)"],
-  forward: ["Step forward (→)", "한 단계 앞으로 (→)"],
-  laterKey: ["Next key moment (Shift →)", "다음 주요 장면 (Shift →)"],
-  speed: ["Speed", "속도"],
-});
+const text = words.timeline;
 
 /**
  * @param {number} lastEntry

@@ -1,20 +1,12 @@
 // Whose move it is and how long they have, said in words, in the tab's title and in sound.
 
 import { html } from "../lib/dom.js";
-import { language, translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { play, prepareSound } from "../lib/sound.js";
 import { countdown } from "./clock.js";
 import { setTitle } from "./messages.js";
 
-const text = translate({
-  waiting: ["Not started", "시작 전"],
-  playing: ["In play", "진행 중"],
-  over: ["Finished", "종료"],
-  held: ["Paused by the arbiter", "심판이 일시 정지함"],
-  yours: ["Your move", "내 차례"],
-  theirs: [(name) => `Waiting for ${name}`, (name) => `${name} 님 차례`],
-  several: [(count) => `Waiting for ${count} players`, (count) => `${count}명을 기다리는 중`],
-});
+const { turnStatus: text, common } = words;
 
 /** @param {import("../lib/games.js").Game} game @param {number | null} seat @param {() => number} now */
 export function turnStatus(game, seat, now) {
@@ -26,7 +18,7 @@ export function turnStatus(game, seat, now) {
 
   /** @param {import("../lib/updates.js").Update} update @param {number[]} awaited */
   function describe({ stage, names, held }, awaited) {
-    if (held) return text.held;
+    if (held) return common.paused;
     if (mine) return text.yours;
     if (awaited.length === 1) return text.theirs(names[awaited[0]]);
     return awaited.length ? text.several(awaited.length) : text[stage];
@@ -39,7 +31,10 @@ export function turnStatus(game, seat, now) {
       const [wasMine, wasPlaying] = [mine, playing];
       playing = update.stage === "playing";
       const isAwaited = (one) =>
-        playing && !update.held && update.view && game.seatBadge(update, one, language).awaited;
+        playing &&
+        !update.held &&
+        update.view &&
+        game.seatBadge(update, one, game.language).awaited;
       const awaited = [...update.names.keys()].filter(isAwaited);
       mine = awaited.includes(seat);
       pressed = seat !== null && (mine || game.info.cooperative);

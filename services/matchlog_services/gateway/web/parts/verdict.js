@@ -3,27 +3,10 @@
 import { call } from "../lib/api.js";
 import { fromBase64 } from "../lib/bytes.js";
 import { fill, html } from "../lib/dom.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { icon } from "./icons.js";
 
-const text = translate({
-  auditing: ["Auditing…", "검증하는 중…"],
-  passed: [
-    (count) => `Server’s audit passed: ${count} entries`,
-    (count) => `서버 검증 통과: 기록 ${count}개`,
-  ],
-  passedHere: [
-    (count) => `Local audit passed: ${count} entries`,
-    (count) => `이 컴퓨터에서 검증 통과: 기록 ${count}개`,
-  ],
-  failed: [(problem) => `The audit failed: ${problem}`, (problem) => `검증 실패: ${problem}`],
-  own: ["Signed by a key of this server’s:", "이 서버의 키로 서명됨:"],
-  foreign: ["Signed by a key that is not this server’s:", "이 서버의 것이 아닌 키로 서명됨:"],
-  unknown: [
-    "Signed by this key. Compare it with the one that the server published:",
-    "다음 키로 서명됨. 서버가 공개한 키와 비교하세요:",
-  ],
-});
+const text = words.verdict;
 
 /** The server's audit of a match that it holds. @param {any} match */
 export function serverVerdict(match) {

@@ -1,25 +1,12 @@
 import { html } from "../lib/dom.js";
 import { isMe } from "../lib/identity.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { isForMe } from "../lib/seating.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 import { shareCard } from "./share.js";
 
-const text = translate({
-  title: ["Waiting for players", "플레이어를 기다리는 중"],
-  missing: [
-    (count) =>
-      `The match starts when ${count} more ${count === 1 ? "seat is" : "seats are"} taken.`,
-    (count) => `${count}자리가 더 차면 게임이 시작됩니다.`,
-  ],
-  full: ["Every seat is taken.", "모든 자리가 찼습니다."],
-  delayed: ["You will see the match after its delay.", "지연 시간이 지나면 게임이 보입니다."],
-  ready: ["I’m ready", "준비 완료"],
-  seated: ["You are ready", "준비되었습니다"],
-  how: ["How to play", "게임 방법"],
-  invite: ["Invite friends with this link or code", "링크나 QR 코드로 친구를 초대하세요"],
-});
+const { waitingRoom: text, common } = words;
 
 /**
  * @param {import("../lib/games.js").Game} game
@@ -29,7 +16,7 @@ const text = translate({
  */
 export function waitingRoom(game, match, sitDown, explain) {
   const progress = html("p", { class: "soft", role: "status" });
-  const ready = button(text.ready, sitDown, "primary large");
+  const ready = button(common.ready, sitDown, "primary large");
   const invitation = html("div", { class: "stack" }, html("h3", {}, text.invite));
   const element = html(
     "section",
@@ -44,7 +31,7 @@ export function waitingRoom(game, match, sitDown, explain) {
         "div",
         { class: "row" },
         sitDown ? ready : html("strong", { class: "seated" }, icon("check"), text.seated),
-        button(text.how, explain, "quiet"),
+        button(common.howToPlay, explain, "quiet"),
       ),
     ),
     !match.tournamentId && invitation,

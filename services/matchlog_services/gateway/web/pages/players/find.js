@@ -5,7 +5,7 @@ import { newRequestId } from "../../lib/bytes.js";
 import { fill, html } from "../../lib/dom.js";
 import { loadGames } from "../../lib/games.js";
 import { me } from "../../lib/identity.js";
-import { translate } from "../../lib/language.js";
+import { words } from "../../lib/language.js";
 import { goToTable, holdsSeat } from "../../lib/seating.js";
 import { prepareSound } from "../../lib/sound.js";
 import { getMatch } from "../../lib/updates.js";
@@ -16,33 +16,14 @@ import { ensureName } from "../../parts/name.js";
 import { queueForm, queueList } from "./queues.js";
 import { isLive, ticketCard } from "./ticket.js";
 
-const text = translate({
-  title: ["Find a match", "상대 찾기"],
-  promise: [
-    "Say what you want to play, and we seat you with people of about your strength.",
-    "하고 싶은 게임을 고르면 실력이 비슷한 사람들과 자리를 잡아 드립니다.",
-  ],
-  choose: ["What to play", "무엇을 할까요"],
-  waiting: ["Waiting now", "지금 기다리는 사람"],
-  invited: ["A friend wants you at their table", "친구가 같은 테이블로 초대했습니다"],
-  joinParty: ["Join their party", "파티에 참가"],
-  TICKET_STATE_MISSED: [
-    "You missed the ready check, so the others went on without you.",
-    "준비 확인에 응답하지 않아 대기열에서 빠졌습니다.",
-  ],
-  TICKET_STATE_EXPIRED: [
-    "This page was out of reach for too long, so you left the queue.",
-    "연결이 오래 끊겨 대기열에서 빠졌습니다.",
-  ],
-  TICKET_STATE_FAILED: ["The server could not open the match.", "서버가 게임을 열지 못했습니다."],
-});
+const { find: text, common } = words;
 
 /** @param {HTMLElement} main */
 export async function render(main) {
   const [games, uninvited] = await Promise.all([loadGames(), invitationNotice()]);
-  setTitle(text.title);
+  setTitle(common.findMatch);
   main.className = "page stack";
-  if (uninvited) return fill(main, html("h1", {}, text.title), uninvited);
+  if (uninvited) return fill(main, html("h1", {}, common.findMatch), uninvited);
 
   const partyCode = location.hash.slice(1);
   const ending = html("p", { class: "problem", role: "alert" });
@@ -59,7 +40,7 @@ export async function render(main) {
     panel(text.waiting, queueList(games, enter)),
   );
   const choosing = html("div", { class: "stack" }, ending, invitation || null, choices);
-  const heading = [html("h1", {}, text.title), html("p", { class: "soft" }, text.promise)];
+  const heading = [html("h1", {}, common.findMatch), html("p", { class: "soft" }, text.promise)];
   prepareSound();
   addEventListener("hashchange", () => location.reload());
   fill(main, html("div", {}, heading), choosing);
@@ -93,7 +74,7 @@ export async function render(main) {
       card.close();
       card.element.replaceWith(choosing);
     }
-    setTitle(text.title);
+    setTitle(common.findMatch);
     ending.textContent = text[ticket?.state] ?? "";
   }
 }

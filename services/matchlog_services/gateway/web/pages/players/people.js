@@ -1,11 +1,11 @@
 // How a person, and how sure their rating is, are shown.
 
 import { html } from "../../lib/dom.js";
-import { translate } from "../../lib/language.js";
+import { words } from "../../lib/language.js";
 
 const SETTLED_MATCHES = 10;
 
-const text = translate({ bot: ["bot", "봇"], provisional: ["provisional", "임시"] });
+const text = words.people;
 
 /** @param {any} person */
 export function personName({ name, bot }) {

@@ -4,7 +4,7 @@ import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
 import { loadGames } from "../../lib/games.js";
 import { isMe, me } from "../../lib/identity.js";
-import { translate } from "../../lib/language.js";
+import { words } from "../../lib/language.js";
 import { hasFreeSeat, holdsSeat } from "../../lib/seating.js";
 import { deviceStore } from "../../lib/storage.js";
 import { button, linkButton, panel } from "../../parts/controls.js";
@@ -15,28 +15,7 @@ import { personName, provisionalTag } from "./people.js";
 
 const PAGE_SIZE = 20;
 
-const text = translate({
-  stranger: ["You have not played here yet", "아직 플레이한 적이 없습니다"],
-  move: ["Use another device", "다른 기기에서 쓰기"],
-  moveHow: [
-    "Open this link on the other device to be the same player there, with your seats and ratings. Whoever has it can play as you, so keep it to yourself.",
-    "다른 기기에서 이 링크를 열면 자리와 레이팅을 그대로 쓸 수 있습니다. 링크를 가진 사람은 누구나 내 이름으로 플레이할 수 있으니 남에게 보여 주지 마세요.",
-  ],
-  standing: [
-    (rank, count) => `Rank ${rank} · ${count} ${count === 1 ? "match" : "matches"}`,
-    (rank, count) => `${rank}위 · ${count}게임`,
-  ],
-  unrated: ["No rated match yet.", "아직 레이팅에 반영된 게임이 없습니다."],
-  botsUnrated: ["A bot’s matches are unrated.", "봇의 게임은 레이팅에 반영되지 않습니다."],
-  live: ["Playing now", "진행 중인 게임"],
-  noneLive: ["No match is under way.", "진행 중인 게임이 없습니다."],
-  finished: ["Past matches", "지난 게임"],
-  noneFinished: ["No match has ended yet.", "아직 끝난 게임이 없습니다."],
-  older: ["Older matches", "이전 게임 더 보기"],
-  play: ["Play", "플레이"],
-  watch: ["Watch", "관전"],
-  replay: ["Replay", "다시 보기"],
-});
+const { profile: text, common } = words;
 
 /** @param {HTMLElement} main @param {string} [personId] */
 export async function render(main, personId = me.person?.personId) {
@@ -57,8 +36,8 @@ export async function render(main, personId = me.person?.personId) {
   const finished = matchList({
     games,
     search: past,
-    empty: text.noneFinished,
-    actions: ({ matchId }) => linkButton(text.replay, `/replay/${matchId}`),
+    empty: common.noneFinished,
+    actions: ({ matchId }) => linkButton(common.replay, `/replay/${matchId}`),
   });
   const older = nextPageToken ? linkButton(text.older, `?before=${nextPageToken}`) : null;
   const cards = ratings.map((rating) => ratingCard(games.get(rating.game), rating));
@@ -87,7 +66,7 @@ export async function render(main, personId = me.person?.personId) {
 function tableLink(match) {
   const href = `/m/${match.matchId}`;
   const own = holdsSeat(match) || hasFreeSeat(match);
-  return own ? linkButton(text.play, href, "primary") : linkButton(text.watch, href);
+  return own ? linkButton(text.play, href, "primary") : linkButton(common.watch, href);
 }
 
 /** @param {import("../../lib/games.js").Game | undefined} game @param {any} rating */

@@ -2,7 +2,7 @@
 
 import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
-import { language, translate } from "../../lib/language.js";
+import { words } from "../../lib/language.js";
 import { poll } from "../../lib/time.js";
 import { button, field, input, menu, oneAtATime, submitButton } from "../../parts/controls.js";
 import { optionsForm } from "../../parts/options-form.js";
@@ -13,25 +13,7 @@ import { optionsForm } from "../../parts/options-form.js";
 const REFRESH_MS = 2000;
 const LONGEST_VALUE = 20;
 
-const text = translate({
-  game: ["Game", "게임"],
-  players: ["Players", "인원"],
-  party: ["Who comes", "함께할 사람"],
-  friends: [
-    (count) => ["Just me", "Me and a friend"][count] ?? `Me and ${count} friends`,
-    (count) => (count ? `나와 친구 ${count}명` : "나 혼자"),
-  ],
-  withBots: ["Bots are welcome (unrated)", "봇도 괜찮아요 (레이팅 미반영)"],
-  more: ["More options", "추가 설정"],
-  find: ["Find a match", "상대 찾기"],
-  nobody: ["Nobody is waiting. Be the first.", "기다리는 사람이 없습니다. 먼저 시작해 보세요."],
-  seats: [(count) => `${count} ${count === 1 ? "player" : "players"}`, (count) => `${count}인`],
-  people: [(count) => `${count} waiting`, (count) => `${count}명 대기`],
-  bots: [(count) => `${count} ${count === 1 ? "bot" : "bots"}`, (count) => `봇 ${count}`],
-  ownFile: ["own file", "사용자 파일"],
-  join: ["Join", "참가"],
-  joinBots: ["Play a bot", "봇과 하기"],
-});
+const { queues: text, common } = words;
 
 /** @param {Map<string, Game>} games @param {Enter} enter */
 export function queueForm(games, enter) {
@@ -50,7 +32,12 @@ export function queueForm(games, enter) {
     offer(players, minPlayers, maxPlayers, defaultPlayers, (count) => `${count}`);
     showParty();
     options = optionsForm(chosen);
-    const more = html("details", { class: "more" }, html("summary", {}, text.more), options.more);
+    const more = html(
+      "details",
+      { class: "more" },
+      html("summary", {}, common.moreOptions),
+      options.more,
+    );
     more.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
     fill(optionFields, options.main, more);
   }
@@ -71,10 +58,10 @@ export function queueForm(games, enter) {
     "form",
     { class: "stack queue-form", onsubmit },
     field(text.game, game),
-    html("div", { class: "row" }, field(text.players, players), field(text.party, party)),
+    html("div", { class: "row" }, field(common.playerCount, players), field(text.party, party)),
     optionFields,
     field(text.withBots, withBots),
-    submitButton(text.find),
+    submitButton(common.findMatch),
   );
 }
 
@@ -93,7 +80,7 @@ export function queueList(games, enter) {
       {},
       html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
       html("div", { class: "list-words" }, html("strong", {}, queueName(game, queue)), facts),
-      button(people ? text.join : text.joinBots, () => enter({ queue, withBots: !people })),
+      button(people ? common.join : text.joinBots, () => enter({ queue, withBots: !people })),
     );
   }
 
@@ -114,7 +101,7 @@ export const queueName = (game, { players }) => `${game.title} · ${text.seats(p
 /** The options that are not the usual ones. @param {Game} game @param {any} queue */
 export function optionFacts(game, { optionsJson }) {
   const { properties = {} } = JSON.parse(game.info.optionsSchemaJson);
-  const words = game.optionWords(language);
+  const words = game.optionWords(game.language);
   return Object.entries(JSON.parse(optionsJson)).flatMap(([name, value]) => {
     if (JSON.stringify(value) === JSON.stringify(properties[name]?.default)) return [];
     const { label = name, choices } = words[name] ?? {};

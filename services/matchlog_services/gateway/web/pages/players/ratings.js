@@ -4,26 +4,12 @@ import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
 import { loadGames } from "../../lib/games.js";
 import { isMe, me } from "../../lib/identity.js";
-import { translate } from "../../lib/language.js";
+import { words } from "../../lib/language.js";
 import { linkButton, panel } from "../../parts/controls.js";
 import { setTitle } from "../../parts/messages.js";
 import { personName, provisionalTag } from "./people.js";
 
-const text = translate({
-  title: ["Leaderboard", "순위표"],
-  counted: [
-    "Matches between people count. Bots, forks and co-operative games do not.",
-    "사람끼리 겨룬 게임만 반영됩니다. 봇이 있거나 분기했거나 협력하는 게임은 제외됩니다.",
-  ],
-  rank: ["Rank", "순위"],
-  player: ["Player", "플레이어"],
-  rating: ["Rating", "레이팅"],
-  matches: ["Matches", "게임 수"],
-  you: ["you", "나"],
-  total: [(count) => `${count} rated players`, (count) => `레이팅 보유 ${count}명`],
-  nobody: ["Nobody has a rating yet.", "아직 레이팅이 있는 사람이 없습니다."],
-  find: ["Find a match", "상대 찾기"],
-});
+const { ratings: text, common } = words;
 
 /** @param {HTMLElement} main */
 export async function render(main) {
@@ -42,7 +28,7 @@ async function board({ info, title }, ownRatings) {
   const request = { game: info.name };
   const { ratings, ratedPlayers } = await call("PlayersService/GetLeaderboard", request);
   if (!ratedPlayers) {
-    const find = html("div", {}, linkButton(text.find, "/find", "primary"));
+    const find = html("div", {}, linkButton(common.findMatch, "/find", "primary"));
     return panel(title, html("p", { class: "soft" }, text.nobody), find);
   }
   if (!ratings.some(({ person }) => isMe(person))) {
@@ -63,7 +49,7 @@ async function board({ info, title }, ownRatings) {
 function row(rating) {
   const { person, rank, points, matches } = rating;
   const link = html("a", { href: `/p/${person.personId}` }, personName(person));
-  const you = isMe(person) && html("span", { class: "tag" }, text.you);
+  const you = isMe(person) && html("span", { class: "tag" }, common.you);
   return html(
     "tr",
     { class: isMe(person) && "own" },

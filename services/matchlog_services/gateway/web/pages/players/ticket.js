@@ -2,7 +2,7 @@
 
 import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
-import { translate } from "../../lib/language.js";
+import { words } from "../../lib/language.js";
 import { play } from "../../lib/sound.js";
 import { clockWords } from "../../lib/time.js";
 import { button } from "../../parts/controls.js";
@@ -14,32 +14,7 @@ import { optionFacts, queueName } from "./queues.js";
 const [WAITING, CALLED, READY] = ["WAITING", "CALLED", "READY"].map((one) => `TICKET_STATE_${one}`);
 const TICK_MS = 250;
 
-const text = translate({
-  gathering: ["Gathering your party", "파티를 모으는 중"],
-  searching: ["Looking for players", "플레이어를 찾는 중"],
-  found: ["Your table is ready", "테이블을 찾았습니다"],
-  others: ["Waiting for the others", "다른 플레이어를 기다리는 중"],
-  invite: [
-    (count) => `Send this link to ${count} more ${count === 1 ? "friend" : "friends"}.`,
-    (count) => `친구 ${count}명에게 이 링크를 보내세요.`,
-  ],
-  window: [
-    (points) => `Within ${points} rating points of you, and widening`,
-    (points) => `레이팅 차이 ${points}점 이내에서 범위를 넓혀 가며 찾습니다`,
-  ],
-  requeued: [
-    "Someone was not ready. You are back at the front of the queue.",
-    "준비하지 않은 사람이 있어 대기열 맨 앞으로 돌아왔습니다.",
-  ],
-  count: [
-    (ready, all) => `${ready} of ${all} ready`,
-    (ready, all) => `${all}명 중 ${ready}명 준비`,
-  ],
-  ready: ["I’m ready", "준비 완료"],
-  decline: ["Decline", "거절"],
-  fill: ["Fill up with bots", "봇으로 채우기"],
-  cancel: ["Leave the queue", "대기 취소"],
-});
+const { ticket: text, common } = words;
 
 /** @param {any} ticket */
 export const isLive = (ticket) => [WAITING, CALLED, READY].includes(ticket?.state);
@@ -114,6 +89,6 @@ export function ticketCard(games) {
 function actions(state) {
   const ask = (label, method, kind) => button(label, () => call(`PlayersService/${method}`), kind);
   if (state === WAITING) return [ask(text.fill, "FillWithBots"), ask(text.cancel, "LeaveQueue")];
-  const ready = state === CALLED && ask(text.ready, "ConfirmReady", "primary large");
+  const ready = state === CALLED && ask(common.ready, "ConfirmReady", "primary large");
   return [ready, ask(text.decline, "LeaveQueue", "quiet")];
 }

@@ -2,17 +2,13 @@
 
 import { fill, html, svg } from "../lib/dom.js";
 import { plainResultWords } from "../lib/event-words.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { button, field, input, oneAtATime, submitButton } from "./controls.js";
 
-const text = translate({
-  actions: ["Your actions", "할 수 있는 행동"],
-  typed: ["Or type an action", "행동 직접 입력"],
-  send: ["Send", "보내기"],
-});
+const { genericBoard: text, common } = words;
 
 /** @param {any} info A GameInfo. @returns {import("../lib/board-contract.js").BoardModule} */
-export function generalBoard(info) {
+export function genericBoard(info) {
   return {
     mount,
     about: () => ({ title: info.title, tagline: "" }),
@@ -38,9 +34,9 @@ function mount(root, host) {
     if ((await host.act(typed.value)).accepted) typed.value = "";
   });
   const form = html("form", { class: "row", onsubmit }, field(text.typed, typed));
-  form.append(submitButton(text.send));
+  form.append(submitButton(common.send));
   const controls = host.mode === "play" && [html("h2", {}, text.actions), actions, form];
-  fill(root, html("div", { class: "general-board panel stack" }, controls, view));
+  fill(root, html("div", { class: "generic-board panel stack" }, controls, view));
 
   const offer = ({ action, words }) =>
     button([action, words && html("small", {}, words)], () => host.act(action));
@@ -57,7 +53,7 @@ function mount(root, host) {
 function outline(value) {
   const isPlain = (one) => one === null || typeof one !== "object";
   if (isPlain(value)) return `${value ?? "–"}`;
-  if (Array.isArray(value) && value.every(isPlain)) return value.map(outline).join(", ") || "–";
+  if (Array.isArray(value) && value.every(isPlain)) return words.list(value.map(outline)) || "–";
   const rows = Object.entries(value).map(([key, part]) => [
     html("dt", {}, key.replaceAll("_", " ")),
     html("dd", {}, outline(part)),

@@ -2,15 +2,15 @@
 
 import { call } from "../lib/api.js";
 import { download, fromBase64, newRequestId } from "../lib/bytes.js";
-import { translate } from "../lib/language.js";
+import { words } from "../lib/language.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 
-const text = translate({ export: ["Export", "내보내기"] });
+const { common } = words;
 
 /** @param {string} matchId */
 export function exportButton(matchId) {
-  return button([icon("download"), text.export], async () => {
+  return button([icon("download"), common.export], async () => {
     const answer = await call("ReplayService/ExportMatch", { requestId: newRequestId(), matchId });
     download(`${matchId}.matchlog`, fromBase64(answer.export));
   });
