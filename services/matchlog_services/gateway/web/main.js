@@ -1,11 +1,11 @@
-// Shows the page that the address names. Every link is a full load, so no page tidies up.
+// Shows the page that the address names. Every link is a full load, so no page needs to clean up.
 
 import { ApiError } from "./lib/api.js";
 import { fill, html } from "./lib/dom.js";
-import { recognize } from "./lib/identity.js";
+import { restoreIdentity } from "./lib/identity.js";
 import { language, words } from "./lib/language.js";
 import { loadStyles } from "./lib/styles.js";
-import { drawFrame, drawLoneFrame } from "./parts/frame.js";
+import { drawFrame, drawStandaloneFrame } from "./parts/frame.js";
 import { notice, toast } from "./parts/messages.js";
 import { ROUTES } from "./routes.js";
 
@@ -27,7 +27,7 @@ addEventListener("unhandledrejection", (event) => {
 });
 
 try {
-  if (route?.alone) drawLoneFrame(main);
+  if (route?.standalone) drawStandaloneFrame(main);
   else if (!route?.bare) drawFrame(main, ROUTES);
   if (route) await open(route);
   else fill(main, notice(text.missing));
@@ -37,11 +37,11 @@ try {
 }
 
 /** @param {import("./routes.js").Route} route */
-async function open({ page, bare, alone, path: pattern }) {
+async function open({ page, bare, standalone, path: pattern }) {
   const [module] = await Promise.all([
     import(`./pages/${page}.js`),
     loadStyles(`/static/pages/${page}.css`),
-    bare || alone || recognize(),
+    bare || standalone || restoreIdentity(),
   ]);
   await module.render(main, ...pattern.exec(path).slice(1));
 }

@@ -7,7 +7,7 @@ import { words } from "./lib/language.js";
  * @property {RegExp} path Its groups follow the main element as the arguments of `render`.
  * @property {string} page
  * @property {boolean} [bare] Without the header, and without anyone's identity.
- * @property {boolean} [alone] Served with no platform behind it, so that it leads nowhere.
+ * @property {boolean} [standalone] Served by the command line's viewer, so it has no navigation.
  * @property {{href: string, label: string, roles?: string[]}} [link] In the header, for these roles.
  */
 
@@ -27,7 +27,7 @@ export const ROUTES = [
   { path: /^\/m\/([\w-]+)$/, page: "table" },
   { path: /^\/replay\/([\w-]+)$/, page: "replay" },
   { path: /^\/compare\/([\w-]+)\/([\w-]+)$/, page: "compare" },
-  { path: /^\/file\/([\w-]+)$/, page: "file", alone: true },
+  { path: /^\/file\/([\w-]+)$/, page: "file", standalone: true },
   { path: /^\/overlay\/([\w-]+)(?:\/(board|names|clocks))?$/, page: "overlay", bare: true },
   {
     path: /^\/tournaments$/,

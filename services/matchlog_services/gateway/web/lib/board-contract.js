@@ -2,8 +2,11 @@
 //
 // A board holds no rules. It draws views, animates events, and offers the legal actions that the
 // server sent. The pages around it draw the names, clocks, story, chat, result and resigning.
+//
+// A board keeps its strings in `web/locales/LANG/board.js`, and loads them with `loadCatalogue`
+// (see language.js). It then needs no `Language`, and can have any language that the pages have.
 
-/** @typedef {"en" | "ko"} Language */
+/** @typedef {"en" | "ko"} Language The page's language if it is one of these, otherwise "en". */
 
 /**
  * @typedef {object} GameEvent

@@ -1,4 +1,4 @@
-// Bytes travel as base64. Nothing here needs a secure context.
+// The API sends bytes as base64. These functions also work on plain HTTP.
 
 /** @param {number} count @returns {string} In base64. */
 export function randomBytes(count) {

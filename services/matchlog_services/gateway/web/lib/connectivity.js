@@ -1,18 +1,18 @@
 // Whether anything on this page is failing to reach the server.
 
-/** @typedef {"offline" | "busy" | null} Trouble "busy" is a limit of the server's, which passes. */
+/** @typedef {"offline" | "busy" | null} Trouble "busy" means a brief rate limit. */
 
 /** @type {Map<object, Trouble>} */
-const stranded = new Map();
+const troubles = new Map();
 /** @type {((trouble: Trouble) => void)[]} */
 const listeners = [];
 
 /** @param {object} who A request or a stream. @param {Trouble} trouble */
 export function reportTrouble(who, trouble) {
-  if ((stranded.get(who) ?? null) === trouble) return;
-  if (trouble) stranded.set(who, trouble);
-  else stranded.delete(who);
-  const [oldest = null] = stranded.values();
+  if ((troubles.get(who) ?? null) === trouble) return;
+  if (trouble) troubles.set(who, trouble);
+  else troubles.delete(who);
+  const [oldest = null] = troubles.values();
   for (const listener of listeners) listener(oldest);
 }
 
@@ -21,8 +21,7 @@ export function onConnectivity(listener) {
   listeners.push(listener);
 }
 
-/** Grows to three seconds, and is spread so that a hall of phones does not retry as one.
- * @param {number} failures */
+/** Exponential backoff, with jitter so that clients do not retry together. @param {number} failures */
 export function retryPauseMs(failures) {
   return Math.min(250 * 2 ** failures, 3000) * (0.5 + Math.random() / 2);
 }

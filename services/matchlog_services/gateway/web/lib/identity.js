@@ -17,18 +17,18 @@ export function onIdentity(listener) {
   listeners.push(listener);
 }
 
-/** Takes up the stored token, unless the server no longer knows it. */
-export async function recognize() {
+/** Signs in with the stored token, unless the server no longer knows it. */
+export async function restoreIdentity() {
   const token = deviceStore.get("token");
-  const caller = token && (await bearerOf(token));
-  if (caller) adopt(token, caller);
+  const caller = token && (await callerOf(token));
+  if (caller) signIn(token, caller);
 }
 
 /**
  * @param {string} token
  * @returns {Promise<{person: Person, role: string} | null>} Null if it is revoked or unknown.
  */
-export async function bearerOf(token) {
+export async function callerOf(token) {
   if (!/^[\w-]+$/.test(token)) return null;
   try {
     const caller = await call("MatchmakingService/GetCaller", {}, token);
@@ -40,7 +40,7 @@ export async function bearerOf(token) {
 }
 
 /** @param {string} token @param {{person: Person, role: string}} caller */
-export function adopt(token, { person, role }) {
+export function signIn(token, { person, role }) {
   deviceStore.set("token", token);
   useToken(token);
   Object.assign(me, { person, role });
@@ -50,7 +50,7 @@ export function adopt(token, { person, role }) {
 /** @param {string} name */
 export async function signUp(name) {
   const { person, token } = await call("MatchmakingService/SignUp", { name }, "");
-  adopt(token, { person, role: "ROLE_MEMBER" });
+  signIn(token, { person, role: "ROLE_MEMBER" });
 }
 
 export function signOut() {

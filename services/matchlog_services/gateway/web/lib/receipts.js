@@ -1,12 +1,13 @@
-// What the server has signed for one's own seats, kept on this device.
+// The receipts that the server has signed for the user's seats, kept on this device.
 
+import { call } from "./api.js";
 import { download } from "./bytes.js";
 import { deviceStore } from "./storage.js";
 
 const PREFIX = "receipts.";
 const EVIDENCE_VERSION = 1;
 
-/** What the browser would not store lasts as long as the page. */
+/** Receipts that the browser refused to store, kept until the page closes. */
 const unstored = new Map();
 const read = (key) => unstored.get(key) ?? deviceStore.get(key);
 
@@ -21,9 +22,18 @@ export function keepReceipt({ matchId, commitment }, receipt) {
   if (!deviceStore.set(key, kept)) unstored.set(key, kept);
 }
 
-/** A match's last receipt pins all of its history, so that is the one to spare. @param {string} needy */
-function makeRoom(needy) {
-  for (const key of deviceStore.keys().filter((key) => key.startsWith(PREFIX) && key !== needy)) {
+/**
+ * Gets and keeps a receipt for the log as it is now, which may be long after the seat last acted.
+ * @param {any} match
+ * @param {import("./updates.js").Audience} audience A seat.
+ */
+export async function fetchReceipt(match, { matchId, seat, token }) {
+  keepReceipt(match, (await call("RulesService/GetReceipt", { matchId, seat }, token)).receipt);
+}
+
+/** Keeps only the last receipt of other matches, which covers their whole log. @param {string} except */
+function makeRoom(except) {
+  for (const key of deviceStore.keys().filter((key) => key.startsWith(PREFIX) && key !== except)) {
     const { commitment, receipts } = deviceStore.get(key);
     deviceStore.set(key, { commitment, receipts: receipts.slice(-1) });
   }

@@ -4,8 +4,8 @@ import { isMe } from "./identity.js";
 import { keepReceipt } from "./receipts.js";
 
 /**
- * Takes a seat, or returns to one's own. It needs the match's info because the server may only
- * learn our part of the deal once we hold its commitment to the seed.
+ * Takes a seat, or returns to one's own. Taking the match's info ensures that the page has the
+ * server's commitment to its seed before it sends its own randomness for the deal.
  * @param {any} match
  * @param {number} [wanted]
  * @returns {Promise<import("./updates.js").Audience>}

@@ -7,9 +7,9 @@ import { localize } from "./language.js";
 import { tabStore } from "./storage.js";
 import { decodeUpdate } from "./updates.js";
 
-/** The server ticks each second. A socket that a sleeping phone left behind says nothing at all. */
+/** The server sends a tick each second. A socket can die without closing, as when a phone sleeps. */
 const SILENCE_MS = 6000;
-/** An update that is older than this is being caught up on, rather than happening now. */
+/** An update older than this is part of catching up, and is shown without animation. */
 const FRESH_MS = 3000;
 const RESEND_MS = 500;
 const TRANSIENT_CODES = [4, 14]; // DEADLINE_EXCEEDED and UNAVAILABLE.
@@ -17,7 +17,7 @@ const TRANSIENT_CODES = [4, 14]; // DEADLINE_EXCEEDED and UNAVAILABLE.
 /**
  * @typedef {object} Listener
  * @property {(update: import("./updates.js").Update, fresh: boolean) => void} [onUpdate]
- * @property {() => void} [onVeil] A name or a chat line was hidden or shown again.
+ * @property {() => void} [onRedaction] A name or a chat line was hidden or shown again.
  * @property {(error: ApiError) => void} [onFailure] The stream has ended for good.
  * @property {(receipt: object) => void} [onReceipt]
  *
@@ -33,8 +33,8 @@ export class MatchStream {
   #socket = null;
   #timer = 0;
   #failures = 0;
-  #clock = { matchTimeMs: 0, heardAt: 0 };
-  #veilRevision = null;
+  #clock = { matchTimeMs: 0, syncedAt: 0 };
+  #redactionsRevision = null;
   /** @type {Map<string, {request: object, settle?: (verdict: Verdict) => void}>} */
   #unanswered;
 
@@ -47,11 +47,11 @@ export class MatchStream {
     this.#open();
   }
 
-  /** The match time, counted on from the server's last word. The device's date plays no part. */
+  /** The match time, counted from the server's last message. The device's date is not used. */
   now() {
-    const { matchTimeMs, heardAt } = this.#clock;
+    const { matchTimeMs, syncedAt } = this.#clock;
     if (!this.#running) return this.newest?.matchTimeMs ?? 0;
-    return matchTimeMs + Math.round(performance.now() - heardAt);
+    return matchTimeMs + Math.round(performance.now() - syncedAt);
   }
 
   /** Sends an action until it is answered. @param {string} action @returns {Promise<Verdict>} */
@@ -67,7 +67,7 @@ export class MatchStream {
   }
 
   close() {
-    this.#hangUp();
+    this.#closeSocket();
     reportTrouble(this, null);
   }
 
@@ -97,15 +97,15 @@ export class MatchStream {
     };
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#reopen();
-    this.#expectNews();
+    this.#restartSilenceTimer();
   }
 
-  #expectNews() {
+  #restartSilenceTimer() {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#reopen(), SILENCE_MS);
   }
 
-  #hangUp() {
+  #closeSocket() {
     clearTimeout(this.#timer);
     if (!this.#socket) return;
     Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
@@ -114,7 +114,7 @@ export class MatchStream {
 
   /** @param {import("./connectivity.js").Trouble} [trouble] */
   #reopen(trouble = "offline") {
-    this.#hangUp();
+    this.#closeSocket();
     reportTrouble(this, trouble);
     this.#timer = setTimeout(() => this.#open(), retryPauseMs(this.#failures++));
   }
@@ -129,7 +129,7 @@ export class MatchStream {
     if (error?.code === "RESOURCE_EXHAUSTED") return this.#reopen("busy");
     if (error) return isTransient(error) ? this.#reopen() : this.#fail(new ApiError(error));
     this.#failures = 0;
-    this.#expectNews();
+    this.#restartSilenceTimer();
     reportTrouble(this, null);
     if (update) this.#takeUpdate(decodeUpdate(update));
     if (tick) this.#takeTick(tick);
@@ -139,9 +139,9 @@ export class MatchStream {
   /** @param {import("./updates.js").Update} update */
   #takeUpdate(update) {
     const fresh = this.newest !== null && update.matchTimeMs > this.now() - FRESH_MS;
-    const standing = this.newest ? !this.#running : !this.#clock.heardAt;
+    const stopped = this.newest ? !this.#running : !this.#clock.syncedAt;
     const overtaken = this.newest && update.matchTimeMs > this.now();
-    if (standing || overtaken) this.#setClock(update.matchTimeMs);
+    if (stopped || overtaken) this.#setClock(update.matchTimeMs);
     this.newest = update;
     this.#listener.onUpdate?.(update, fresh);
   }
@@ -149,29 +149,29 @@ export class MatchStream {
   /** @param {{matchTimeMs: string, veilRevision: string}} tick */
   #takeTick({ matchTimeMs, veilRevision }) {
     this.#setClock(Number(matchTimeMs));
-    const changed = this.#veilRevision !== null && this.#veilRevision !== veilRevision;
-    this.#veilRevision = veilRevision;
-    if (changed) this.#listener.onVeil?.();
+    const changed = this.#redactionsRevision !== null && this.#redactionsRevision !== veilRevision;
+    this.#redactionsRevision = veilRevision;
+    if (changed) this.#listener.onRedaction?.();
   }
 
   /** @param {number} matchTimeMs */
   #setClock(matchTimeMs) {
-    this.#clock = { matchTimeMs, heardAt: performance.now() };
+    this.#clock = { matchTimeMs, syncedAt: performance.now() };
   }
 
   /** @param {any} answer */
   #takeAnswer({ requestId, verdict, failure }) {
-    const asked = this.#unanswered.get(requestId);
-    if (!asked) return;
+    const pending = this.#unanswered.get(requestId);
+    if (!pending) return;
     if (TRANSIENT_CODES.includes(failure?.code)) {
-      setTimeout(() => this.#send({ act: asked.request }), RESEND_MS);
+      setTimeout(() => this.#send({ act: pending.request }), RESEND_MS);
       return;
     }
     this.#unanswered.delete(requestId);
     this.#saveOutbox();
     if (verdict) this.#listener.onReceipt?.(verdict.receipt);
     const wording = failure?.wordingJson ? JSON.parse(failure.wordingJson) : failure?.message;
-    asked.settle?.(verdict ?? { accepted: false, reason: localize(wording) });
+    pending.settle?.(verdict ?? { accepted: false, reason: localize(wording) });
   }
 
   /** @param {ApiError} error */

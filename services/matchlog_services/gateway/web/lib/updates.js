@@ -1,4 +1,4 @@
-// Updates as they travel, turned into the form that boards and pages use.
+// Fetches updates, and decodes their JSON into the form that boards and pages use.
 
 import { call } from "./api.js";
 

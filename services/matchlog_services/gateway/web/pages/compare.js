@@ -5,21 +5,21 @@ import { fill, html } from "../lib/dom.js";
 import { rerunWords, resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { words } from "../lib/language.js";
-import { pauseBetween } from "../lib/playback.js";
+import { nextStop, pauseBetween } from "../lib/playback.js";
 import { getMatch, listUpdates } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
 import { button, menu } from "../parts/controls.js";
 import { addressOf, originWords } from "../parts/fork-family.js";
 import { icon } from "../parts/icons.js";
 import { notice, setTitle } from "../parts/messages.js";
+import { parseSeat, viewChoices } from "../parts/seats.js";
 import { storyLines } from "../parts/story.js";
 import { timeline } from "../parts/timeline.js";
 
 /** @typedef {import("../lib/updates.js").Update} Update */
 
-const ADDRESS_MS = 200;
 /** The platform's events that can change a position. */
-const MOVING = ["match/dealt", "match/ruled"];
+const POSITION_EVENTS = ["match/dealt", "match/ruled"];
 
 const { compare: text, common } = words;
 
@@ -29,7 +29,7 @@ export async function render(main, ...matchIds) {
   const [first, second] = matches;
   const wanted = new URLSearchParams(location.search).get("seat");
   const open = matches.every(({ sealed }) => !sealed);
-  const seat = open && /^\d+$/.test(wanted) && wanted < first.seats.length ? Number(wanted) : null;
+  const seat = open ? parseSeat(wanted, first) : null;
   const alike = first.game === second.game && first.seats.length === second.seats.length;
   const stepsIn = async ({ matchId }) => stepsOf(await listUpdates({ matchId, seat }));
   const [game, ...steps] = await Promise.all([
@@ -40,23 +40,22 @@ export async function render(main, ...matchIds) {
 
   setTitle(`${common.sideBySide} · ${game.title}`);
   const sides = matches.map((match, place) => side(game, match, steps[place], seat));
-  const views = open && viewMenu(steps[0].at(-1).names, seat);
+  // Another audience has other steps, so the page loads again.
+  const onchange = ({ target: { value } }) =>
+    location.assign(location.pathname + (value && `?seat=${value}`));
+  const views =
+    open &&
+    menu(viewChoices(steps[0].at(-1).names), seat ?? "", {
+      "aria-label": common.whoseView,
+      onchange,
+    });
   await new Comparison(main, game, sides, views).followAddress();
 }
 
 /** @param {Update[]} updates @returns {Update[]} Those in which the game moved on. */
 function stepsOf(updates) {
-  const moves = ({ code }) => !code.startsWith("match/") || MOVING.includes(code);
+  const moves = ({ code }) => !code.startsWith("match/") || POSITION_EVENTS.includes(code);
   return updates.filter(({ view, events }) => view && (!events.length || events.some(moves)));
-}
-
-/** Another audience has other steps, so the page starts again. @param {string[]} names */
-function viewMenu(names, seat) {
-  const seats = names.map((name, value) => ({ value, label: common.viewOf(name) }));
-  const onchange = ({ target: { value } }) =>
-    location.assign(location.pathname + (value && `?seat=${value}`));
-  const choices = [{ value: "", label: common.spectatorsView }, ...seats];
-  return menu(choices, seat ?? "", { "aria-label": common.whoseView, onchange });
 }
 
 /**
@@ -103,9 +102,6 @@ function side(game, match, steps, seat) {
 
 class Comparison {
   at = 0;
-  /** @type {object | null} Stands for one run of playing; replacing it stops that run. */
-  run = null;
-  addressTimer = 0;
 
   /**
    * @param {HTMLElement} main
@@ -122,22 +118,20 @@ class Comparison {
 
     const marks = this.parting < 0 ? [] : [this.parting];
     const stops = [0, ...marks, this.last];
-    const nextStop = (way) =>
-      way > 0 ? stops.find((one) => one > this.at) : stops.findLast((one) => one < this.at);
     const transport = {
       seek: (step) => this.seek(step),
       step: (way) => this.seek(this.at + way, way > 0 ? this.timeline.speed() : 0),
-      leap: (way) => this.seek(nextStop(way) ?? this.at),
-      togglePlay: () => (this.run ? this.stop() : this.play()),
+      skip: (way) => this.seek(nextStop(stops, this.at, way) ?? this.at),
+      play: (signal) => this.play(signal),
     };
     this.timeline = timeline(this.last, transport, text.step);
     this.timeline.mark(marks);
-    this.standing = html("strong", { class: "standing", role: "status" });
+    this.status = html("strong", { class: "standing", role: "status" });
     const head = html(
       "div",
       { class: "compare-head row" },
       html("h1", {}, game.title),
-      this.standing,
+      this.status,
       marks.map((step) => button([icon("fork"), text.toParting], () => this.seek(step))),
       views,
     );
@@ -153,42 +147,29 @@ class Comparison {
 
   /** @param {number} step @param {number} [speed] */
   seek(step, speed = 0) {
-    this.stop();
+    this.timeline.stop();
     this.show(Math.min(Math.max(step, 0), this.last), speed);
   }
 
-  async play() {
-    const run = {};
-    this.run = run;
-    this.timeline.showPlaying(true);
+  /** @param {AbortSignal} signal */
+  async play(signal) {
     if (this.at === this.last) await this.show(0, 0);
-    while (this.run === run && this.at < this.last) {
+    while (!signal.aborted && this.at < this.last) {
       await pauseBetween(this.longer[this.at], this.longer[this.at + 1], this.timeline.speed());
-      if (this.run === run) await this.show(this.at + 1, this.timeline.speed());
+      if (!signal.aborted) await this.show(this.at + 1, this.timeline.speed());
     }
-    if (this.run === run) this.stop();
-  }
-
-  stop() {
-    this.run = null;
-    this.timeline.showPlaying(false);
   }
 
   /** @param {number} step @param {number} speed */
   async show(step, speed) {
-    const { parting, standing } = this;
+    const { parting, status } = this;
     this.at = step;
-    this.timeline.show(step, this.longer[step].matchTimeMs);
+    this.timeline.show(step, this.longer[step].matchTimeMs, `#step=${step}`);
     const state = parting < 0 || step < parting ? "same" : step > parting ? "parted" : "parting";
-    if (standing.dataset.state !== state) {
-      standing.dataset.state = state;
-      standing.textContent = state === "parted" ? text.parted(parting) : text[state];
+    if (status.dataset.state !== state) {
+      status.dataset.state = state;
+      status.textContent = state === "parted" ? text.parted(parting) : text[state];
     }
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(
-      () => history.replaceState(null, "", `#step=${step}`),
-      ADDRESS_MS,
-    );
     await Promise.all(this.sides.map((one) => one.show(step, speed)));
   }
 }

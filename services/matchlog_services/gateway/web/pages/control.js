@@ -1,4 +1,4 @@
-// A caster's desk: what their overlay shows, a preview of it, and its addresses.
+// A caster's control page: what their overlay shows, a preview of it, and its addresses.
 
 import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
@@ -6,7 +6,7 @@ import { loadGames } from "../lib/games.js";
 import { mayBroadcast } from "../lib/identity.js";
 import { language, words } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
-import { button, field, input, oneAtATime, panel, submitButton } from "../parts/controls.js";
+import { button, field, hint, input, oneAtATime, panel, submitButton } from "../parts/controls.js";
 import { FINISHED, LIVE, matchList, playersOf } from "../parts/match-list.js";
 import { notice, setTitle } from "../parts/messages.js";
 import { pickMoment } from "../parts/moment-picker.js";
@@ -123,6 +123,5 @@ async function addresses(path) {
     html("strong", {}, label),
     copyableLink(`${whole}${part}?lang=${language}`, label),
   ]);
-  const hint = html("p", { class: "soft" }, text.addressHint);
-  return panel(text.addresses, hint, html("div", { class: "addresses" }, rows));
+  return panel(text.addresses, hint(text.addressHint), html("div", { class: "addresses" }, rows));
 }

@@ -1,4 +1,4 @@
-// The replay of one export, as `matchlog replay FILE --open` serves it, with no platform behind it.
+// The replay of one export, as `matchlog replay FILE --open` serves it, without the services.
 
 import { call, useToken } from "../lib/api.js";
 import { loadGame } from "../lib/games.js";

@@ -2,25 +2,25 @@
 
 import { fill, html } from "../lib/dom.js";
 import { loadGame } from "../lib/games.js";
+import { coverArt, hint } from "../parts/controls.js";
 import { setTitle } from "../parts/messages.js";
 import { startButtons } from "../parts/new-match.js";
 
 /** @param {HTMLElement} main @param {string} name */
 export async function render(main, name) {
   const game = await loadGame(name);
-  const words = html(
+  const intro = html(
     "div",
     { class: "stack" },
     html("h1", {}, game.title),
-    html("p", { class: "soft" }, game.tagline),
+    hint(game.tagline),
     html("div", { class: "row" }, startButtons(game)),
   );
-  const cover = html("div", { class: "cover", "aria-hidden": "true" }, game.cover());
   setTitle(game.title);
   main.className = "page stack how";
   fill(
     main,
-    html("div", { class: "how-head" }, cover, words),
+    html("div", { class: "how-head" }, coverArt(game), intro),
     html("div", { class: "panel" }, game.howToPlay(game.language)),
   );
 }

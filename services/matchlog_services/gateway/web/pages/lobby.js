@@ -4,7 +4,7 @@ import { fill, html } from "../lib/dom.js";
 import { loadGames } from "../lib/games.js";
 import { words } from "../lib/language.js";
 import { hasFreeSeat, holdsSeat } from "../lib/seating.js";
-import { linkButton, panel } from "../parts/controls.js";
+import { coverArt, hint, linkButton, panel } from "../parts/controls.js";
 import { invitationNotice } from "../parts/invitation.js";
 import { FINISHED, LIVE, matchList } from "../parts/match-list.js";
 import { startButtons } from "../parts/new-match.js";
@@ -30,7 +30,7 @@ export async function render(main) {
   main.className = "page stack";
   fill(
     main,
-    html("div", {}, html("h1", {}, text.title), html("p", { class: "soft" }, text.promise)),
+    html("div", {}, html("h1", {}, text.title), hint(text.promise)),
     uninvited,
     html("div", { class: "game-cards" }, cards),
     html("div", { class: "columns" }, panel(text.live, live), panel(common.justFinished, finished)),
@@ -57,13 +57,13 @@ function gameCard(game, mayStart) {
   return html(
     "article",
     { class: "game-card", "data-game": name },
-    html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+    coverArt(game),
     html(
       "div",
       { class: "game-card-words stack" },
       html("div", { class: "game-card-head" }, html("h2", {}, game.title), how),
       facts,
-      html("p", { class: "soft" }, game.tagline),
+      hint(game.tagline),
       mayStart && html("div", { class: "row" }, startButtons(game)),
     ),
   );

@@ -1,7 +1,7 @@
-// Adopts the token in the address. It is in the fragment, which no server or proxy logs.
+// Signs in with the token in the address. It is in the fragment, which no server or proxy logs.
 
 import { fill } from "../lib/dom.js";
-import { adopt, bearerOf, isMe, me } from "../lib/identity.js";
+import { callerOf, isMe, me, signIn } from "../lib/identity.js";
 import { words } from "../lib/language.js";
 import { button, linkButton } from "../parts/controls.js";
 import { notice } from "../parts/messages.js";
@@ -19,14 +19,14 @@ export async function render(main) {
   history.replaceState(null, "", "/login");
   addEventListener("hashchange", () => location.reload());
 
-  const caller = await bearerOf(token);
+  const caller = await callerOf(token);
   if (!caller || caller.role === "ROLE_PLAYER") return fill(main, notice(text.bad, text.why));
-  const signIn = () => {
-    adopt(token, caller);
+  const proceed = () => {
+    signIn(token, caller);
     location.replace(ONWARD.test(wanted) ? wanted : (HOMES[caller.role] ?? "/"));
   };
-  if (!me.person || isMe(caller.person)) return signIn();
-  // Anyone can send such a link, so it must not cost people their seats unasked.
-  const actions = [linkButton(common.cancel, "/"), button(text.signIn, signIn, "primary")];
+  if (!me.person || isMe(caller.person)) return proceed();
+  // Anyone can send such a link, so ask before replacing the identity that holds the user's seats.
+  const actions = [linkButton(common.cancel, "/"), button(text.signIn, proceed, "primary")];
   fill(main, notice(text.replace(caller.person.name), text.loses(me.person.name), actions));
 }

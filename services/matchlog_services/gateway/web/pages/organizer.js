@@ -8,6 +8,7 @@ import { words } from "../lib/language.js";
 import {
   button,
   field,
+  hint,
   input,
   linkButton,
   menu,
@@ -138,9 +139,4 @@ function offerHiding(match) {
 function row(title, detail, action) {
   const words = [html("strong", {}, title), html("small", {}, detail)];
   return html("li", {}, html("div", { class: "list-words" }, words), action);
-}
-
-/** @param {string} words */
-function hint(words) {
-  return html("p", { class: "soft" }, words);
 }

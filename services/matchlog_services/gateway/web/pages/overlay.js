@@ -10,7 +10,7 @@ const ASK_MS = 500;
 /** @param {HTMLElement} main @param {string} overlayId @param {string} [part] */
 export async function render(main, overlayId, part = "whole") {
   const ask = () => call("BroadcastService/GetOverlay", { overlayId });
-  await ask(); // A mistyped address says so. Later trouble must not be put on the air.
+  await ask(); // A mistyped address shows an error. Later errors must not appear on the broadcast.
   main.className = "overlay";
   main.dataset.shows = part;
 

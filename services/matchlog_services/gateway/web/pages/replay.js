@@ -6,19 +6,27 @@ import { resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { isMe } from "../lib/identity.js";
 import { words } from "../lib/language.js";
-import { isKeyMoment, pauseBetween } from "../lib/playback.js";
+import { isKeyMoment, nextStop, pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { poll } from "../lib/time.js";
 import { decodeUpdate, getMatch, listUpdates } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
-import { button, field, iconButton, input, linkButton, menu } from "../parts/controls.js";
+import {
+  button,
+  field,
+  iconButton,
+  input,
+  linkButton,
+  menu,
+  menuOptions,
+} from "../parts/controls.js";
 import { exportButton } from "../parts/export-button.js";
 import { familyButton } from "../parts/fork-family.js";
 import { offerFork } from "../parts/forking.js";
 import { icon } from "../parts/icons.js";
 import { notice, setTitle, showDialog } from "../parts/messages.js";
 import { moderation } from "../parts/moderation.js";
-import { seatList } from "../parts/seats.js";
+import { parseSeat, seatList, viewChoices } from "../parts/seats.js";
 import { shareCard } from "../parts/share.js";
 import { seekableStory } from "../parts/story.js";
 import { timeline } from "../parts/timeline.js";
@@ -42,7 +50,7 @@ export async function render(main, matchId) {
   await new Replay(main, game, match, updates, moderator).followAddress();
 }
 
-/** Waits for the seal to be lifted. @param {HTMLElement} main @param {string} matchId */
+/** Waits until the log is released. @param {HTMLElement} main @param {string} matchId */
 async function released(main, matchId) {
   let match;
   await poll(RELEASE_POLL_MS, async () => {
@@ -58,15 +66,12 @@ async function released(main, matchId) {
 }
 
 export class Replay {
-  /** The entry on show. An audience that was told nothing of it sees the update before. */
+  /** The entry on show. If it sent this audience no update, the one before is shown. */
   at = 0;
   /** @type {number | null} */
   seat = null;
-  /** @type {Update[]} Those that were asked for. */
-  refusals = [];
-  /** @type {object | null} Stands for one run of playing; replacing it stops that run. */
-  run = null;
-  addressTimer = 0;
+  /** @type {Update[]} The audience's updates, with the refused actions if they are asked for. */
+  listed = [];
 
   /**
    * @param {HTMLElement} main
@@ -74,7 +79,7 @@ export class Replay {
    * @param {any} match
    * @param {Update[]} updates The spectators'.
    * @param {Awaited<ReturnType<typeof moderation>>} moderator
-   * @param {{entryCount: number}} [file] If it is an export's, with no platform behind it.
+   * @param {{entryCount: number}} [file] Given when the match is read from an export file.
    */
   constructor(main, game, match, updates, moderator, file) {
     const lastEntry = file ? file.entryCount - 1 : updates.at(-1).index;
@@ -83,9 +88,9 @@ export class Replay {
     this.timeline = timeline(this.lastEntry, {
       seek,
       step: (direction) => this.move(direction, this.stops, direction > 0),
-      leap: (direction) =>
+      skip: (direction) =>
         this.move(direction, [this.start, ...this.keyMoments, this.lastEntry], false),
-      togglePlay: () => (this.run ? this.stop() : this.play()),
+      play: (signal) => this.play(signal),
     });
     this.seats = seatList(game, match, { extra: moderator?.nameButton });
     this.story = seekableStory(game, seek, moderator?.lineButton);
@@ -94,15 +99,15 @@ export class Replay {
     this.undealt = html("p", { class: "panel undealt soft" }, text.undealt);
     this.views = menu([], "", { "aria-label": common.whoseView });
     this.views.addEventListener("change", () =>
-      this.load(seatOf(this.views.value, match), this.at),
+      this.load(parseSeat(this.views.value, match), this.at),
     );
     this.refused = input({ type: "checkbox", onchange: () => this.load(this.seat, this.at) });
     this.fork = button([icon("fork"), text.fork], () => this.offerFork(), "primary");
     fill(main, this.layOut());
 
     addEventListener("hashchange", () => this.followAddress());
-    const onVeil = () => this.load(this.seat, this.at);
-    if (!file) new MatchStream({ matchId: match.matchId }, { onVeil });
+    const onRedaction = () => this.load(this.seat, this.at);
+    if (!file) new MatchStream({ matchId: match.matchId }, { onRedaction });
   }
 
   layOut() {
@@ -151,16 +156,16 @@ export class Replay {
   followAddress() {
     const wanted = new URLSearchParams(location.hash.slice(1));
     const at = /^\d+$/.test(wanted.get("at")) ? Number(wanted.get("at")) : this.start;
-    const seat = seatOf(wanted.get("seat"), this.match);
+    const seat = parseSeat(wanted.get("seat"), this.match);
     return this.board && seat === this.seat ? this.seek(at) : this.load(seat, at);
   }
 
-  /** Fetches one audience's side of the match. @param {number | null} seat @param {number} at */
+  /** Loads the match as one audience saw it. @param {number | null} seat @param {number} at */
   async load(seat, at) {
     const { matchId } = this.match;
     const loading = {};
     this.loading = loading;
-    this.stop();
+    this.timeline.stop();
     const [updates, { refusals }] = await Promise.all([
       this.board || seat !== null ? listUpdates({ matchId, seat }) : this.updates,
       this.refused.checked ? call("ReplayService/ListRefusals", { matchId }) : { refusals: [] },
@@ -170,9 +175,9 @@ export class Replay {
     const { names } = updates.at(-1);
     const isRefusal = ({ events }) => events.some(({ code }) => code === "match/refused");
     const refused = refusals.map((sent) => ({ ...decodeUpdate(sent), names }));
-    this.told = [...updates.filter((one) => !isRefusal(one)), ...refused];
-    this.told.sort((one, other) => one.index - other.index);
-    this.stops = this.told.map(({ index }) => index);
+    this.listed = [...updates.filter((one) => !isRefusal(one)), ...refused];
+    this.listed.sort((one, other) => one.index - other.index);
+    this.stops = this.listed.map(({ index }) => index);
     this.keyMoments = updates
       .filter((one) => isKeyMoment(this.game, one))
       .map(({ index }) => index);
@@ -185,79 +190,57 @@ export class Replay {
       now: () => this.shown.matchTimeMs,
     });
     fill(this.stage, this.undealt, this.board.element);
-    const viewOption = (label, value) => html("option", { value }, label);
-    fill(
-      this.views,
-      viewOption(common.spectatorsView, ""),
-      names.map(common.viewOf).map(viewOption),
-    );
-    this.views.value = seat ?? "";
-    this.story.tell(this.told);
+    fill(this.views, menuOptions(viewChoices(names), seat ?? ""));
+    this.story.show(this.listed);
     this.timeline.mark(this.keyMoments);
     await this.seek(at);
   }
 
   /** @param {number} entry */
   seek(entry) {
-    this.stop();
+    this.timeline.stop();
     return this.show(Math.min(entry, this.lastEntry), 0);
   }
 
   /** @param {1 | -1} direction @param {number[]} stops In order. @param {boolean} animated */
   move(direction, stops, animated) {
-    const entry =
-      direction > 0 ? stops.find((one) => one > this.at) : stops.findLast((one) => one < this.at);
-    this.stop();
+    const entry = nextStop(stops, this.at, direction);
+    this.timeline.stop();
     if (entry !== undefined) this.show(entry, animated ? this.timeline.speed() : 0);
   }
 
-  async play() {
-    const run = {};
-    this.run = run;
-    this.timeline.showPlaying(true);
+  /** @param {AbortSignal} signal */
+  async play(signal) {
     if (this.at === this.lastEntry) await this.show(this.start, 0);
-    for (const next of this.told.filter(({ index }) => index > this.at)) {
+    for (const next of this.listed.filter(({ index }) => index > this.at)) {
       await pauseBetween(this.shown, next, this.timeline.speed());
-      if (this.run !== run) return;
+      if (signal.aborted) return;
       await this.show(next.index, this.timeline.speed());
     }
-    if (this.run === run) this.stop();
-  }
-
-  stop() {
-    this.run = null;
-    this.timeline.showPlaying(false);
   }
 
   /** @param {number} entry @param {number} speed */
   async show(entry, speed) {
     this.at = entry;
     const update = this.shown;
-    this.timeline.show(entry, this.told.findLast(({ index }) => index <= entry).matchTimeMs);
+    const { matchTimeMs } = this.listed.findLast(({ index }) => index <= entry);
+    this.timeline.show(entry, matchTimeMs, this.address);
     if (update !== this.drawn) this.seats.show(update);
     this.result.textContent = update.result ? resultWords(this.game, update) : "";
     const end = this.updates.find(({ result }) => result)?.index ?? Infinity;
     this.fork.disabled = !update.view || entry > end;
     this.undealt.hidden = Boolean(update.view);
     this.board.element.hidden = !update.view;
-    // Browsers limit how often an address may change, and dragging the slider would pass that.
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(() => history.replaceState(null, "", this.address), 200);
     const drawing = update !== this.drawn && this.board.show(update, speed);
     this.drawn = update;
-    this.story.point(entry); // Last, since it measures the page and would have it laid out twice.
+    this.story.highlight(entry); // Last, because it measures the page, which forces a layout.
     await drawing;
   }
 
   offerFork() {
-    this.stop();
+    this.timeline.stop();
     const { at, seat, match, shown } = this;
     const { names, result } = shown;
     return offerFork(this.game, { matchId: match.matchId, at, seat, names, over: Boolean(result) });
   }
-}
-
-/** @param {string | null} written @param {any} match @returns {number | null} */
-function seatOf(written, match) {
-  return /^\d+$/.test(written) && Number(written) < match.seats.length ? Number(written) : null;
 }

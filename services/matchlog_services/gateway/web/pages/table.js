@@ -27,7 +27,7 @@ import { turnStatus } from "../parts/turn-status.js";
 import { waitingRoom } from "../parts/waiting-room.js";
 import { officials } from "./tournaments/officials.js";
 
-/** How much of the story a latecomer is told. The replay has all of it. */
+/** How many past updates are shown to someone who arrives late. The replay has all of it. */
 const STORY_UPDATES = 200;
 const INSIGHT_MS = 700;
 
@@ -60,7 +60,7 @@ class Table {
 
     this.board = boardBox(game, match, { mode: seated ? "play" : "watch", seat, now, act });
     this.room = waitingRoom(game, match, seated ? null : () => this.#sitDown(), () =>
-      this.#explain(),
+      this.#showGuide(),
     );
     this.status = turnStatus(game, seat, now);
     this.seats = seatList(game, match, { own: seat, extra: moderator?.nameButton });
@@ -69,9 +69,9 @@ class Table {
     this.ending = ending(game, match, audience);
     this.officials = officials(match, audience);
     this.resign = button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet");
-    this.lastResorts = html(
+    this.seatActions = html(
       "div",
-      { class: "last-resorts", hidden: true },
+      { class: "seat-actions", hidden: true },
       seated && reportButton(match, audience, () => this.stream.newest),
       this.resign,
     );
@@ -80,7 +80,7 @@ class Table {
 
     this.stream = new MatchStream(audience, {
       onUpdate: (update, fresh) => this.#receive(update, fresh),
-      onVeil: () => this.#retell(),
+      onRedaction: () => this.#reloadStory(),
       onReceipt: (receipt) => keepReceipt(match, receipt),
       onFailure: (error) => {
         this.#close();
@@ -97,7 +97,7 @@ class Table {
       "div",
       { class: "match-head" },
       html("h1", {}, game.title),
-      iconButton("help", common.howToPlay, () => this.#explain()),
+      iconButton("help", common.howToPlay, () => this.#showGuide()),
       iconButton("link", text.share, share),
     );
     return html(
@@ -114,7 +114,7 @@ class Table {
         this.officials?.element,
         this.seats.element,
         html("div", { class: "talk panel" }, this.story.element, this.chat?.element),
-        this.lastResorts,
+        this.seatActions,
       ),
     );
   }
@@ -136,7 +136,7 @@ class Table {
     const isFirst = !this.element.dataset.update;
     this.story.add(update);
     this.officials?.show(update);
-    if (isFirst && update.number > 1) this.#tellEarlier(update.number);
+    if (isFirst && update.number > 1) this.#loadEarlierStory(update.number);
     this.#show(update, fresh ? 1 : 0);
     if (update.events.some(({ values }) => values.kind === "substitute")) this.#readSeats();
   }
@@ -150,19 +150,19 @@ class Table {
   async #show(update, speed) {
     Object.assign(this.element.dataset, { stage: update.stage, update: update.number });
     for (const part of [this.room, this.status, this.seats, this.chat]) part?.show(update);
-    this.lastResorts.hidden = this.audience.seat === null;
+    this.seatActions.hidden = this.audience.seat === null;
     this.resign.hidden = update.stage !== "playing";
     await this.board.show(update, speed);
     if (update.result) this.ending.show(update);
   }
 
   /** @param {number} first The number of the first update that the stream gave. */
-  async #tellEarlier(first) {
+  async #loadEarlierStory(first) {
     const after = Math.max(0, first - 1 - STORY_UPDATES);
     this.story.merge(await listUpdates(this.audience, after, first - 1));
   }
 
-  async #retell() {
+  async #reloadStory() {
     if (!this.stream.newest) return;
     const last = this.stream.newest.number;
     const updates = await listUpdates(this.audience, this.story.oldest() - 1, last);
@@ -188,7 +188,7 @@ class Table {
     new Table(this.main, this.game, this.match, audience, this.moderator);
   }
 
-  #explain() {
+  #showGuide() {
     const guide = html("div", { tabindex: 0 }, this.game.howToPlay(this.game.language));
     showDialog(common.howToPlay, guide).classList.add("wide");
   }

@@ -2,6 +2,7 @@
 
 import { fill, html } from "../lib/dom.js";
 import { words } from "../lib/language.js";
+import { hint } from "./controls.js";
 
 const text = words.board;
 
@@ -17,7 +18,7 @@ export function boardBox(game, match, host) {
   const act = async () => ({ accepted: false, reason: "" });
   /** @type {import("../lib/board-contract.js").Board | null} */
   let board = null;
-  let atRest = Promise.resolve();
+  let animation = Promise.resolve();
   let shownInsight = "[]";
   return {
     element,
@@ -27,11 +28,11 @@ export function boardBox(game, match, host) {
       if (!update.view) return;
       if (!board) element.replaceChildren();
       const animated = board !== null && !document.hidden;
-      // The release follows the end at once, and must not cut the last move short.
-      if (animated && speed && update.events[0]?.code === "match/released") return atRest;
+      // The log's release comes right after the last move, and must not cut its animation short.
+      if (animated && speed && update.events[0]?.code === "match/released") return animation;
       board ??= game.mount(element, { seat: null, act, language: game.language, options, ...host });
-      atRest = board.show(update, animated ? speed : 0);
-      await atRest;
+      animation = board.show(update, animated ? speed : 0);
+      await animation;
     },
     /** @param {{updateNumber: number, seatViewsJson: string[]} | undefined} insight */
     showInsight(insight) {
@@ -50,6 +51,6 @@ export function boardBox(game, match, host) {
 
 /** @param {number} percent */
 function hiddenBoard(percent) {
-  const words = [html("h2", {}, text.progress(percent)), html("p", { class: "soft" }, text.hidden)];
+  const words = [html("h2", {}, text.progress(percent)), hint(text.hidden)];
   return html("div", { class: "hidden-board panel stack" }, words);
 }

@@ -17,7 +17,7 @@ export function chatForm(chat, act) {
     const { accepted } = await act(chat.action(typed.trim()));
     if (accepted && line.value.startsWith(typed)) line.value = line.value.slice(typed.length);
   });
-  const onkeydown = (event) => event.stopPropagation(); // Or the board would take them for moves.
+  const onkeydown = (event) => event.stopPropagation(); // Boards treat keys as moves.
   const element = html("form", { class: "chat", onsubmit, onkeydown }, line, send);
   return {
     element,

@@ -1,9 +1,10 @@
-// Buttons, fields and menus.
+// Buttons, fields, menus, and the small blocks that pages are laid out with.
 
 import { html } from "../lib/dom.js";
 import { icon } from "./icons.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
+/** @typedef {{value: string | number, label: string}} Choice */
 
 /**
  * Makes a listener that ignores further events, and shows its control as busy, while it works.
@@ -53,22 +54,34 @@ export function submitButton(label) {
   return html("button", { type: "submit", class: "button primary" }, label);
 }
 
-/** @param {string} label @param {HTMLElement} control @param {string} [hint] */
-export function field(label, control, hint) {
+/** @param {string} label @param {HTMLElement} control @param {string} [help] */
+export function field(label, control, help) {
   const caption = html("span", { class: "field-label" }, label);
   if (control.type === "checkbox") return html("label", { class: "check" }, control, caption);
-  return html("label", { class: "field" }, caption, control, hint && html("small", {}, hint));
+  return html("label", { class: "field" }, caption, control, help && html("small", {}, help));
+}
+
+/** @param {Choice[]} choices @param {Choice["value"]} [chosen] */
+export function menuOptions(choices, chosen) {
+  return choices.map(({ value, label }) =>
+    html("option", { value, selected: value === chosen }, label),
+  );
+}
+
+/** @param {number} least @param {number} most @param {(value: number) => string} [label] */
+export function numberChoices(least, most, label = String) {
+  const numbers = Array.from({ length: most - least + 1 }, (_, more) => least + more);
+  return numbers.map((value) => ({ value, label: label(value) }));
 }
 
 /**
- * @param {{value: string | number, label: string}[]} choices
- * @param {string | number} [chosen]
+ * @param {Choice[]} choices
+ * @param {Choice["value"]} [chosen]
  * @param {import("../lib/dom.js").Attributes} [attributes]
  * @returns {HTMLSelectElement}
  */
 export function menu(choices, chosen, attributes = {}) {
-  const option = ({ value, label }) => html("option", { value, selected: value === chosen }, label);
-  return html("select", { class: "input", ...attributes }, choices.map(option));
+  return html("select", { class: "input", ...attributes }, menuOptions(choices, chosen));
 }
 
 /** @param {import("../lib/dom.js").Attributes} attributes @returns {HTMLInputElement} */
@@ -79,4 +92,14 @@ export function input(attributes) {
 /** @param {string} title @param {...Child} children */
 export function panel(title, ...children) {
   return html("section", { class: "panel stack" }, html("h2", {}, title), children);
+}
+
+/** A paragraph of secondary text. @param {Child} content */
+export function hint(content) {
+  return html("p", { class: "soft" }, content);
+}
+
+/** @param {import("../lib/games.js").Game} game */
+export function coverArt(game) {
+  return html("div", { class: "cover", "aria-hidden": "true" }, game.cover());
 }

@@ -4,12 +4,12 @@ import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { resultWords } from "../lib/event-words.js";
 import { words } from "../lib/language.js";
-import { downloadReceipts, keepReceipt } from "../lib/receipts.js";
+import { downloadReceipts, fetchReceipt } from "../lib/receipts.js";
 import { goToTable } from "../lib/seating.js";
 import { poll } from "../lib/time.js";
 import { button, iconButton, linkButton } from "./controls.js";
 
-const LOOK_MS = 1500;
+const REMATCH_POLL_MS = 1500;
 
 const { ending: text, common } = words;
 
@@ -42,7 +42,7 @@ export function ending(game, match, { matchId, seat, token }) {
     await goToTable(next, seat);
   }
 
-  async function noticeRematch() {
+  async function checkForRematch() {
     const found = await call("MatchmakingService/Rematch", { matchId, onlyLook: true }, token);
     if (found.match && !rematch.classList.contains("busy")) {
       offer.textContent = text.offered;
@@ -52,9 +52,9 @@ export function ending(game, match, { matchId, seat, token }) {
   }
 
   async function finish() {
-    keepReceipt(match, (await call("RulesService/GetReceipt", { matchId, seat }, token)).receipt);
+    await fetchReceipt(match, { matchId, seat, token });
     const people = match.seats.filter(({ plan }) => !plan?.bot).length;
-    if (people > 1 && mayRematch) await poll(LOOK_MS, noticeRematch);
+    if (people > 1 && mayRematch) await poll(REMATCH_POLL_MS, checkForRematch);
   }
 
   return {

@@ -5,7 +5,7 @@ import { html } from "../lib/dom.js";
 import { rerunWords } from "../lib/event-words.js";
 import { words } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
-import { button, linkButton } from "./controls.js";
+import { button, hint, linkButton } from "./controls.js";
 import { showDialog } from "./messages.js";
 
 const MAX_MEMBERS = 200;
@@ -35,7 +35,7 @@ export function familyButton(match) {
     const remark =
       members.length === 1 ? text.none : members.length >= MAX_MEMBERS && text.cut(MAX_MEMBERS);
     const tree = html("ul", { class: "family" }, branch(line[0]));
-    showDialog(text.family, tree, remark && html("p", { class: "soft" }, remark));
+    showDialog(text.family, tree, remark && hint(remark));
   });
 }
 

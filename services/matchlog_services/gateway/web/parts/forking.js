@@ -6,7 +6,7 @@ import { html } from "../lib/dom.js";
 import { rerunWords } from "../lib/event-words.js";
 import { words } from "../lib/language.js";
 import { goToTable } from "../lib/seating.js";
-import { button, field, input, linkButton, menu } from "./controls.js";
+import { button, field, hint, input, linkButton, menu } from "./controls.js";
 import { ask, Mistake, showDialog } from "./messages.js";
 import { ensureName } from "./name.js";
 import { ME, seatPlans } from "./seat-plans.js";
@@ -26,10 +26,9 @@ export async function offerFork({ info }, place) {
   const plans = seatPlans(info, takers, labelOf);
   const replacing = await replacement(place);
   const afresh = input({ type: "checkbox" });
-  const hint = html("p", { class: "soft" }, text.hint);
   await ask({
     title: text.title(at),
-    content: [hint, plans.element, replacing?.element, field(text.afresh, afresh)],
+    content: [hint(text.hint), plans.element, replacing?.element, field(text.afresh, afresh)],
     confirm: text.fork,
     async work() {
       const changes = { replace: replacing?.read() ?? "", dealAfresh: afresh.checked };
@@ -87,7 +86,7 @@ async function replacement({ matchId, at, names, over }) {
   };
 }
 
-/** Says how far the old actions went. @param {any} fork @param {number | null} own */
+/** Says how many of the parent's actions could be played again. @param {any} fork @param {number | null} own */
 function showRerun(fork, own) {
   const over = fork.stage === "STAGE_OVER";
   const actions = [

@@ -32,8 +32,8 @@ export function drawFrame(main, routes) {
   acceptDroppedExports();
 }
 
-/** The frame without all that needs a platform. @param {HTMLElement} main */
-export function drawLoneFrame(main) {
+/** The frame for the file viewer, which has no accounts or other pages. @param {HTMLElement} main */
+export function drawStandaloneFrame(main) {
   surround(main, html("span", { class: "brand" }, brand()), preferences());
 }
 

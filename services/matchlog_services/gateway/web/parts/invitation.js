@@ -1,14 +1,13 @@
 // On an invite-only server, says why a visitor cannot start a match.
 
 import { call } from "../lib/api.js";
-import { html } from "../lib/dom.js";
 import { words } from "../lib/language.js";
-import { panel } from "./controls.js";
+import { hint, panel } from "./controls.js";
 
 const text = words.invitation;
 
 /** @returns {Promise<HTMLElement | null>} Null if the visitor may start one. */
 export async function invitationNotice() {
   const { needsInvitation } = await call("MatchmakingService/GetCaller");
-  return needsInvitation ? panel(text.title, html("p", { class: "soft" }, text.detail)) : null;
+  return needsInvitation ? panel(text.title, hint(text.detail)) : null;
 }

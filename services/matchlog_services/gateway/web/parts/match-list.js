@@ -5,6 +5,7 @@ import { fill, html } from "../lib/dom.js";
 import { language, words } from "../lib/language.js";
 import { holdsSeat } from "../lib/seating.js";
 import { durationWords, poll } from "../lib/time.js";
+import { coverArt } from "./controls.js";
 
 const REFRESH_MS = 2000;
 
@@ -45,19 +46,19 @@ export function playersOf(match) {
 
 /** @param {import("../lib/games.js").Game} game @param {any} match @param {any} actions */
 function row(game, match, actions) {
-  const facts = [game.title, ...standing(match), started(match)];
+  const facts = [game.title, ...statusWords(match), startTime(match)];
   const summary = [html("strong", {}, playersOf(match)), html("small", {}, facts.join(" · "))];
   return html(
     "li",
     { "data-match": match.matchId },
-    html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+    coverArt(game),
     html("div", { class: "list-words" }, summary),
     actions,
   );
 }
 
 /** @param {any} match @returns {string[]} */
-function standing({ result, seats, broadcastDelayMs }) {
+function statusWords({ result, seats, broadcastDelayMs }) {
   if (result?.won !== undefined) return [result.won ? text.won : text.lost];
   if (result) {
     const first = seats.filter((_, seat) => result.places[seat] === 1);
@@ -70,7 +71,7 @@ function standing({ result, seats, broadcastDelayMs }) {
 }
 
 /** @param {any} match */
-function started({ createdMs }) {
+function startTime({ createdMs }) {
   const date = new Date(Number(createdMs));
   const today = date.toDateString() === new Date().toDateString();
   return date.toLocaleString(language, today ? { timeStyle: "short" } : { dateStyle: "medium" });

@@ -3,7 +3,7 @@
 import { ApiError } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { words } from "../lib/language.js";
-import { button, iconButton, linkButton, oneAtATime, submitButton } from "./controls.js";
+import { button, hint, iconButton, linkButton, oneAtATime, submitButton } from "./controls.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
@@ -13,7 +13,7 @@ const { messages: text, common } = words;
 
 export const toasts = html("div", { class: "toasts", role: "status" });
 
-/** A mistake that the user can mend, which a dialog shows as it shows the server's errors. */
+/** Invalid input that the page itself finds. A dialog shows it like an error from the server. */
 export class Mistake extends ApiError {
   /** @param {string} message */
   constructor(message) {
@@ -40,7 +40,7 @@ export function notice(title, detail, actions = linkButton(text.lobby, "/", "pri
     "section",
     { class: "notice panel stack" },
     html("h1", {}, title),
-    detail && html("p", { class: "soft" }, detail),
+    detail && hint(detail),
     html("div", { class: "row" }, actions),
   );
 }

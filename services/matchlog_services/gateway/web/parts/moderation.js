@@ -17,15 +17,15 @@ export async function moderation(match) {
   const hiddenKeys = new Set((await call("BroadcastService/ListHidden")).hidden.map(keyOf));
   let { seats } = match;
 
-  /** @param {() => any} what @param {string} hide @param {string} show @param {() => any} [first] */
-  function toggle(what, hide, show, first) {
-    const isHidden = () => hiddenKeys.has(keyOf(what()));
+  /** @param {() => any} target @param {string} hide @param {string} show @param {() => any} [prepare] */
+  function toggle(target, hide, show, prepare) {
+    const isHidden = () => hiddenKeys.has(keyOf(target()));
     const look = () => (isHidden() ? ["eye", show] : ["eyeShut", hide]);
     const control = iconButton(...look(), async () => {
-      await first?.();
+      await prepare?.();
       const undo = isHidden();
-      await call("BroadcastService/Hide", { hidden: what(), undo });
-      hiddenKeys[undo ? "delete" : "add"](keyOf(what()));
+      await call("BroadcastService/Hide", { hidden: target(), undo });
+      hiddenKeys[undo ? "delete" : "add"](keyOf(target()));
       relabel(control, ...look());
     });
     return control;

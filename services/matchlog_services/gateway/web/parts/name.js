@@ -7,7 +7,7 @@ import { ask } from "./messages.js";
 
 const text = words.name;
 
-/** @returns {Promise<boolean>} False if the user would rather not say. */
+/** @returns {Promise<boolean>} False if the user cancels. */
 export async function ensureName() {
   if (me.person) return true;
   const name = input({ required: true, maxlength: 40, autofocus: true, autocomplete: "nickname" });

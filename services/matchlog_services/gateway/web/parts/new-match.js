@@ -6,10 +6,10 @@ import { html } from "../lib/dom.js";
 import { isOrganizer } from "../lib/identity.js";
 import { words } from "../lib/language.js";
 import { goToTable } from "../lib/seating.js";
-import { button, field, input, menu } from "./controls.js";
+import { button, field, input, menu, numberChoices } from "./controls.js";
 import { ask } from "./messages.js";
 import { ensureName } from "./name.js";
-import { optionsForm } from "./options-form.js";
+import { moreOptions, optionsForm } from "./options-form.js";
 import { ANYONE, ME, seatPlans } from "./seat-plans.js";
 
 const MAX_DELAY_SECONDS = 3600;
@@ -26,7 +26,7 @@ export function startButtons(game) {
 
 /** @param {import("../lib/games.js").Game} game */
 async function playWithBots({ info }) {
-  // A newcomer is better off with the best of partners, but not with the best of opponents.
+  // A newcomer gets the strongest bot as a partner, but the second strongest as an opponent.
   const bot = info.botLevels.at(info.cooperative ? -1 : -2) ?? "default";
   const seats = Array.from({ length: Math.max(2, info.defaultPlayers) }, () => ({ bot }));
   await create({ game: info.name, seats: [{}, ...seats.slice(1, info.maxPlayers)] }, 0);
@@ -38,25 +38,11 @@ async function setUpTable(game) {
   const takers = Array.from({ length: defaultPlayers }, () => ANYONE);
   if (!isOrganizer()) takers[0] = ME;
   const plans = seatPlans(game.info, takers);
-  const counts = Array.from(
-    { length: maxPlayers - minPlayers + 1 },
-    (_, more) => minPlayers + more,
-  );
-  const count = menu(
-    counts.map((value) => ({ value, label: `${value}` })),
-    defaultPlayers,
-  );
+  const count = menu(numberChoices(minPlayers, maxPlayers), defaultPlayers);
   count.addEventListener("change", () => plans.resize(Number(count.value)));
   const options = optionsForm(game);
-  const official = isOrganizer() ? await officialForm() : null;
-  const more = html(
-    "details",
-    { class: "more" },
-    html("summary", {}, common.moreOptions),
-    options.more,
-  );
-  // A field that is wrong can only say so while it can be seen.
-  more.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
+  const organizer = isOrganizer() ? await organizerForm() : null;
+  const more = moreOptions(options.more);
 
   await ask({
     title: game.title,
@@ -64,20 +50,20 @@ async function setUpTable(game) {
       field(common.playerCount, count),
       plans.element,
       options.main,
-      official?.element,
+      organizer?.element,
       more,
     ],
     confirm: text.open,
     async work() {
       const { seats, own } = plans.read();
       const optionsJson = JSON.stringify(await options.read());
-      await create({ game: name, seats, optionsJson, ...official?.read() }, own);
+      await create({ game: name, seats, optionsJson, ...organizer?.read() }, own);
     },
   });
 }
 
 /** What only the organizer may set. */
-async function officialForm() {
+async function organizerForm() {
   const { invited } = await call("MatchmakingService/ListInvited");
   const arbiters = invited
     .filter(({ role }) => role === "ROLE_ARBITER")

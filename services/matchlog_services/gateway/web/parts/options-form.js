@@ -12,19 +12,19 @@ import { Mistake } from "./messages.js";
 
 const MAX_FILE_BYTES = 128 << 10;
 
-const text = words.optionsForm;
+const { optionsForm: text, common } = words;
 
 /** @param {import("../lib/games.js").Game} game */
 export function optionsForm(game) {
   const { properties = {} } = JSON.parse(game.info.optionsSchemaJson);
-  const words = game.optionWords(game.language);
+  const wording = game.optionWords(game.language);
   const [main, more] = [[], []];
   /** @type {[string, Editor][]} */
   const editors = [];
 
-  for (const name of new Set([...Object.keys(words), ...Object.keys(properties)])) {
+  for (const name of new Set([...Object.keys(wording), ...Object.keys(properties)])) {
     const schema = properties[name];
-    const { label = schema.description ?? name, main: isMain, choices } = words[name] ?? {};
+    const { label = schema.description ?? name, main: isMain, choices } = wording[name] ?? {};
     const takesFile = game.info.fileOptions.includes(name);
     const editor = editorFor(schema, choices, takesFile);
     if (editor) {
@@ -51,6 +51,14 @@ export function optionsForm(game) {
       return options;
     },
   };
+}
+
+/** Folds away the less common options. @param {HTMLElement} fields */
+export function moreOptions(fields) {
+  const more = html("details", { class: "more" }, html("summary", {}, common.moreOptions), fields);
+  // The browser can only point out an invalid field that is visible.
+  more.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
+  return more;
 }
 
 /**

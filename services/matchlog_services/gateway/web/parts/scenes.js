@@ -103,7 +103,7 @@ async function liveTable({ matchId }, onBroken) {
 
 /** @param {{matchId: string, firstUpdate: number, lastUpdate: number}} moment @returns {Promise<Scene>} */
 async function replayedMoment({ matchId, firstUpdate, lastUpdate }) {
-  // It starts from the update before its first, so that the first is seen to happen.
+  // It starts from the update before the first, so that the first one is animated too.
   const [before, ...rest] = await listUpdates(
     { matchId },
     Math.max(0, firstUpdate - 2),

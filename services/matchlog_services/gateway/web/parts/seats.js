@@ -63,3 +63,14 @@ export function seatList(game, match, { own, extra } = {}) {
     },
   };
 }
+
+/** The views of a finished match, for a menu. @param {string[]} names */
+export function viewChoices(names) {
+  const seats = names.map((name, value) => ({ value, label: common.viewOf(name) }));
+  return [{ value: "", label: common.spectatorsView }, ...seats];
+}
+
+/** @param {string | null} written @param {any} match @returns {number | null} */
+export function parseSeat(written, match) {
+  return /^\d+$/.test(written) && Number(written) < match.seats.length ? Number(written) : null;
+}

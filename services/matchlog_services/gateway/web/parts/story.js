@@ -15,7 +15,7 @@ const KINDS = { "match/refused": "refused", "match/ruled": "ruling" };
 const text = words.story;
 
 /**
- * One update's lines; none if it has nothing to tell.
+ * One update's lines; none if its events have no words.
  * @param {import("../lib/games.js").Game} game
  * @param {Update} update
  * @param {(update: Update) => import("../lib/dom.js").Child} [chatExtra] Follows a chat line.
@@ -48,7 +48,7 @@ export function liveStory(game, chatExtra) {
     tabindex: 0,
   });
   /** @type {Map<number, HTMLElement[]>} */
-  const told = new Map();
+  const linesByUpdate = new Map();
   let [atEnd, followedTo] = [true, 0];
   const follow = () => {
     if (!atEnd) return;
@@ -57,7 +57,7 @@ export function liveStory(game, chatExtra) {
   };
   element.addEventListener("scroll", () => {
     const { scrollHeight, scrollTop, clientHeight } = element;
-    // Our own scrolling is reported late, by when the end may have moved on.
+    // The event for our own scroll comes late, when more lines may have been added.
     const ours = atEnd && scrollTop >= followedTo;
     atEnd = ours || scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
   });
@@ -65,18 +65,19 @@ export function liveStory(game, chatExtra) {
 
   return {
     element,
-    /** The number of the oldest update that it tells of. */
-    oldest: () => Math.min(...told.keys()),
+    /** The number of the oldest update that it shows. */
+    oldest: () => Math.min(...linesByUpdate.keys()),
     /** @param {Update} update */
     add(update) {
-      told.set(update.number, storyLines(game, update, chatExtra));
-      element.append(...told.get(update.number));
+      linesByUpdate.set(update.number, storyLines(game, update, chatExtra));
+      element.append(...linesByUpdate.get(update.number));
       follow();
     },
-    /** Adds earlier updates, or tells known ones afresh. @param {Update[]} updates */
+    /** Adds earlier updates, or redraws known ones. @param {Update[]} updates */
     merge(updates) {
-      for (const update of updates) told.set(update.number, storyLines(game, update, chatExtra));
-      const inOrder = [...told].sort(([one], [other]) => one - other);
+      for (const update of updates)
+        linesByUpdate.set(update.number, storyLines(game, update, chatExtra));
+      const inOrder = [...linesByUpdate].sort(([one], [other]) => one - other);
       fill(
         element,
         inOrder.map(([, lines]) => lines),
@@ -97,10 +98,10 @@ export function seekableStory(game, seek, chatExtra) {
   const attributes = { class: "story", role: "region", "aria-label": text.story, tabindex: 0 };
   const element = html("div", attributes);
   /** @type {{index: number, row: HTMLElement}[]} */
-  let told = [];
+  let entries = [];
   /** @type {HTMLElement | undefined} */
   let current;
-  /** @type {Element[]} The chapters around it, whose heights must be true to scroll there. */
+  /** @type {Element[]} The chapters around it, which must be laid out before scrolling there. */
   let near = [];
   let [scrolledAt, scrollTimer] = [-Infinity, 0];
 
@@ -126,18 +127,18 @@ export function seekableStory(game, seek, chatExtra) {
   return {
     element,
     /** @param {Update[]} updates */
-    tell(updates) {
-      told = updates.flatMap(entry);
+    show(updates) {
+      entries = updates.flatMap(entry);
       element.replaceChildren();
-      for (let start = 0; start < told.length; start += CHAPTER_ENTRIES) {
-        const rows = told.slice(start, start + CHAPTER_ENTRIES).map(({ row }) => row);
+      for (let start = 0; start < entries.length; start += CHAPTER_ENTRIES) {
+        const rows = entries.slice(start, start + CHAPTER_ENTRIES).map(({ row }) => row);
         element.append(html("div", { class: "chapter" }, rows));
       }
     },
     /** @param {number} at */
-    point(at) {
+    highlight(at) {
       current?.removeAttribute("aria-current");
-      current = told.findLast(({ index }) => index <= at)?.row;
+      current = entries.findLast(({ index }) => index <= at)?.row;
       clearTimeout(scrollTimer);
       if (!current) return;
       current.setAttribute("aria-current", "true");

@@ -9,9 +9,12 @@ import { iconButton, relabel } from "./controls.js";
  * @typedef {object} Transport
  * @property {(entry: number) => void} seek
  * @property {(direction: 1 | -1) => void} step
- * @property {(direction: 1 | -1) => void} leap To the nearest key moment.
- * @property {() => void} togglePlay
+ * @property {(direction: 1 | -1) => void} skip To the nearest key moment.
+ * @property {(signal: AbortSignal) => Promise<void>} play Until the end, or until it is aborted.
  */
+
+/** Browsers limit how often an address may change, and dragging the slider would exceed that. */
+const ADDRESS_DELAY_MS = 200;
 
 const text = words.timeline;
 
@@ -25,17 +28,35 @@ export function timeline(lastEntry, transport, placeWords = text.entry) {
   slider.addEventListener("input", () => transport.seek(slider.valueAsNumber));
   const marks = html("div", { class: "timeline-marks", "aria-hidden": "true" });
   const [place, time] = [html("strong"), html("span", { class: "soft" })];
-  const play = iconButton("play", text.play, transport.togglePlay);
+  const play = iconButton("play", text.play, () => void togglePlay());
   play.classList.replace("quiet", "primary");
   const speed = speedDial();
   const buttons = [
-    iconButton("first", text.earlierKey, () => transport.leap(-1)),
+    iconButton("first", text.earlierKey, () => transport.skip(-1)),
     iconButton("back", text.back, () => transport.step(-1)),
     play,
     iconButton("forward", text.forward, () => transport.step(1)),
-    iconButton("last", text.laterKey, () => transport.leap(1)),
+    iconButton("last", text.laterKey, () => transport.skip(1)),
   ];
-  listenForKeys(slider, lastEntry, transport);
+  /** @type {AbortController | null} */
+  let playing = null;
+  let addressTimer = 0;
+  listenForKeys(slider, lastEntry, { ...transport, togglePlay });
+
+  async function togglePlay() {
+    if (playing) return stop();
+    playing = new AbortController();
+    const { signal } = playing;
+    relabel(play, "pause", text.pause);
+    await transport.play(signal);
+    if (!signal.aborted) stop();
+  }
+
+  function stop() {
+    playing?.abort();
+    playing = null;
+    relabel(play, "play", text.play);
+  }
 
   return {
     element: html(
@@ -47,6 +68,7 @@ export function timeline(lastEntry, transport, placeWords = text.entry) {
       speed.element,
     ),
     speed: speed.read,
+    stop,
     /** @param {number[]} entries */
     mark(entries) {
       const mark = (entry) => {
@@ -55,15 +77,14 @@ export function timeline(lastEntry, transport, placeWords = text.entry) {
       };
       fill(marks, entries.map(mark));
     },
-    /** @param {number} entry @param {number} matchTimeMs */
-    show(entry, matchTimeMs) {
+    /** @param {number} entry @param {number} matchTimeMs @param {string} address Of this place. */
+    show(entry, matchTimeMs, address) {
       slider.value = entry;
       place.textContent = placeWords(entry, lastEntry);
       time.textContent = clockWords(matchTimeMs);
+      clearTimeout(addressTimer);
+      addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY_MS);
     },
-    /** @param {boolean} playing */
-    showPlaying: (playing) =>
-      relabel(play, ...(playing ? ["pause", text.pause] : ["play", text.play])),
   };
 }
 
@@ -85,13 +106,13 @@ function speedDial() {
   };
 }
 
-/** @param {HTMLElement} slider @param {number} lastEntry @param {Transport} transport */
-function listenForKeys(slider, lastEntry, { seek, step, leap, togglePlay }) {
+/** @param {HTMLElement} slider @param {number} lastEntry @param {Transport & {togglePlay: () => void}} transport */
+function listenForKeys(slider, lastEntry, { seek, step, skip, togglePlay }) {
   addEventListener("keydown", (event) => {
     const { key, target, shiftKey, altKey, ctrlKey, metaKey, defaultPrevented } = event;
-    const own = key === " " ? "button, summary, select, input" : "select, [type=range]";
-    const taken = defaultPrevented || (target !== slider && target.matches?.(own));
-    const move = shiftKey ? leap : step;
+    const usesKey = key === " " ? "button, summary, select, input" : "select, [type=range]";
+    const taken = defaultPrevented || (target !== slider && target.matches?.(usesKey));
+    const move = shiftKey ? skip : step;
     const work = {
       ArrowLeft: () => move(-1),
       ArrowRight: () => move(1),

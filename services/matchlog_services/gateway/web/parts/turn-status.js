@@ -10,9 +10,9 @@ const { turnStatus: text, common } = words;
 
 /** @param {import("../lib/games.js").Game} game @param {number | null} seat @param {() => number} now */
 export function turnStatus(game, seat, now) {
-  let [mine, pressed, playing] = [false, false, false];
+  let [mine, onTheClock, playing] = [false, false, false];
   const words = html("strong", { role: "status" });
-  const clock = countdown(now, () => pressed && play("lowTime"));
+  const clock = countdown(now, () => onTheClock && play("lowTime"));
   const element = html("div", { class: "turn-status panel" }, words, clock.element);
   if (seat !== null) prepareSound();
 
@@ -37,7 +37,7 @@ export function turnStatus(game, seat, now) {
         game.seatBadge(update, one, game.language).awaited;
       const awaited = [...update.names.keys()].filter(isAwaited);
       mine = awaited.includes(seat);
-      pressed = seat !== null && (mine || game.info.cooperative);
+      onTheClock = seat !== null && (mine || game.info.cooperative);
       if (mine && !wasMine) play("turn");
       if (wasPlaying && update.result) play("end");
 

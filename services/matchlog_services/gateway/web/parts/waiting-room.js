@@ -2,7 +2,7 @@ import { html } from "../lib/dom.js";
 import { isMe } from "../lib/identity.js";
 import { words } from "../lib/language.js";
 import { isForMe } from "../lib/seating.js";
-import { button } from "./controls.js";
+import { button, coverArt } from "./controls.js";
 import { icon } from "./icons.js";
 import { shareCard } from "./share.js";
 
@@ -12,9 +12,9 @@ const { waitingRoom: text, common } = words;
  * @param {import("../lib/games.js").Game} game
  * @param {any} match
  * @param {(() => Promise<void>) | null} sitDown Null for one who has a seat.
- * @param {() => void} explain Shows how to play.
+ * @param {() => void} showGuide
  */
-export function waitingRoom(game, match, sitDown, explain) {
+export function waitingRoom(game, match, sitDown, showGuide) {
   const progress = html("p", { class: "soft", role: "status" });
   const ready = button(common.ready, sitDown, "primary large");
   const invitation = html("div", { class: "stack" }, html("h3", {}, text.invite));
@@ -24,14 +24,14 @@ export function waitingRoom(game, match, sitDown, explain) {
     html(
       "div",
       { class: "stack" },
-      html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+      coverArt(game),
       html("h2", {}, text.title),
       progress,
       html(
         "div",
         { class: "row" },
         sitDown ? ready : html("strong", { class: "seated" }, icon("check"), text.seated),
-        button(common.howToPlay, explain, "quiet"),
+        button(common.howToPlay, showGuide, "quiet"),
       ),
     ),
     !match.tournamentId && invitation,

@@ -9,7 +9,7 @@ import { words } from "../../lib/language.js";
 import { goToTable, holdsSeat } from "../../lib/seating.js";
 import { prepareSound } from "../../lib/sound.js";
 import { getMatch } from "../../lib/updates.js";
-import { button, panel } from "../../parts/controls.js";
+import { button, hint, panel } from "../../parts/controls.js";
 import { invitationNotice } from "../../parts/invitation.js";
 import { setTitle } from "../../parts/messages.js";
 import { ensureName } from "../../parts/name.js";
@@ -40,7 +40,7 @@ export async function render(main) {
     panel(text.waiting, queueList(games, enter)),
   );
   const choosing = html("div", { class: "stack" }, ending, invitation || null, choices);
-  const heading = [html("h1", {}, common.findMatch), html("p", { class: "soft" }, text.promise)];
+  const heading = [html("h1", {}, common.findMatch), hint(text.promise)];
   prepareSound();
   addEventListener("hashchange", () => location.reload());
   fill(main, html("div", {}, heading), choosing);

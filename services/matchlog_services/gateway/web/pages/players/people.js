@@ -1,4 +1,4 @@
-// How a person, and how sure their rating is, are shown.
+// A person's name, and the tag of a provisional rating.
 
 import { html } from "../../lib/dom.js";
 import { words } from "../../lib/language.js";

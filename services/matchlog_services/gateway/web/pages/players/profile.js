@@ -1,4 +1,4 @@
-// A player's ratings and matches and, on one's own page, the way to another device.
+// A player's ratings and matches and, on one's own page, a sign-in link for another device.
 
 import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
@@ -7,7 +7,7 @@ import { isMe, me } from "../../lib/identity.js";
 import { words } from "../../lib/language.js";
 import { hasFreeSeat, holdsSeat } from "../../lib/seating.js";
 import { deviceStore } from "../../lib/storage.js";
-import { button, linkButton, panel } from "../../parts/controls.js";
+import { button, coverArt, hint, linkButton, panel } from "../../parts/controls.js";
 import { FINISHED, LIVE, matchList } from "../../parts/match-list.js";
 import { notice, setTitle, showDialog } from "../../parts/messages.js";
 import { shareCard } from "../../parts/share.js";
@@ -41,7 +41,7 @@ export async function render(main, personId = me.person?.personId) {
   });
   const older = nextPageToken ? linkButton(text.older, `?before=${nextPageToken}`) : null;
   const cards = ratings.map((rating) => ratingCard(games.get(rating.game), rating));
-  const unrated = html("p", { class: "soft" }, person.bot ? text.botsUnrated : text.unrated);
+  const unrated = hint(person.bot ? text.botsUnrated : text.unrated);
   setTitle(person.name);
   main.className = "page stack";
   fill(
@@ -75,7 +75,7 @@ function ratingCard(game, rating) {
   return html(
     "a",
     { class: "rating-card panel", href: "/ratings" },
-    game && html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+    game && coverArt(game),
     html(
       "div",
       {},

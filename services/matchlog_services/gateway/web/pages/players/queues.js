@@ -4,8 +4,18 @@ import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
 import { words } from "../../lib/language.js";
 import { poll } from "../../lib/time.js";
-import { button, field, input, menu, oneAtATime, submitButton } from "../../parts/controls.js";
-import { optionsForm } from "../../parts/options-form.js";
+import {
+  button,
+  coverArt,
+  field,
+  input,
+  menu,
+  menuOptions,
+  numberChoices,
+  oneAtATime,
+  submitButton,
+} from "../../parts/controls.js";
+import { moreOptions, optionsForm } from "../../parts/options-form.js";
 
 /** @typedef {import("../../lib/games.js").Game} Game */
 /** @typedef {(request: object) => Promise<void>} Enter Takes an EnterQueueRequest. */
@@ -29,21 +39,15 @@ export function queueForm(games, enter) {
   function showGame() {
     const chosen = games.get(game.value);
     const { minPlayers, maxPlayers, defaultPlayers } = chosen.info;
-    offer(players, minPlayers, maxPlayers, defaultPlayers, (count) => `${count}`);
+    fill(players, menuOptions(numberChoices(minPlayers, maxPlayers), defaultPlayers));
     showParty();
     options = optionsForm(chosen);
-    const more = html(
-      "details",
-      { class: "more" },
-      html("summary", {}, common.moreOptions),
-      options.more,
-    );
-    more.addEventListener("invalid", () => more.setAttribute("open", ""), { capture: true });
-    fill(optionFields, options.main, more);
+    fill(optionFields, options.main, moreOptions(options.more));
   }
 
   function showParty() {
-    offer(party, 1, Number(players.value), Number(party.value), (size) => text.friends(size - 1));
+    const sizes = numberChoices(1, Number(players.value), (size) => text.friends(size - 1));
+    fill(party, menuOptions(sizes, Number(party.value)));
   }
 
   game.addEventListener("change", showGame);
@@ -78,7 +82,7 @@ export function queueList(games, enter) {
     return html(
       "li",
       {},
-      html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+      coverArt(game),
       html("div", { class: "list-words" }, html("strong", {}, queueName(game, queue)), facts),
       button(people ? common.join : text.joinBots, () => enter({ queue, withBots: !people })),
     );
@@ -101,24 +105,13 @@ export const queueName = (game, { players }) => `${game.title} · ${text.seats(p
 /** The options that are not the usual ones. @param {Game} game @param {any} queue */
 export function optionFacts(game, { optionsJson }) {
   const { properties = {} } = JSON.parse(game.info.optionsSchemaJson);
-  const words = game.optionWords(game.language);
+  const wording = game.optionWords(game.language);
   return Object.entries(JSON.parse(optionsJson)).flatMap(([name, value]) => {
     if (JSON.stringify(value) === JSON.stringify(properties[name]?.default)) return [];
-    const { label = name, choices } = words[name] ?? {};
+    const { label = name, choices } = wording[name] ?? {};
     const written = typeof value === "string" ? value : JSON.stringify(value);
     const isFile = game.info.fileOptions.includes(name) && written.length > LONGEST_VALUE;
     const named = choices?.find((choice) => choice.value === value)?.label;
     return `${label}: ${named ?? (isFile ? text.ownFile : written)}`;
   });
-}
-
-/**
- * Fills a menu with a run of numbers.
- * @param {HTMLSelectElement} select @param {number} least @param {number} most
- * @param {number} chosen @param {(number: number) => string} words
- */
-function offer(select, least, most, chosen, words) {
-  const numbers = Array.from({ length: most - least + 1 }, (_, more) => least + more);
-  const option = (value) => html("option", { value, selected: value === chosen }, words(value));
-  fill(select, numbers.map(option));
 }

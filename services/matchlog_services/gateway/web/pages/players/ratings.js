@@ -5,7 +5,7 @@ import { fill, html } from "../../lib/dom.js";
 import { loadGames } from "../../lib/games.js";
 import { isMe, me } from "../../lib/identity.js";
 import { words } from "../../lib/language.js";
-import { linkButton, panel } from "../../parts/controls.js";
+import { hint, linkButton, panel } from "../../parts/controls.js";
 import { setTitle } from "../../parts/messages.js";
 import { personName, provisionalTag } from "./people.js";
 
@@ -19,7 +19,7 @@ export async function render(main) {
   const boards = await Promise.all(competitive.map((game) => board(game, own?.ratings ?? [])));
   setTitle(text.title);
   main.className = "page stack leaderboards";
-  const heading = [html("h1", {}, text.title), html("p", { class: "soft" }, text.counted)];
+  const heading = [html("h1", {}, text.title), hint(text.counted)];
   fill(main, html("div", {}, heading), boards);
 }
 
@@ -29,7 +29,7 @@ async function board({ info, title }, ownRatings) {
   const { ratings, ratedPlayers } = await call("PlayersService/GetLeaderboard", request);
   if (!ratedPlayers) {
     const find = html("div", {}, linkButton(common.findMatch, "/find", "primary"));
-    return panel(title, html("p", { class: "soft" }, text.nobody), find);
+    return panel(title, hint(text.nobody), find);
   }
   if (!ratings.some(({ person }) => isMe(person))) {
     ratings.push(...ownRatings.filter(({ game }) => game === info.name));

@@ -5,7 +5,7 @@ import { fill, html } from "../../lib/dom.js";
 import { words } from "../../lib/language.js";
 import { play } from "../../lib/sound.js";
 import { clockWords } from "../../lib/time.js";
-import { button } from "../../parts/controls.js";
+import { button, coverArt } from "../../parts/controls.js";
 import { setTitle } from "../../parts/messages.js";
 import { shareCard } from "../../parts/share.js";
 import { personName } from "./people.js";
@@ -45,7 +45,7 @@ export function ticketCard(games) {
     if (invitation) shareCard(`/find#${partyCode}`).then((card) => invitation.append(card));
     fill(
       element,
-      html("div", { class: "cover", "aria-hidden": "true" }, game.cover()),
+      coverArt(game),
       heading,
       html("p", {}, [queueName(game, queue), ...optionFacts(game, queue)].join(" · ")),
       clock,
@@ -85,7 +85,7 @@ export function ticketCard(games) {
   };
 }
 
-/** Each only asks: what comes of it arrives with the next ticket. @param {string} state */
+/** The buttons only send a request. Its result arrives with the next ticket. @param {string} state */
 function actions(state) {
   const ask = (label, method, kind) => button(label, () => call(`PlayersService/${method}`), kind);
   if (state === WAITING) return [ask(text.fill, "FillWithBots"), ask(text.cancel, "LeaveQueue")];
