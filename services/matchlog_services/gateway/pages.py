@@ -28,6 +28,7 @@ def add_pages(site: web.Application) -> None:
             site.router.add_static(f"/games/{name}", folder)
         else:
             site.router.add_get(f"/games/{name}/board.{{kind:js|css}}", _no_board)
+            site.router.add_get(f"/games/{name}/locales/{{language}}/server.json", _no_catalogue)
     site.router.add_get("/{path:[^.]*}", _index)
 
 
@@ -40,6 +41,10 @@ async def _index(_: web.Request) -> web.FileResponse:
 
 
 async def _no_board(request: web.Request) -> web.Response:
-    """An empty file, for which the pages offer their plain board."""
+    """An empty file, for which the pages offer their generic board."""
     is_script = request.match_info["kind"] == "js"
     return web.Response(content_type="text/javascript" if is_script else "text/css")
+
+
+async def _no_catalogue(_: web.Request) -> web.Response:
+    return web.json_response({})

@@ -3,13 +3,13 @@
 import { ApiError } from "./lib/api.js";
 import { fill, html } from "./lib/dom.js";
 import { restoreIdentity } from "./lib/identity.js";
-import { language, words } from "./lib/language.js";
+import { catalogue, language } from "./lib/language.js";
 import { loadStyles } from "./lib/styles.js";
 import { drawFrame, drawStandaloneFrame } from "./parts/frame.js";
 import { notice, toast } from "./parts/messages.js";
 import { ROUTES } from "./routes.js";
 
-const text = words.errors;
+const text = catalogue.errors;
 
 const path = location.pathname.replace(/(.)\/$/, "$1");
 const route = ROUTES.find((one) => one.path.test(path));
@@ -17,7 +17,8 @@ const main = html("main");
 
 const root = document.documentElement;
 root.lang = language;
-for (const [name, value] of Object.entries(words.rootStyle)) root.style.setProperty(name, value);
+for (const [name, value] of Object.entries(catalogue.rootStyle))
+  root.style.setProperty(name, value);
 document.body.append(main);
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 addEventListener("unhandledrejection", (event) => {

@@ -1,6 +1,6 @@
 // Every page. To add one, write pages/NAME.js, which exports `render`, and pages/NAME.css.
 
-import { words } from "./lib/language.js";
+import { catalogue } from "./lib/language.js";
 
 /**
  * @typedef {object} Route
@@ -11,7 +11,7 @@ import { words } from "./lib/language.js";
  * @property {{href: string, label: string, roles?: string[]}} [link] In the header, for these roles.
  */
 
-const text = words.navigation;
+const text = catalogue.navigation;
 
 /** @type {Route[]} */
 export const ROUTES = [

@@ -1,9 +1,9 @@
 // Events in the page's language: a game's from its board, and the platform's from the catalogue.
 
-import { words } from "./language.js";
+import { catalogue } from "./language.js";
 import { durationWords } from "./time.js";
 
-const { rulings, events, refusals, result: text } = words;
+const { rulings, events, refusals, result: text } = catalogue;
 
 /**
  * @param {import("./games.js").Game} game
@@ -52,5 +52,5 @@ export function resultWords(game, update) {
 /** @param {import("./board-contract.js").Update} update */
 export function plainResultWords({ result, names }) {
   if (result.won !== undefined) return result.won ? text.won : text.lost;
-  return text.first(words.list(names.filter((_, seat) => result.places[seat] === 1)));
+  return text.first(catalogue.list(names.filter((_, seat) => result.places[seat] === 1)));
 }

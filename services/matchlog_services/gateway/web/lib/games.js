@@ -1,6 +1,6 @@
 import { genericBoard } from "../parts/generic-board.js";
 import { ApiError, call } from "./api.js";
-import { language, loadTemplates, words } from "./language.js";
+import { catalogue, language, loadTemplates } from "./language.js";
 import { loadStyles } from "./styles.js";
 
 /**
@@ -27,7 +27,7 @@ async function gameInfos() {
 /** @param {string} name @returns {Promise<Game>} */
 export async function loadGame(name) {
   const info = (await gameInfos()).find((one) => one.name === name);
-  if (!info) throw new ApiError({ code: "NOT_FOUND", message: words.errors.noGame(name) });
+  if (!info) throw new ApiError({ code: "NOT_FOUND", message: catalogue.errors.noGame(name) });
   if (!loaded.has(name)) loaded.set(name, withBoard(info));
   return loaded.get(name);
 }

@@ -5,7 +5,7 @@
 // return strings, and more such objects. What a language lacks is shown in English. A catalogue
 // must not import this module, which waits for it.
 //
-//   words.lobby.title                              from locales/LANG/pages.js
+//   catalogue.lobby.title                          from locales/LANG/pages.js
 //   await loadCatalogue("tournaments")             from locales/LANG/tournaments.js
 //   await loadCatalogue("board", "/games/volt")    from that game's web/locales/LANG/board.js
 //
@@ -35,7 +35,7 @@ export const language = preferred.find((tag) => Object.hasOwn(LANGUAGES, tag)) ?
 const templates = new Map();
 
 /** @type {[typeof import("../locales/en/pages.js").default]} */
-export const [words] = await Promise.all([
+export const [catalogue] = await Promise.all([
   loadCatalogue("pages"),
   ...SERVER_CATALOGUES.map((name) => loadTemplates(name)),
 ]);
@@ -76,12 +76,14 @@ export async function loadTemplates(name, folder = "/static") {
 export function localize(value, separator) {
   if (Array.isArray(value)) {
     const items = value.map((item) => localize(item));
-    return separator ? items.join(separator) : words.list(items);
+    return separator ? items.join(separator) : catalogue.list(items);
   }
   if (!value?.code) return String(value ?? "");
   const fillIn = (_, name, between) => localize(value.values[name], between);
   return templates.get(value.code)?.replace(/\{(\w+)(?::([^}]*))?\}/g, fillIn) ?? value.english;
 }
+
+export const words = catalogue;
 
 /**
  * Picks the page's language out of pairs of English and Korean, each a string or a function.

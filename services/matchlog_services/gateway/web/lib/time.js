@@ -1,6 +1,6 @@
-import { words } from "./language.js";
+import { catalogue } from "./language.js";
 
-const text = words.time;
+const text = catalogue.time;
 
 /** @param {number} ms @returns {Promise<void>} */
 export function sleep(ms) {

@@ -4,7 +4,7 @@
 import { fill, html } from "../lib/dom.js";
 import { rerunWords, resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { nextStop, pauseBetween } from "../lib/playback.js";
 import { getMatch, listUpdates } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
@@ -21,7 +21,7 @@ import { timeline } from "../parts/timeline.js";
 /** The platform's events that can change a position. */
 const POSITION_EVENTS = ["match/dealt", "match/ruled"];
 
-const { compare: text, common } = words;
+const { compare: text, common } = catalogue;
 
 /** @param {HTMLElement} main @param {...string} matchIds Two. */
 export async function render(main, ...matchIds) {

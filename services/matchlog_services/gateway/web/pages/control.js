@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { loadGames } from "../lib/games.js";
 import { mayBroadcast } from "../lib/identity.js";
-import { language, words } from "../lib/language.js";
+import { catalogue, language } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
 import { button, field, hint, input, oneAtATime, panel, submitButton } from "../parts/controls.js";
 import { FINISHED, LIVE, matchList, playersOf } from "../parts/match-list.js";
@@ -14,7 +14,7 @@ import { copyableLink, publicLink } from "../parts/share.js";
 
 const OVERLAY_WIDTH = 1920;
 
-const { control: text, overlayParts, common } = words;
+const { control: text, overlayParts, common } = catalogue;
 
 /** @param {HTMLElement} main */
 export async function render(main) {

@@ -2,14 +2,14 @@
 
 import { fill, html } from "../lib/dom.js";
 import { loadGames } from "../lib/games.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { hasFreeSeat, holdsSeat } from "../lib/seating.js";
 import { coverArt, hint, linkButton, panel } from "../parts/controls.js";
 import { invitationNotice } from "../parts/invitation.js";
 import { FINISHED, LIVE, matchList } from "../parts/match-list.js";
 import { startButtons } from "../parts/new-match.js";
 
-const { lobby: text, common } = words;
+const { lobby: text, common } = catalogue;
 
 /** @param {HTMLElement} main */
 export async function render(main) {

@@ -2,7 +2,7 @@
 
 import { fill } from "../lib/dom.js";
 import { callerOf, isMe, me, signIn } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { button, linkButton } from "../parts/controls.js";
 import { notice } from "../parts/messages.js";
 
@@ -10,7 +10,7 @@ const HOMES = { ROLE_ORGANIZER: "/organizer", ROLE_CASTER: "/control" };
 /** Where a link may lead on to: a tournament or a table, and never another site. */
 const ONWARD = /^\/[tm]\/[\w/-]+$/;
 
-const { login: text, common } = words;
+const { login: text, common } = catalogue;
 
 /** @param {HTMLElement} main */
 export async function render(main) {

@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
 import { loadGames } from "../lib/games.js";
 import { isOrganizer } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import {
   button,
   field,
@@ -20,7 +20,7 @@ import { LIVE, matchList } from "../parts/match-list.js";
 import { ask, notice, setTitle, showDialog } from "../parts/messages.js";
 import { shareCard } from "../parts/share.js";
 
-const { organizer: text, roles, common } = words;
+const { organizer: text, roles, common } = catalogue;
 
 /** @param {HTMLElement} main */
 export async function render(main) {

@@ -5,7 +5,7 @@ import { fill, html } from "../lib/dom.js";
 import { resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { isMe } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { isKeyMoment, nextStop, pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { poll } from "../lib/time.js";
@@ -36,7 +36,7 @@ import { fileVerdict, serverVerdict } from "../parts/verdict.js";
 
 const RELEASE_POLL_MS = 1000;
 
-const { replay: text, common } = words;
+const { replay: text, common } = catalogue;
 
 /** @param {HTMLElement} main @param {string} matchId */
 export async function render(main, matchId) {

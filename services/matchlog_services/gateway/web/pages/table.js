@@ -5,7 +5,7 @@ import { fill, html } from "../lib/dom.js";
 import { refusalWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { isMe, mayBroadcast } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { keepReceipt } from "../lib/receipts.js";
 import { holdsSeat, takeSeat } from "../lib/seating.js";
 import { MatchStream } from "../lib/stream.js";
@@ -31,7 +31,7 @@ import { officials } from "./tournaments/officials.js";
 const STORY_UPDATES = 200;
 const INSIGHT_MS = 700;
 
-const { table: text, common } = words;
+const { table: text, common } = catalogue;
 
 /** @param {HTMLElement} main @param {string} matchId */
 export async function render(main, matchId) {

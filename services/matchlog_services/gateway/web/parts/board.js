@@ -1,10 +1,10 @@
 // A game's board in its box. It is mounted with the first update that has a view.
 
 import { fill, html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { hint } from "./controls.js";
 
-const text = words.board;
+const text = catalogue.board;
 
 /**
  * @param {import("../lib/games.js").Game} game

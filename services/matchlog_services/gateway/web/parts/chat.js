@@ -1,8 +1,8 @@
 import { html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { input, oneAtATime, relabel } from "./controls.js";
 
-const { chat: text, common } = words;
+const { chat: text, common } = catalogue;
 
 /**
  * @param {NonNullable<import("../lib/board-contract.js").BoardModule["chat"]>} chat

@@ -1,12 +1,12 @@
 import { html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { clockWords } from "../lib/time.js";
 import { icon } from "./icons.js";
 
 const LOW_MS = 10_000;
 const REDRAW_MS = 100;
 
-const text = words.clock;
+const text = catalogue.clock;
 
 /**
  * Counts down to an update's deadline, and is hidden while there is none.

@@ -3,7 +3,7 @@
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { resultWords } from "../lib/event-words.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { downloadReceipts, fetchReceipt } from "../lib/receipts.js";
 import { goToTable } from "../lib/seating.js";
 import { poll } from "../lib/time.js";
@@ -11,7 +11,7 @@ import { button, iconButton, linkButton } from "./controls.js";
 
 const REMATCH_POLL_MS = 1500;
 
-const { ending: text, common } = words;
+const { ending: text, common } = catalogue;
 
 /**
  * @param {import("../lib/games.js").Game} game

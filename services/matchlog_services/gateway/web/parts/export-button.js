@@ -2,11 +2,11 @@
 
 import { call } from "../lib/api.js";
 import { download, fromBase64, newRequestId } from "../lib/bytes.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
 
-const { common } = words;
+const { common } = catalogue;
 
 /** @param {string} matchId */
 export function exportButton(matchId) {

@@ -3,14 +3,14 @@
 import { ApiError, call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { rerunWords } from "../lib/event-words.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
 import { button, hint, linkButton } from "./controls.js";
 import { showDialog } from "./messages.js";
 
 const MAX_MEMBERS = 200;
 
-const { forkFamily: text, common } = words;
+const { forkFamily: text, common } = catalogue;
 
 /** Where a match comes from, in a few words. @param {any} match */
 export function originWords({ parentId, forkedAt }) {
@@ -69,7 +69,7 @@ async function descendants(line) {
 /** @param {any} member @param {any} current */
 function row(member, current) {
   const isCurrent = member.matchId === current.matchId;
-  const names = words.list(member.seats.flatMap(({ person }) => person?.name ?? []));
+  const names = catalogue.list(member.seats.flatMap(({ person }) => person?.name ?? []));
   const summary = html(
     "div",
     { class: "member-words" },

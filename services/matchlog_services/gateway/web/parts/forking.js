@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { newRequestId } from "../lib/bytes.js";
 import { html } from "../lib/dom.js";
 import { rerunWords } from "../lib/event-words.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { goToTable } from "../lib/seating.js";
 import { button, field, hint, input, linkButton, menu } from "./controls.js";
 import { ask, Mistake, showDialog } from "./messages.js";
@@ -13,7 +13,7 @@ import { ME, seatPlans } from "./seat-plans.js";
 
 const MAX_ACTION_CHARS = 500;
 
-const { forking: text, common } = words;
+const { forking: text, common } = catalogue;
 
 /**
  * @param {import("../lib/games.js").Game} game

@@ -3,7 +3,7 @@
 import { onConnectivity } from "../lib/connectivity.js";
 import { fill, html } from "../lib/dom.js";
 import { me, onIdentity, signOut } from "../lib/identity.js";
-import { language, switchLanguage, words } from "../lib/language.js";
+import { catalogue, language, switchLanguage } from "../lib/language.js";
 import { isMuted, toggleMute } from "../lib/sound.js";
 import { deviceStore } from "../lib/storage.js";
 import { LANGUAGES } from "../locales/languages.js";
@@ -14,7 +14,7 @@ import { ask, toasts } from "./messages.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
-const text = words.frame;
+const text = catalogue.frame;
 
 /** @param {HTMLElement} main @param {import("../routes.js").Route[]} routes */
 export function drawFrame(main, routes) {

@@ -2,10 +2,10 @@
 
 import { fill, html, svg } from "../lib/dom.js";
 import { plainResultWords } from "../lib/event-words.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { button, field, input, oneAtATime, submitButton } from "./controls.js";
 
-const { genericBoard: text, common } = words;
+const { genericBoard: text, common } = catalogue;
 
 /** @param {any} info A GameInfo. @returns {import("../lib/board-contract.js").BoardModule} */
 export function genericBoard(info) {
@@ -53,7 +53,8 @@ function mount(root, host) {
 function outline(value) {
   const isPlain = (one) => one === null || typeof one !== "object";
   if (isPlain(value)) return `${value ?? "–"}`;
-  if (Array.isArray(value) && value.every(isPlain)) return words.list(value.map(outline)) || "–";
+  if (Array.isArray(value) && value.every(isPlain))
+    return catalogue.list(value.map(outline)) || "–";
   const rows = Object.entries(value).map(([key, part]) => [
     html("dt", {}, key.replaceAll("_", " ")),
     html("dd", {}, outline(part)),

@@ -3,13 +3,13 @@
 import { call } from "../lib/api.js";
 import { toBase64 } from "../lib/bytes.js";
 import { html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { ask, Mistake } from "./messages.js";
 import { ensureName } from "./name.js";
 
 const MAX_EXPORT_BYTES = 64 << 20;
 
-const text = words.importing;
+const text = catalogue.importing;
 
 export function acceptDroppedExports() {
   const isOurs = ({ dataTransfer, target }) =>

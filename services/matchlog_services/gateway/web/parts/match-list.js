@@ -2,14 +2,14 @@
 
 import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
-import { language, words } from "../lib/language.js";
+import { catalogue, language } from "../lib/language.js";
 import { holdsSeat } from "../lib/seating.js";
 import { durationWords, poll } from "../lib/time.js";
 import { coverArt } from "./controls.js";
 
 const REFRESH_MS = 2000;
 
-const text = words.matchList;
+const text = catalogue.matchList;
 
 export const LIVE = ["STAGE_WAITING", "STAGE_PLAYING"];
 export const FINISHED = ["STAGE_OVER"];
@@ -41,7 +41,7 @@ export function matchList({ games, search, empty, actions }) {
 export function playersOf(match) {
   const marked = ({ name, bot }) => (bot ? text.bot(name) : name);
   const names = match.seats.flatMap(({ person }) => (person ? marked(person) : []));
-  return words.list(names) || text.nobody;
+  return catalogue.list(names) || text.nobody;
 }
 
 /** @param {import("../lib/games.js").Game} game @param {any} match @param {any} actions */
@@ -62,7 +62,7 @@ function statusWords({ result, seats, broadcastDelayMs }) {
   if (result?.won !== undefined) return [result.won ? text.won : text.lost];
   if (result) {
     const first = seats.filter((_, seat) => result.places[seat] === 1);
-    const names = words.list(first.map(({ person }) => person?.name));
+    const names = catalogue.list(first.map(({ person }) => person?.name));
     return [first.length === seats.length ? text.draw : text.winner(names)];
   }
   const free = seats.filter(({ person, plan }) => !person && !plan?.bot).length;

@@ -2,14 +2,14 @@
 
 import { ApiError } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { button, hint, iconButton, linkButton, oneAtATime, submitButton } from "./controls.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
 const TOAST_MS = 5000;
 
-const { messages: text, common } = words;
+const { messages: text, common } = catalogue;
 
 export const toasts = html("div", { class: "toasts", role: "status" });
 

@@ -2,11 +2,11 @@
 
 import { call } from "../lib/api.js";
 import { isOrganizer } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { getMatch } from "../lib/updates.js";
 import { iconButton, relabel } from "./controls.js";
 
-const text = words.moderation;
+const text = catalogue.moderation;
 
 /** @param {any} hidden A Hidden message. */
 const keyOf = (hidden) => hidden.person?.personId ?? hidden.entryHash;

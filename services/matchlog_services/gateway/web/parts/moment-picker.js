@@ -1,14 +1,14 @@
 // Chooses a stretch of what a match's spectators have seen.
 
 import { eventWords } from "../lib/event-words.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { isKeyMoment } from "../lib/playback.js";
 import { clockWords } from "../lib/time.js";
 import { listUpdates } from "../lib/updates.js";
 import { field, menu } from "./controls.js";
 import { ask, toast } from "./messages.js";
 
-const text = words.momentPicker;
+const text = catalogue.momentPicker;
 
 /**
  * @param {import("../lib/games.js").Game} game

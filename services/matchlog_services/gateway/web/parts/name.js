@@ -1,11 +1,11 @@
 // A name is asked for once, when it is first needed.
 
 import { me, signUp } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { field, input } from "./controls.js";
 import { ask } from "./messages.js";
 
-const text = words.name;
+const text = catalogue.name;
 
 /** @returns {Promise<boolean>} False if the user cancels. */
 export async function ensureName() {

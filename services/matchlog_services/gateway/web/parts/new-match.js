@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { newRequestId } from "../lib/bytes.js";
 import { html } from "../lib/dom.js";
 import { isOrganizer } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { goToTable } from "../lib/seating.js";
 import { button, field, input, menu, numberChoices } from "./controls.js";
 import { ask } from "./messages.js";
@@ -14,7 +14,7 @@ import { ANYONE, ME, seatPlans } from "./seat-plans.js";
 
 const MAX_DELAY_SECONDS = 3600;
 
-const { newMatch: text, common } = words;
+const { newMatch: text, common } = catalogue;
 
 /** @param {import("../lib/games.js").Game} game */
 export function startButtons(game) {

@@ -1,7 +1,7 @@
 // A game's options as a form, made from their JSON Schema and the board's words for them.
 
 import { html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { field, input, menu } from "./controls.js";
 import { Mistake } from "./messages.js";
 
@@ -12,7 +12,7 @@ import { Mistake } from "./messages.js";
 
 const MAX_FILE_BYTES = 128 << 10;
 
-const { optionsForm: text, common } = words;
+const { optionsForm: text, common } = catalogue;
 
 /** @param {import("../lib/games.js").Game} game */
 export function optionsForm(game) {

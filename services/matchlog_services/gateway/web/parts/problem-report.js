@@ -1,7 +1,7 @@
 // "Report a problem": one file with a seat's receipts, its player's note and the update on show.
 
 import { html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { downloadReceipts, fetchReceipt } from "../lib/receipts.js";
 import { clockWords, sleep } from "../lib/time.js";
 import { button, field, hint } from "./controls.js";
@@ -12,7 +12,7 @@ const MAX_NOTE_CHARS = 2000;
 /** The problem may be that the server does not answer, so the file is saved without waiting long. */
 const RECEIPT_TIMEOUT_MS = 3000;
 
-const text = words.problemReport;
+const text = catalogue.problemReport;
 
 /**
  * @param {any} match

@@ -3,7 +3,7 @@
 import { html } from "../lib/dom.js";
 import { resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { sleep } from "../lib/time.js";
@@ -22,7 +22,7 @@ import { seatList } from "./seats.js";
 
 const LEAD_IN_MS = 800;
 
-const { scenes: text, common } = words;
+const { scenes: text, common } = catalogue;
 
 /**
  * @param {any} scene A Scene message.

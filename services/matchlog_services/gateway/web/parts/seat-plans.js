@@ -1,12 +1,12 @@
 // Chooses who is to take each seat: oneself, anyone, or a bot of some level.
 
 import { fill, html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { field, menu } from "./controls.js";
 
 export const [ME, ANYONE] = [":me", ":anyone"];
 
-const { seatPlans: text, botLevels } = words;
+const { seatPlans: text, botLevels } = catalogue;
 
 /**
  * @param {any} info The game's GameInfo.

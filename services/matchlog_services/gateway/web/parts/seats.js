@@ -1,10 +1,10 @@
 // Who sits where, and how each of them stands.
 
 import { fill, html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { icon } from "./icons.js";
 
-const { seats: text, common } = words;
+const { seats: text, common } = catalogue;
 
 /**
  * @param {import("../lib/games.js").Game} game

@@ -2,13 +2,13 @@
 
 import { call } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { button, input } from "./controls.js";
 
 const QUIET_ZONE = 4;
 const COPIED_MS = 2000;
 
-const text = words.share;
+const text = catalogue.share;
 
 /** @type {Promise<{publicUrl: string}> | undefined} */
 let site;

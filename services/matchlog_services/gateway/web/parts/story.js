@@ -2,7 +2,7 @@
 
 import { fill, html } from "../lib/dom.js";
 import { eventWords } from "../lib/event-words.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 
 /** @typedef {import("../lib/updates.js").Update} Update */
 
@@ -12,7 +12,7 @@ const CHAPTER_ENTRIES = 20;
 const SCROLL_GAP_MS = 150;
 const KINDS = { "match/refused": "refused", "match/ruled": "ruling" };
 
-const text = words.story;
+const text = catalogue.story;
 
 /**
  * One update's lines; none if its events have no words.

@@ -1,7 +1,7 @@
 // A replay's bar: its buttons, its slider with the key moments marked, its speed and its keys.
 
 import { fill, html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { clockWords } from "../lib/time.js";
 import { iconButton, relabel } from "./controls.js";
 
@@ -16,7 +16,7 @@ import { iconButton, relabel } from "./controls.js";
 /** Browsers limit how often an address may change, and dragging the slider would exceed that. */
 const ADDRESS_DELAY_MS = 200;
 
-const text = words.timeline;
+const text = catalogue.timeline;
 
 /**
  * @param {number} lastEntry

@@ -1,12 +1,12 @@
 // Whose move it is and how long they have, said in words, in the tab's title and in sound.
 
 import { html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { play, prepareSound } from "../lib/sound.js";
 import { countdown } from "./clock.js";
 import { setTitle } from "./messages.js";
 
-const { turnStatus: text, common } = words;
+const { turnStatus: text, common } = catalogue;
 
 /** @param {import("../lib/games.js").Game} game @param {number | null} seat @param {() => number} now */
 export function turnStatus(game, seat, now) {

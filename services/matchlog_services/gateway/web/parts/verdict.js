@@ -3,10 +3,10 @@
 import { call } from "../lib/api.js";
 import { fromBase64 } from "../lib/bytes.js";
 import { fill, html } from "../lib/dom.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { icon } from "./icons.js";
 
-const text = words.verdict;
+const text = catalogue.verdict;
 
 /** The server's audit of a match that it holds. @param {any} match */
 export function serverVerdict(match) {

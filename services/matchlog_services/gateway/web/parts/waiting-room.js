@@ -1,12 +1,12 @@
 import { html } from "../lib/dom.js";
 import { isMe } from "../lib/identity.js";
-import { words } from "../lib/language.js";
+import { catalogue } from "../lib/language.js";
 import { isForMe } from "../lib/seating.js";
 import { button, coverArt } from "./controls.js";
 import { icon } from "./icons.js";
 import { shareCard } from "./share.js";
 
-const { waitingRoom: text, common } = words;
+const { waitingRoom: text, common } = catalogue;
 
 /**
  * @param {import("../lib/games.js").Game} game

@@ -5,7 +5,7 @@ import { newRequestId } from "../../lib/bytes.js";
 import { fill, html } from "../../lib/dom.js";
 import { loadGames } from "../../lib/games.js";
 import { me } from "../../lib/identity.js";
-import { words } from "../../lib/language.js";
+import { catalogue } from "../../lib/language.js";
 import { goToTable, holdsSeat } from "../../lib/seating.js";
 import { prepareSound } from "../../lib/sound.js";
 import { getMatch } from "../../lib/updates.js";
@@ -16,7 +16,7 @@ import { ensureName } from "../../parts/name.js";
 import { queueForm, queueList } from "./queues.js";
 import { isLive, ticketCard } from "./ticket.js";
 
-const { find: text, common } = words;
+const { find: text, common } = catalogue;
 
 /** @param {HTMLElement} main */
 export async function render(main) {

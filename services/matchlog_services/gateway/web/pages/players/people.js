@@ -1,11 +1,11 @@
 // A person's name, and the tag of a provisional rating.
 
 import { html } from "../../lib/dom.js";
-import { words } from "../../lib/language.js";
+import { catalogue } from "../../lib/language.js";
 
 const SETTLED_MATCHES = 10;
 
-const text = words.people;
+const text = catalogue.people;
 
 /** @param {any} person */
 export function personName({ name, bot }) {

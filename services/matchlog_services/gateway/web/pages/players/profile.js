@@ -4,7 +4,7 @@ import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
 import { loadGames } from "../../lib/games.js";
 import { isMe, me } from "../../lib/identity.js";
-import { words } from "../../lib/language.js";
+import { catalogue } from "../../lib/language.js";
 import { hasFreeSeat, holdsSeat } from "../../lib/seating.js";
 import { deviceStore } from "../../lib/storage.js";
 import { button, coverArt, hint, linkButton, panel } from "../../parts/controls.js";
@@ -15,7 +15,7 @@ import { personName, provisionalTag } from "./people.js";
 
 const PAGE_SIZE = 20;
 
-const { profile: text, common } = words;
+const { profile: text, common } = catalogue;
 
 /** @param {HTMLElement} main @param {string} [personId] */
 export async function render(main, personId = me.person?.personId) {

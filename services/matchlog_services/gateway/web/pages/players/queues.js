@@ -2,7 +2,7 @@
 
 import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
-import { words } from "../../lib/language.js";
+import { catalogue } from "../../lib/language.js";
 import { poll } from "../../lib/time.js";
 import {
   button,
@@ -23,7 +23,7 @@ import { moreOptions, optionsForm } from "../../parts/options-form.js";
 const REFRESH_MS = 2000;
 const LONGEST_VALUE = 20;
 
-const { queues: text, common } = words;
+const { queues: text, common } = catalogue;
 
 /** @param {Map<string, Game>} games @param {Enter} enter */
 export function queueForm(games, enter) {

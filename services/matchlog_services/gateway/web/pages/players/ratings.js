@@ -4,12 +4,12 @@ import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
 import { loadGames } from "../../lib/games.js";
 import { isMe, me } from "../../lib/identity.js";
-import { words } from "../../lib/language.js";
+import { catalogue } from "../../lib/language.js";
 import { hint, linkButton, panel } from "../../parts/controls.js";
 import { setTitle } from "../../parts/messages.js";
 import { personName, provisionalTag } from "./people.js";
 
-const { ratings: text, common } = words;
+const { ratings: text, common } = catalogue;
 
 /** @param {HTMLElement} main */
 export async function render(main) {

@@ -2,7 +2,7 @@
 
 import { call } from "../../lib/api.js";
 import { fill, html } from "../../lib/dom.js";
-import { words } from "../../lib/language.js";
+import { catalogue } from "../../lib/language.js";
 import { play } from "../../lib/sound.js";
 import { clockWords } from "../../lib/time.js";
 import { button, coverArt } from "../../parts/controls.js";
@@ -14,7 +14,7 @@ import { optionFacts, queueName } from "./queues.js";
 const [WAITING, CALLED, READY] = ["WAITING", "CALLED", "READY"].map((one) => `TICKET_STATE_${one}`);
 const TICK_MS = 250;
 
-const { ticket: text, common } = words;
+const { ticket: text, common } = catalogue;
 
 /** @param {any} ticket */
 export const isLive = (ticket) => [WAITING, CALLED, READY].includes(ticket?.state);
