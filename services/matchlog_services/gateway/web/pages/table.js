@@ -25,7 +25,7 @@ import { shareCard } from "../parts/share.js";
 import { liveStory } from "../parts/story.js";
 import { turnStatus } from "../parts/turn-status.js";
 import { waitingRoom } from "../parts/waiting-room.js";
-import { officials } from "./tournaments/officials.js";
+import { matchToolbar } from "./tournaments/arbiters/match-toolbar.js";
 
 /** How many past updates are shown to someone who arrives late. The replay has all of it. */
 const STORY_UPDATES = 200;
@@ -67,7 +67,7 @@ class Table {
     this.story = liveStory(game, moderator?.lineButton);
     this.chat = seated && game.chat ? chatForm(game.chat, act) : null;
     this.ending = ending(game, match, audience);
-    this.officials = officials(match, audience);
+    this.officials = matchToolbar(match, audience);
     this.resign = button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet");
     this.seatActions = html(
       "div",

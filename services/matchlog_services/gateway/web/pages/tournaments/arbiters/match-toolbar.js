@@ -1,0 +1,82 @@
+// The toolbar on a match's page that calls the arbiter, makes a ruling, or returns to the event.
+
+import { call } from "../../../lib/api.js";
+import { newRequestId } from "../../../lib/bytes.js";
+import { html } from "../../../lib/dom.js";
+import { isMe, isOrganizer } from "../../../lib/identity.js";
+import { loadStyles } from "../../../lib/styles.js";
+import { poll } from "../../../lib/time.js";
+import { button, linkButton } from "../../../parts/controls.js";
+import { icon } from "../../../parts/icons.js";
+import { Attendance } from "../data/attendance.js";
+import { announcementLine } from "../parts/notices.js";
+import { setText, syncItem } from "../parts/redraw.js";
+import { words } from "../parts/words.js";
+
+const ASK_MS = 2000;
+
+const text = words.matchToolbar;
+
+/**
+ * @param {any} match
+ * @param {import("../../../lib/updates.js").Audience} audience
+ * @returns {{element: HTMLElement, show: (update: any) => void, destroy: () => void} | null}
+ */
+export function matchToolbar(match, { matchId, seat, token }) {
+  const { tournamentId, arbiters, imported } = match;
+  if (imported || (!tournamentId && !arbiters.length)) return null;
+  loadStyles("/static/pages/tournaments/arbiters/match-toolbar.css");
+  const seated = seat !== null;
+  const mayRule = arbiters.some(isMe) || (Boolean(tournamentId) && isOrganizer());
+  const callButton = button(text.call, () =>
+    call("ArbiterService/CallArbiter", { requestId: newRequestId(), matchId, seat }, token),
+  );
+  const desk = button(
+    text.desk,
+    async () => (await import("./rulings.js")).offerRuling(match),
+    "primary",
+  );
+  const page = mayRule
+    ? [text.tables, "/run"]
+    : seated
+      ? [text.mine, "/me"]
+      : [text.tournament, ""];
+  const back = linkButton([icon("back"), page[0]], `/t/${tournamentId}${page[1]}`);
+  const controls = [tournamentId && back, seated && !mayRule && callButton, mayRule && desk];
+  const element = html("div", { class: "match-toolbar" }, html("div", { class: "row" }, controls));
+  let closed = false;
+
+  function showCall(called) {
+    callButton.disabled = called;
+    setText(callButton, called ? text.called : text.call);
+  }
+
+  function followTournament() {
+    const [attendance, banner] = [new Attendance(tournamentId), html("div", { role: "status" })];
+    const showAnnouncement = syncItem(banner, announcementLine);
+    element.append(attendance.clock(), banner);
+    poll(ASK_MS, async () => {
+      const { table, announcements } = (await attendance.refresh()) ?? {};
+      if (table && table.matchId !== matchId) setText(back, text.next);
+      showAnnouncement(announcements?.at(-1));
+      return closed;
+    });
+  }
+
+  showCall(match.callingSeats.includes(seat));
+  if (tournamentId && seated) followTournament();
+  return {
+    element,
+    /** @param {import("../../../lib/updates.js").Update} update */
+    show({ events, stage }) {
+      for (const { code, values } of events) {
+        if (code === "match/ruled") showCall(false);
+        if (code === "match/called" && values.seat === seat) showCall(true);
+      }
+      back.classList.toggle("primary", seated && stage === "over");
+    },
+    destroy() {
+      closed = true;
+    },
+  };
+}

@@ -1,0 +1,33 @@
+// Reads a tournament's report, and translates the server's texts in it. The fields are described in
+// matchlog.tournament.reports.shapes, and `wording` in matchlog.tournament.reports.encoding.
+
+import { localize } from "../../../lib/language.js";
+
+/** @param {string} json @returns {any} */
+export function parseReport(json) {
+  const { wording, ...report } = JSON.parse(json);
+  const { codes, values, paths } = wording;
+
+  /** @param {number | any[]} reference @returns {import("../../../lib/language.js").Value} */
+  function expand(reference) {
+    if (Array.isArray(reference)) return reference.map(expand);
+    if (!Array.isArray(values[reference])) return values[reference];
+    const [codeIndex, ...references] = values[reference];
+    const [code, ...names] = codes[codeIndex];
+    const named = names.map((name, index) => [name, expand(references[index])]);
+    return { code, values: Object.fromEntries(named) };
+  }
+
+  /** @param {any} part Of the report. @param {any} within The same part of `paths`. */
+  function translate(part, within) {
+    for (const [key, inner] of Object.entries(within)) {
+      if (typeof inner === "number") part[key] = localize(expand(inner));
+      else translate(part[key], inner);
+    }
+  }
+
+  // Nested texts come without English to fall back on, so one unknown code keeps it all in English.
+  if (codes.every(([code]) => localize({ code, values: {} }) !== undefined))
+    translate(report, paths);
+  return report;
+}

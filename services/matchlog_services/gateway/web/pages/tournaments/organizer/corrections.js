@@ -1,0 +1,112 @@
+// Corrects a table's result, and asks what to do with the later tables that depended on it.
+
+import { html } from "../../../lib/dom.js";
+import { isOrganizer } from "../../../lib/identity.js";
+import { localize } from "../../../lib/language.js";
+import { Mistake } from "../../../parts/messages.js";
+import { askChoice } from "../arbiters/choices.js";
+import { placesForm, teamForm } from "../arbiters/result-form.js";
+import { roundName, words } from "../parts/words.js";
+
+/** @typedef {import("../data/tournament.js").Tournament} Tournament */
+
+const text = words.corrections;
+
+/** @param {Tournament} tournament @param {(table: any) => boolean} wanted */
+function findTable({ report }, wanted) {
+  const round = report.rounds.find(({ tables }) => tables.some(wanted));
+  return { round, table: round.tables.find(wanted) };
+}
+
+const tableTitle = (tournament, round, table) =>
+  `${roundName(tournament, round.number)} · ${words.table(table.number)}`;
+
+/** @param {Tournament} tournament @param {string} tableKey */
+export function offerCorrection(tournament, tableKey) {
+  const { round, table } = findTable(tournament, ({ key }) => key === tableKey);
+  const choices = table.matches.map((match, index) => {
+    const form = formFor(tournament, round, table, match);
+    const game = table.matches.length > 1 ? `${words.game(index + 1)}: ` : "";
+    const correct = (result, reason) =>
+      sendCorrection(tournament, { match: match.key, result }, reason);
+    const mayReplay = match.state !== "waiting" && (!tournament.duplicate || round.sealed);
+    return [
+      {
+        label: game + text.set,
+        fields: form.fields,
+        work: (reason) => correct(form.read(), reason),
+      },
+      mayReplay && {
+        label: game + text.again,
+        hint: text.againHint,
+        work: (reason) => correct(undefined, reason),
+      },
+    ];
+  });
+  const title = tableTitle(tournament, round, table);
+  const latestFirst = choices.reverse().flat().filter(Boolean);
+  return askChoice(
+    title,
+    null,
+    latestFirst.map((choice) => ({ ...choice, reason: "required" })),
+  );
+}
+
+function formFor(tournament, round, table, match) {
+  const names = match.seats.map((id) => tournament.label(id));
+  if (!tournament.duplicate) return placesForm(names, match);
+  const rivals = round.tables
+    .filter((other) => other !== table)
+    .map((other) => ({
+      label: tournament.label(other.entrants[0]),
+      rank: other.matches.at(-1)?.rank,
+    }))
+    .filter(({ rank }) => rank?.length);
+  return teamForm(names.length, match, rivals);
+}
+
+/** @param {Tournament} tournament @param {object} correction @param {string} reason */
+async function sendCorrection(tournament, correction, reason) {
+  try {
+    await tournament.direct({ correct: correction }, reason);
+  } catch (error) {
+    if (error.code !== "FAILED_PRECONDITION" || !isOrganizer()) throw error;
+    const why = html("p", {}, text.laterWhy);
+    const settled = await askChoice(
+      text.laterTitle,
+      why,
+      laterChoices(tournament, correction, reason),
+    );
+    if (!settled) throw new Mistake(text.unchanged);
+  }
+}
+
+function laterChoices(tournament, correction, reason) {
+  const send = (later) => () => tournament.direct({ correct: { ...correction, later } }, reason);
+  return [
+    { label: text.keep, hint: text.keepHint, work: send("LATER_KEEP") },
+    { label: text.replay, hint: text.replayHint, work: send("LATER_REPLAY") },
+  ];
+}
+
+/**
+ * Lets the organizer decide on a result that an arbiter changed in the match itself.
+ * @param {Tournament} tournament
+ * @param {any} question A DeskQuestion.
+ */
+export function offerDecision(tournament, { match, ruling, wordingJson }) {
+  const isIt = ({ key }) => key === match;
+  const { round, table } = findTable(tournament, ({ matches }) => matches.some(isIt));
+  const { places, scores, rank } = table.matches.find(isIt);
+  const old = { match, result: { places, scores, rank } };
+  const problem = localize(JSON.parse(wordingJson));
+  const intro = [html("p", {}, text.ruled(ruling)), html("p", { class: "soft sentence" }, problem)];
+  return askChoice(tableTitle(tournament, round, table), intro, [
+    ...laterChoices(tournament, { match, result: ruling.result }, ruling.reason),
+    places.length > 0 && {
+      label: text.overrule,
+      reason: "required",
+      work: (reason) => tournament.direct({ correct: old }, reason),
+    },
+  ]);
+}
