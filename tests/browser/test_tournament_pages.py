@@ -1,4 +1,4 @@
-"""What goes wrong in an evening, and what players and the public see of it."""
+"""What can go wrong during an event, and what players and the public see of it."""
 
 from playwright.async_api import expect
 
@@ -205,10 +205,12 @@ async def test_settings_and_the_screens_of_a_series_at_tables_of_four(platform, 
         await page.get_by_label("Tables shown").select_option("troubled")
         await expect(table_card(page, 1).locator(".series")).to_have_text(["2", "3", "0.5", "0.5"])
         await check_accessibility(page)
-        hall = await visitors.open(f"/t/{event.id}/projector", language="ko")
-        await expect(table_card(hall, 1).locator(".series")).to_have_count(4)
-        await check_accessibility(hall)
-        assert await hall.locator(".slides").evaluate("box => box.scrollHeight <= box.clientHeight")
+        projector = await visitors.open(f"/t/{event.id}/projector", language="ko")
+        await expect(table_card(projector, 1).locator(".series")).to_have_count(4)
+        await check_accessibility(projector)
+        assert await projector.locator(".slides").evaluate(
+            "box => box.scrollHeight <= box.clientHeight"
+        )
 
 
 async def test_a_late_ruling_at_the_desk_waits_for_the_organizer(platform, visitors):
@@ -241,6 +243,49 @@ async def test_a_late_ruling_at_the_desk_waits_for_the_organizer(platform, visit
         await expect(page.locator(".next-step")).to_contain_text("Round 2 is in play")
         await turn_to(page, "Standings")
         await expect(page.locator(".standings .name-button")).to_have_text(["Bo", "Ada"])
+
+
+async def test_names_that_look_like_the_servers_words_stay_whole_in_korean(platform, visitors):
+    names = ["Tom and Jerry", "{name} $& Final"]
+    async with hosted(platform, rounds=2, top_cut=2) as event:
+        page = await visitors.organizer(f"/t/{event.id}/run", language="ko")
+        await next_step(page, "명단 가져오기")
+        roster, preview = dialog(page).get_by_role("textbox"), page.locator(".preview")
+        await roster.fill(f"name,id\n{names[0]},{{row}}\n{names[1]},{{row}}")
+        await expect(preview).to_have_text("3행: 같은 ID('{row}')가 2행에 이미 있습니다.")
+        await roster.fill("\n".join(["name", *names, "Total"]))
+        await expect(preview.locator("h3")).to_contain_text("UTF-8 텍스트")
+        await expect(preview).to_contain_text("4행은 합계로 보여 제외했습니다.")
+        await confirm(page, "이 선수들 등록")
+        [table] = await event.start_round()
+        match = table["matches"][0]["key"]
+        await event.direct("Slip", correct={"match": match, "result": {"places": [1, 2]}})
+
+        await next_step(page, "2라운드 대진 짜기")
+        await expect(page.locator(".proposal .warning-line")).to_have_text(
+            [
+                "재대결 1건을 피할 수 없습니다.",
+                f"{names[1]} 님과 {names[0]} 님이 1번 테이블에서 다시 만납니다.",
+            ]
+        )
+        [table] = await event.start_round()
+        await event.direct(forfeit={"table": table["key"], "entrant": "p2"})
+        await next_step(page, "3라운드 대진 짜기")
+        await expect(table_card(page, 1).locator("h3")).to_have_text("1번 테이블 · 결승")
+        await turn_to(page, "순위")
+        await press(page, names[0])
+        await expect(dialog(page)).to_contain_text("1 (1라운드: 승) + 1 (2라운드: 몰수승)")
+        await expect(dialog(page)).to_contain_text(f"2 (몰수승: 자기 승점), 제외: 0 ({names[1]})")
+        await page.keyboard.press("Escape")
+        await event.direct(announce="Final")
+        await turn_to(page, "공지")
+        await expect(page.locator(".notices bdi")).to_have_text(
+            [
+                "Final",
+                f"{names[1]}: 불참으로 몰수패",
+                f"{names[0]}, {names[1]}의 경기 결과가 정정되었습니다.",
+            ]
+        )
 
 
 async def set_result(page, number, places):

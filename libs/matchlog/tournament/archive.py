@@ -17,7 +17,7 @@ _BEFORE_A_MATCH = re.compile(rb"(?<=[\r\n])(?=%s[\r\n])" % HEADER)
 
 @dataclass(frozen=True, slots=True)
 class Archive:
-    """A file's contents. Only an audit says whether they are a sound tournament."""
+    """The parsed contents of an export, which have not been verified."""
 
     log: Export
     matches: Sequence[Export]
@@ -46,14 +46,14 @@ def parse_archive(data: bytes) -> Archive:
     own, *parts = _BEFORE_A_MATCH.split(data)
     log, matches = parse_export(own, TOURNAMENT_HEADER), []
     for number, part in enumerate(parts, 1):
-        with blaming(f"the file's match number {number}"):
+        with attributed_to(f"the file's match number {number}"):
             matches.append(parse_export(part))
     return Archive(log, matches)
 
 
 @contextmanager
-def blaming(match: str) -> Iterator[None]:
-    """Says in which match a fault lies, since its entry numbers are not the tournament's."""
+def attributed_to(match: str) -> Iterator[None]:
+    """Names the match in a BrokenLog error, whose entry number would otherwise be ambiguous."""
     try:
         yield
     except BrokenLog as error:
@@ -61,7 +61,7 @@ def blaming(match: str) -> Iterator[None]:
 
 
 def counts_as(counted: Result, logged: Result) -> bool:
-    """Whether a tournament's result is a match's. It keeps a rank only for a team."""
+    """Whether the tournament's copy of a result equals the match's. Only teams' keep the rank."""
     scores = list(counted.scores) or [0] * len(counted.places)
     return (
         (counted.places, scores) == (logged.places, list(logged.scores))

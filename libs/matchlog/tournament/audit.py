@@ -15,7 +15,7 @@ from matchlog.log.history import History
 from matchlog.log.record import BrokenLog
 from matchlog.log.rulings import ORGANIZER_ID
 from matchlog.log.signing import BadSignature, verify
-from matchlog.tournament.archive import Archive, blaming, counts_as, parse_archive
+from matchlog.tournament.archive import Archive, attributed_to, counts_as, parse_archive
 from matchlog.tournament.commands import registration
 from matchlog.tournament.commands.scheduling import seated
 from matchlog.tournament.formats import pairing
@@ -34,30 +34,30 @@ class AuditedTournament:
     """An export that has passed."""
 
     report: Report
-    """Worked out here. The file holds no standings."""
+    """Computed by the audit, since the file holds no standings."""
     entry_count: int
     matches: dict[str, Export]
     public_keys: list[bytes]
-    """The tournament's first. Matches that were opened after a rotation have another."""
+    """The tournament's key comes first. Matches opened after a key rotation have another."""
 
 
 def audit_tournament(data: bytes) -> AuditedTournament:
     """Raises BrokenLog if the file fails, and UnsupportedError if it cannot be checked here."""
     archive = parse_archive(data)
     trailer, entries = _signed_log(archive.log)
-    account = _Account()
+    auditor = _LogAuditor()
     for entry, stored in zip(entries, archive.log.entries, strict=True):
         with _as_broken(entry.index):
-            account.take(entry, stored)
-    tournament = account.tournament
+            auditor.check_and_apply(entry, stored)
+    tournament = auditor.tournament
     _check_commitment(tournament, trailer, archive.log.trailer.public_key)
     with _as_broken(None):
         _require(pairing.finished(tournament), "the log ends before the tournament does")
         standings = report(tournament, staff=False)
-    matches = _signed_matches(archive, trailer, account.keys)
+    matches = _signed_matches(archive, trailer, auditor.keys)
     for match_id, export in matches.items():
-        with blaming(f"match {match_id}"):
-            account.compare(match_id, audit_export(export).history)
+        with attributed_to(f"match {match_id}"):
+            auditor.compare(match_id, audit_export(export).history)
     keys = dict.fromkeys(one.trailer.public_key for one in (archive.log, *archive.matches))
     return AuditedTournament(standings, len(entries), matches, list(keys))
 
@@ -102,8 +102,8 @@ def _signed_matches(
     return {match_id: exports[signed[match_id]] for match_id in opened}
 
 
-class _Account:
-    """The tournament, and what its log says that a later entry may have replaced."""
+class _LogAuditor:
+    """Checks a tournament's log entry by entry, and then compares each match's log with it."""
 
     def __init__(self) -> None:
         self.tournament = Tournament()
@@ -114,8 +114,8 @@ class _Account:
         """Who played as each player before another took over."""
         self._reported: dict[str, Result] = {}
 
-    def take(self, entry: Entry, stored: bytes) -> None:
-        """Refuses a decision that no host would have taken."""
+    def check_and_apply(self, entry: Entry, stored: bytes) -> None:
+        """Applies an entry, unless it is one that no honest server would have appended."""
         tournament = self.tournament
         match entry.WhichOneof("cause"):
             case "configured":
@@ -126,7 +126,7 @@ class _Account:
             case "paired":
                 self._check_pairings(entry.paired)
             case "progressed" if entry.progressed.match_id:
-                self._take_opening(entry.progressed)
+                self._record_opening(entry.progressed)
             case "reported":
                 played = tournament.match(entry.reported.match)[2]
                 _require(bool(played.match_id), "it reports a match that was never opened")
@@ -142,7 +142,7 @@ class _Account:
         self._staff.update(arbiter.person_id for arbiter in tournament.settings.arbiters)
 
     def _check_pairings(self, paired: Entry.Paired) -> None:
-        """Not whether they are the best: the method may change, and the organizer may swap."""
+        """Checks that they are valid but not that they are optimal, as the method may change."""
         tournament = self.tournament
         entrants = [entrant for table in paired.tables for entrant in table.entrants]
         known = tournament.teams if tournament.duplicate else tournament.players
@@ -151,7 +151,7 @@ class _Account:
         grouped = tournament.settings.format == ROUND_ROBIN and not paired.seeds
         _require(bool(paired.groups) == grouped, "its groups do not fit the format")
 
-    def _take_opening(self, step: Entry.Progressed) -> None:
+    def _record_opening(self, step: Entry.Progressed) -> None:
         _require(not self.tournament.match(step.match)[2].match_id, "that match is open already")
         _require(step.match_id not in self.keys, "it counts one match for two tables")
         self.keys[step.match_id] = step.match
@@ -200,7 +200,7 @@ class _Account:
 
 @contextmanager
 def _as_broken(index: int | None) -> Iterator[None]:
-    """The state machine trusts its entries, which anyone with a key of their own can make up."""
+    """Turns errors into BrokenLog. A forged entry can break the state machine in many ways."""
     try:
         yield
     except UnsupportedError:

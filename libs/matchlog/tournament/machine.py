@@ -1,11 +1,11 @@
-"""The one state machine: folds a tournament's entries into a `Tournament`.
+"""The state machine, which folds a tournament's entries into a `Tournament`.
 
-Every decision (a pairing, a draw, what a correction annuls) is written out in its entry, so folding
-searches for nothing and a better pairing method never changes an old tournament. After each entry:
+Every decision (a pairing, a draw, what a correction annuls) is stored in its entry. Folding never
+recomputes one, so a better pairing method cannot change an old tournament. After each entry:
 
 - A started table has exactly one live match, unless it is done.
 - Whoever has left has forfeited every table of theirs that was not done.
-- A proposal holds nobody who has left since, and rests on no result that was changed since.
+- Proposed pairings are dropped if one of their entrants has left, or a result has changed.
 """
 
 from collections.abc import Callable, Iterable
@@ -17,7 +17,7 @@ from matchlog.core.wording import coded
 from matchlog.log.deal import mix_deal
 from matchlog.log.record import BrokenLog
 from matchlog.log.signing import sha256
-from matchlog.tournament.settings import ALWAYS_FREE, changed_settings
+from matchlog.tournament.settings import ALWAYS_EDITABLE, changed_settings
 from matchlog.tournament.state import ACTIVE, Player, Round, Team, Tournament
 from matchlog.tournament.tables import PairedTable
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
@@ -26,7 +26,7 @@ FORMAT_VERSION = 1
 
 
 def fold(stored: Iterable[bytes], until_ms: int | None = None) -> Tournament:
-    """The tournament after these entries or, with `until_ms`, as it stood then (once created)."""
+    """With `until_ms`, ignores the entries after that time, except the one that creates it."""
     tournament = Tournament()
     for data in stored:
         late = until_ms is not None and decode(data, tournament.length).wall_time_ms > until_ms
@@ -58,7 +58,7 @@ def stamp(
 
 
 def apply(tournament: Tournament, data: bytes) -> None:
-    """Takes in the next stored entry."""
+    """Applies the next stored entry."""
     entry = decode(data, tournament.length)
     if (entry.index, entry.previous_hash) != (tournament.length, tournament.last_hash):
         raise BrokenLog(tournament.length, "it does not follow the entry before")
@@ -97,7 +97,7 @@ def _created(tournament: Tournament, entry: Entry) -> None:
 
 
 def _configured(tournament: Tournament, entry: Entry) -> None:
-    if not ALWAYS_FREE.issuperset(changed_settings(tournament.settings, entry.configured)):
+    if not ALWAYS_EDITABLE.issuperset(changed_settings(tournament.settings, entry.configured)):
         tournament.proposal = None
     tournament.settings = entry.configured
 
@@ -111,7 +111,7 @@ def _registered(tournament: Tournament, entry: Entry) -> None:
         )
         player.team, player.checked_in = _team_named(tournament, new.team), bool(new.house_bot)
         tournament.players[id_] = player
-    _field_changed(tournament)
+    _entrants_changed(tournament)
 
 
 def _team_named(tournament: Tournament, name: str) -> str:
@@ -133,13 +133,13 @@ def _checked_in(tournament: Tournament, entry: Entry) -> None:
     for id_ in entry.checked_in.players:
         tournament.player(id_).checked_in = entry.checked_in.present
     tournament.randomness = sha256(tournament.randomness, entry.checked_in.randomness)
-    _field_changed(tournament, () if entry.checked_in.present else entry.checked_in.players)
+    _entrants_changed(tournament, () if entry.checked_in.present else entry.checked_in.players)
 
 
 def _teamed(tournament: Tournament, entry: Entry) -> None:
     for member in entry.teamed.members:
         tournament.player(member.player).team = _team_named(tournament, member.team)
-    _field_changed(tournament)
+    _entrants_changed(tournament)
 
 
 def _status_changed(tournament: Tournament, entry: Entry) -> None:
@@ -150,11 +150,11 @@ def _status_changed(tournament: Tournament, entry: Entry) -> None:
         if leaving and entrant.id in table.entrants and not table.done:
             table.absent.add(entrant.id)
             table.play_on()
-    _field_changed(tournament, leaving)
+    _entrants_changed(tournament, leaving)
 
 
-def _field_changed(tournament: Tournament, leaving: Iterable[str] = ()) -> None:
-    """A newcomer does not undo the organizer's swaps: the report warns that they have no table."""
+def _entrants_changed(tournament: Tournament, leaving: Iterable[str] = ()) -> None:
+    """Drops a proposal that has become invalid. A late entry keeps it, to save any swaps."""
     if proposal := tournament.proposal:
         paired = {entrant for table in proposal.tables for entrant in table.entrants}
         if tournament.duplicate or not paired.isdisjoint(leaving):
@@ -219,7 +219,7 @@ def _progressed(tournament: Tournament, entry: Entry) -> None:
 
 def _reported(tournament: Tournament, entry: Entry) -> None:
     _, table, match = tournament.match(entry.reported.match)
-    match.result, match.result_index, match.begun = entry.reported.result, entry.index, True
+    match.result, match.begun = entry.reported.result, True
     table.play_on()
 
 
@@ -235,13 +235,12 @@ def _corrected(tournament: Tournament, entry: Entry) -> None:
     table.kept_order = (
         table.order(tournament.seeds) if correction.later_kept and table.node else None
     )
-    if match.cancelled:  # The ruling takes back the forfeit that called it off.
+    if match.cancelled:  # A ruling on a cancelled match reverses the forfeit that cancelled it.
         table.absent -= set(match.entrants) & set(tournament.ready())
         for stand_in in table.matches[table.matches.index(match) + 1 :]:
             stand_in.cancelled = True
     match.cancelled, match.corrected = not correction.HasField("result"), True
     match.result = None if match.cancelled else correction.result
-    match.result_index = match.result_index or entry.index
     table.play_on()
     for key in correction.annulled:
         round_, annulled = tournament.table(key)

@@ -30,11 +30,11 @@ MAX_TOP_CUT = 128
 MAX_POINTS = 1000
 HOUR_MS = 3_600_000
 
-ALWAYS_FREE = frozenset(
+ALWAYS_EDITABLE = frozenset(
     {"name", "round_limit_ms", "broadcast_delay_ms", "staggered", "show_boards"}
     | {"arbiters", "sign_up_closed", "bot_pace_ms"}
 )
-"""The settings on which no pairing and no result rests."""
+"""The settings that may change at any time, since no pairing or result depends on them."""
 
 _DEFAULT_TIE_BREAKS = {
     SWISS: ("buchholz-cut", "buchholz", "sonneborn-berger", "head-to-head"),
@@ -43,15 +43,13 @@ _DEFAULT_TIE_BREAKS = {
 
 
 def settle(given: Settings) -> Settings:
-    """The settings as they are stored. Settling them again changes nothing."""
+    """Validates settings and fills in their defaults, as they are stored. It is idempotent."""
     settings = Settings()
     settings.CopyFrom(given)
     game = find_game(given.game)
     settings.game = game.name
-    settings.name = (
-        clean_text(given.name, coded("tournament/field-name", "the name"), 80)
-        or f"{game.title} tournament"
-    )
+    name = clean_text(given.name, coded("tournament/field-name", "the name"), 80)
+    settings.name = name or f"{game.title} tournament"
     settings.format = _keyword(given.format) or (DUPLICATE if game.cooperative else SWISS)
     settings.rules_version = given.rules_version or game.rules_version
     settings.table_size = given.table_size or (game.default_players if game.cooperative else 2)
@@ -152,62 +150,39 @@ def _check_format(settings: Settings, game: AnyGame) -> None:
 
 
 def _check_numbers(settings: Settings) -> None:
-    limits = [
-        (
-            coded("tournament/field-rounds", "the number of rounds"),
-            settings.rounds or 1,
-            1,
-            MAX_ROUNDS,
-        ),
-        (coded("tournament/field-best-of", "best of"), settings.best_of, 1, MAX_BEST_OF),
-        (
-            coded("tournament/field-cut-best-of", "the cut's best of"),
-            settings.cut_best_of or 1,
-            1,
-            MAX_BEST_OF,
-        ),
-        (coded("tournament/field-groups", "the number of groups"), settings.groups, 1, MAX_TOP_CUT),
-        (coded("tournament/field-top-cut", "the top cut"), settings.top_cut or 2, 2, MAX_TOP_CUT),
-        (
-            coded("tournament/field-cut-table-size", "the cut's table size"),
-            settings.cut_table_size or 2,
-            2,
-            MAX_TABLE_SIZE,
-        ),
-        (
-            coded("tournament/field-round-limit", "a round's time limit in ms"),
-            settings.round_limit_ms,
-            0,
-            24 * HOUR_MS,
-        ),
-        (
-            coded("tournament/field-delay", "the broadcast delay in ms"),
-            settings.broadcast_delay_ms,
-            0,
-            HOUR_MS,
-        ),
-    ]
+    what = coded("tournament/field-rounds", "the number of rounds")
+    _check_range(what, settings.rounds or 1, 1, MAX_ROUNDS)
+    what = coded("tournament/field-best-of", "best of")
+    _check_range(what, settings.best_of, 1, MAX_BEST_OF)
+    what = coded("tournament/field-cut-best-of", "the cut's best of")
+    _check_range(what, settings.cut_best_of or 1, 1, MAX_BEST_OF)
+    what = coded("tournament/field-groups", "the number of groups")
+    _check_range(what, settings.groups, 1, MAX_TOP_CUT)
+    what = coded("tournament/field-top-cut", "the top cut")
+    _check_range(what, settings.top_cut or 2, 2, MAX_TOP_CUT)
+    what = coded("tournament/field-cut-table-size", "the cut's table size")
+    _check_range(what, settings.cut_table_size or 2, 2, MAX_TABLE_SIZE)
+    what = coded("tournament/field-round-limit", "a round's time limit in ms")
+    _check_range(what, settings.round_limit_ms, 0, 24 * HOUR_MS)
+    what = coded("tournament/field-delay", "the broadcast delay in ms")
+    _check_range(what, settings.broadcast_delay_ms, 0, HOUR_MS)
     if settings.format != DUPLICATE:
-        limits.append(
-            (
-                coded("tournament/field-table-size", "the table size"),
-                settings.table_size,
-                2,
-                MAX_TABLE_SIZE,
+        what = coded("tournament/field-table-size", "the table size")
+        _check_range(what, settings.table_size, 2, MAX_TABLE_SIZE)
+
+
+def _check_range(what: str, value: int, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise InputError(
+            coded(
+                "tournament/out-of-range",
+                "{what} must be from {low} to {high}, not {value}",
+                what=what,
+                low=low,
+                high=high,
+                value=value,
             )
         )
-    for what, value, low, high in limits:
-        if not low <= value <= high:
-            raise InputError(
-                coded(
-                    "tournament/out-of-range",
-                    "{what} must be from {low} to {high}, not {value}",
-                    what=what,
-                    low=low,
-                    high=high,
-                    value=value,
-                )
-            )
 
 
 def _settle_scoring(settings: Settings) -> None:
@@ -256,7 +231,7 @@ def _settle_scoring(settings: Settings) -> None:
 
 
 def warnings(settings: Settings) -> list[str]:
-    """What is allowed, but unlikely to be meant."""
+    """Warns of settings that are valid, but probably a mistake."""
     found: list[str] = []
     if settings.format in ELIMINATIONS and settings.rounds:
         found.append(
@@ -349,7 +324,7 @@ def bye_points(settings: Settings) -> Fraction:
 
 @lru_cache(maxsize=1024)
 def _share(full_table: tuple[float, ...], seats: int, place: int, tied: int) -> Fraction:
-    """A short table spreads its places evenly over a full one's: first and last pay the same."""
+    """Interpolates a short table's points, so its first and last get what a full table's do."""
     total = Fraction(0)
     for index in range(place - 1, place - 1 + tied):
         whole, rest = divmod(index * (len(full_table) - 1), seats - 1)

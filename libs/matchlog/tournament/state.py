@@ -1,4 +1,4 @@
-"""What a tournament's log adds up to. Only `machine` changes it."""
+"""A tournament's state. Only `machine` changes it."""
 
 import random
 from collections.abc import Iterator
@@ -44,12 +44,12 @@ class Player:
 @dataclass(slots=True, eq=False)
 class Round:
     tables: list[PairedTable]
-    """Byes too."""
+    """Including byes."""
     warnings: list[str]
     seeds: list[str]
     groups: list[list[str]]
     index: int = 0
-    """Of the entry that started it."""
+    """The index of the entry that started it."""
     starts_at_ms: int = 0
     ends_at_ms: int | None = None
     time_called: bool = False
@@ -69,16 +69,16 @@ class Tournament:
     seed: bytes = field(default=b"", repr=False)
     commitment: Signed = field(default_factory=Signed)
     randomness: bytes = field(default=b"", repr=False)
-    """A running hash of all that clients have added."""
+    """A running hash of the random bytes that clients have contributed to the deals."""
     players: dict[str, Player] = field(default_factory=dict)
     teams: dict[str, Team] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
     proposal: Round | None = None
     tables: dict[str, tuple[Round, PairedTable]] = field(default_factory=dict)
-    """Every table that was ever started, by key. Annulled ones are only here."""
+    """Every table that was ever started, by key. Unlike `rounds`, it keeps annulled ones."""
     paused_at_ms: int | None = None
     revealed: bool = False
-    """A duplicate event's seed is out, so it is over for good."""
+    """An export has revealed a duplicate event's seed, so no more deals can be played."""
     notices: list[Entry] = field(default_factory=list)
     """Announcements and rulings."""
     requests: dict[tuple[str, str], int] = field(default_factory=dict)
@@ -93,7 +93,7 @@ class Tournament:
 
     @property
     def seeds(self) -> list[str]:
-        """Who is in the knockout; empty until it has begun."""
+        """The knockout's entrants, the top seed first; empty until it has begun."""
         return self.rounds[-1].seeds if self.rounds else []
 
     @property
@@ -178,5 +178,5 @@ class Tournament:
         return labels
 
     def chance(self, purpose: str) -> random.Random:
-        """The same purpose always draws the same, and gives nothing of the seed away."""
+        """A generator that is the same for the same purpose, and does not reveal the seed."""
         return random.Random(sha256(b"matchlog draw\n", self.seed, purpose.encode()))

@@ -15,8 +15,6 @@ class ScheduledMatch:
     closed: bool = False
     cancelled: bool = False
     result: Result | None = None
-    result_index: int = 0
-    """The entry that first gave it a result. A correction keeps its place in the ratings."""
     corrected: bool = False
 
     @property
@@ -36,14 +34,14 @@ class PairedTable:
     """Empty until the round starts."""
     best_of: int = 1
     members: tuple[str, ...] = ()
-    """Duplicate: the team's players on this deal, in seat order."""
+    """In a duplicate event, the team's players on this deal, in seat order."""
     absent: set[str] = field(default_factory=set)
     matches: list[ScheduledMatch] = field(default_factory=list)
     swapped: bool = False
     time_called: bool = False
     annulled: bool = False
     kept_order: list[str] | None = None
-    """Who went on, where the organizer let that stand against a correction."""
+    """The finishing order before a correction, if the organizer kept the later tables."""
 
     @property
     def present(self) -> list[str]:
@@ -59,7 +57,7 @@ class PairedTable:
         return bool(self.key) and self.live_match is None
 
     def games(self) -> list[tuple[ScheduledMatch, Result]]:
-        """The matches that count. After a correction, a series may have been over sooner."""
+        """The matches that count. A correction can end a series earlier, and void the rest."""
         games: list[tuple[ScheduledMatch, Result]] = []
         for match in self.matches:
             if match.result and not match.cancelled and not self._decided_by(games):
@@ -83,7 +81,7 @@ class PairedTable:
         return total
 
     def places(self) -> dict[str, int]:
-        """As the series stands. A shared place skips the next, and whoever is absent is last."""
+        """The places in the series so far. Ties rank as 1, 1, 3, and absent entrants come last."""
         merit = self.half_wins(self.games()) | dict.fromkeys(self.absent, -1)
         return {e: 1 + sum(other > merit[e] for other in merit.values()) for e in self.entrants}
 

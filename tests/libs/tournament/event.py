@@ -47,7 +47,7 @@ class Event:
         return report(self.state)
 
     @property
-    def duties(self):
+    def pending(self):
         return scheduling.pending(self.state)
 
     @property
@@ -65,7 +65,7 @@ class Event:
         return self.state.rounds[-1]
 
     def finish_round(self, decide=None):
-        while openings := self.duties.to_open:
+        while openings := self.pending.to_open:
             for opening in openings:
                 result = (decide or self.at_random)([seat.id for seat in opening.seats])
                 self.do(results.report_result, opening.key, result)

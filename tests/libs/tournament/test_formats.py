@@ -144,7 +144,7 @@ def test_a_chaotic_evening_ends_and_its_log_tells_the_same(settings):
             event.do(registration.draw_teams)
         for _ in range(50):
             disturb(event)
-            called = [seat.id for opening in event.duties.to_open for seat in opening.seats]
+            called = [seat.id for opening in event.pending.to_open for seat in opening.seats]
             assert len(called) == len(set(called)), seed
             assert all(not m.live or m is t.live_match for _, t, m in event.state.matches()), seed
         for id_ in [*event.state.players, *event.state.teams]:
@@ -181,7 +181,7 @@ def disturb(event):
             later = chance.choice(["keep", "replay"])
             event.do(results.correct, match.key, event.at_random(match.entrants), "why", later)
     elif now.next_step == "wait":
-        for opening in event.duties.to_open:
+        for opening in event.pending.to_open:
             if chance.random() < 0.7:
                 event.do(results.report_result, opening.key, event.at_random(opening.seats))
     elif now.next_step == "pair":

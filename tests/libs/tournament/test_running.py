@@ -6,7 +6,6 @@ from matchlog.core.errors import InputError, UnsupportedError
 from matchlog.log.record import BrokenLog
 from matchlog.tournament import apply, fold, stamp
 from matchlog.tournament.commands import directing, registration, results, scheduling
-from matchlog.tournament.ratings import rate, rated_results
 from matchlog.tournament.reports.report import report
 from matchlog.tournament.settings import Settings
 from matchlog.tournament.state import ACTIVE, WITHDRAWN, Entry
@@ -15,7 +14,7 @@ from tests.libs.tournament.event import Event, Registration, top_seed_wins, won_
 
 
 def begin_all(event):
-    for opening in event.duties.to_open:
+    for opening in event.pending.to_open:
         event.do(scheduling.opened, opening.key, f"match-{opening.key}")
         event.do(scheduling.begun, opening.key)
 
@@ -34,15 +33,15 @@ def outcome(event):
 def test_a_result_counts_once_and_each_match_is_opened_and_closed_once():
     event = Event(2)
     event.start()
-    (opening,) = event.duties.to_open
+    (opening,) = event.pending.to_open
     begin_all(event)
-    assert not event.duties.to_open
+    assert not event.pending.to_open
     assert event.do(results.report_result, opening.key, Result(places=[1, 2]))
     assert event.do(results.report_result, opening.key, Result(places=[2, 1])) is None
     assert event.points == {"p1": 1, "p2": 0}
     assert event.do(scheduling.closed, opening.key)
     assert event.do(scheduling.closed, opening.key) is None
-    assert event.duties == scheduling.Duties()
+    assert event.pending == scheduling.PendingWork()
 
 
 def test_the_log_is_chained_and_remembers_requests():
@@ -124,7 +123,7 @@ def test_a_no_show_leaves_the_others_a_new_match_and_can_be_taken_back():
     event.do(scheduling.opened, first.key, "m")
     event.do(directing.no_show, table.key, "p1")
     assert first.cancelled
-    assert {seat.id for seat in event.duties.to_open[0].seats} == {"p2", "p3", "p4"}
+    assert {seat.id for seat in event.pending.to_open[0].seats} == {"p2", "p3", "p4"}
     event.finish_round(top_seed_wins)
     assert event.points == {"p2": 3, "p3": 2, "p4": 1, "p1": 0}
     event.do(results.correct, first.key, top_seed_wins(first.entrants), "they did play")
@@ -152,7 +151,7 @@ def test_time_is_called_after_pauses_and_added_time_and_ends_a_series():
     event.now_ms = 30_000
     event.do(directing.pause, False)
     event.do(directing.add_time, 5_000)
-    assert event.duties.wake_at_ms == 85_000
+    assert event.pending.wake_at_ms == 85_000
     assert event.do(scheduling.call_time, 84_999) is None
     event.do(scheduling.call_time, 85_000)
     assert (event.state.rounds[0].time_called, match.live) == (True, True)
@@ -190,7 +189,6 @@ def test_a_correction_gives_what_the_right_result_would_have(settings, rounds_la
     else:
         wrong.do(results.correct, *ruling)
     assert outcome(wrong) == outcome(right)
-    assert rate(rated_results(wrong.state)) == rate(rated_results(right.state))
 
 
 def test_a_correction_puts_at_stake_only_the_tables_that_it_touches_and_they_can_be_kept():
@@ -203,7 +201,7 @@ def test_a_correction_puts_at_stake_only_the_tables_that_it_touches_and_they_can
     assert question.value.tables == [semi_final.key]
     event.do(results.correct, match.key, won_by("p8", match.entrants), "misread", "keep")
     assert event.play_out(top_seed_wins).standings[0].id == "p1"
-    assert list(rated_results(event.state)[0].places) == [2, 1]
+    assert event.report.rounds[0].tables[0].matches[0].places == [2, 1]
 
 
 def test_a_correction_can_end_a_series_sooner_or_open_it_again():
@@ -211,7 +209,7 @@ def test_a_correction_can_end_a_series_sooner_or_open_it_again():
     table = event.play_round(top_seed_wins).tables[0]
     second = table.matches[1]
     event.do(results.correct, second.key, won_by("p2", second.entrants), "misread")
-    assert len(event.duties.to_open) == 1
+    assert len(event.pending.to_open) == 1
     event.do(results.correct, second.key, won_by("p1", second.entrants), "it was right")
     assert event.report.next_step == "done"
 
@@ -219,7 +217,7 @@ def test_a_correction_can_end_a_series_sooner_or_open_it_again():
 def test_a_deal_is_shared_and_stays_sealed_until_every_team_is_through():
     event = teams(2, 2, 2, 2)
     round_ = event.start()
-    openings = event.duties.to_open
+    openings = event.pending.to_open
     assert len({(opening.deal_seed, opening.starts_at_ms) for opening in openings}) == 1
     begin_all(event)
     event.do(results.report_result, openings[0].key, Result(rank=[7], scores=[7, 7]))

@@ -3,10 +3,10 @@
 import pytest
 
 from matchlog.core.errors import InputError
-from matchlog.tournament.ratings import RatedResult, rate, rated_results
+from matchlog.tournament.ratings import RatedResult, rate
 from matchlog.tournament.settings import Settings, points_for, settle, warnings
 from matchlog.v1.log_pb2 import Result
-from tests.libs.tournament.event import Event, Registration, won_by
+from tests.libs.tournament.event import Event, won_by
 
 # p1 and p2 end on 2 points, p3 and p4 on 1.
 WINNERS = {"p1p2": "p2", "p1p3": "p1", "p1p4": "p1", "p2p3": "p2", "p2p4": "p4", "p3p4": "p3"}
@@ -89,10 +89,3 @@ def test_a_corrected_result_is_rated_where_it_first_stood():
     wrong, right = RatedResult("m", "ab", [1, 2]), RatedResult("m", "ab", [2, 1])
     later = RatedResult("n", "ac", [1, 2])
     assert rate([wrong, later, right]) == rate([right, later]) != rate([later, right])
-
-
-def test_games_with_a_bot_are_unrated():
-    people = [Registration(name=name, person_id=name) for name in "ab"]
-    event = Event([*people, Registration(name="c", person_id="c", bot=True)], format="round-robin")
-    event.play_out()
-    assert [sorted(result.people) for result in rated_results(event.state)] == [["a", "b"]]

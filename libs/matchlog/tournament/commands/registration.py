@@ -14,7 +14,7 @@ from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES
 from matchlog.log.identifiers import MAX_NAME_CHARS, clean_name
 from matchlog.tournament.machine import FORMAT_VERSION
 from matchlog.tournament.settings import (
-    ALWAYS_FREE,
+    ALWAYS_EDITABLE,
     MAX_PLAYERS,
     Settings,
     changed_settings,
@@ -28,7 +28,7 @@ from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
 Registration = Entry.Registration
 
-_FREE_UNTIL_THE_CUT = {"rounds", "top_cut", "cut_table_size", "cut_best_of", "cut_double"}
+_EDITABLE_UNTIL_THE_CUT = {"rounds", "top_cut", "cut_table_size", "cut_best_of", "cut_double"}
 
 
 def create(
@@ -48,10 +48,12 @@ def create(
 
 
 def configure(tournament: Tournament, settings: Settings) -> Entry | None:
-    """Replaces all settings. What played rounds rest on is fixed once they have started."""
+    """Replaces all settings. Those that the rounds depend on are locked once one has started."""
     old, new = tournament.settings, settle(settings)
     changed = changed_settings(old, new)
-    free = ALWAYS_FREE | (set() if tournament.seeds else _FREE_UNTIL_THE_CUT | {"rank_by_size"})
+    free = ALWAYS_EDITABLE | (
+        set() if tournament.seeds else _EDITABLE_UNTIL_THE_CUT | {"rank_by_size"}
+    )
     if tournament.rounds and (fixed := [name for name in changed if name not in free]):
         raise InputError(
             coded(
@@ -243,7 +245,7 @@ def set_status(
 ) -> Entry | None:
     """Withdraws or disqualifies a player or a team, or lets them return.
 
-    A return lifts a disqualification too, which a host lets only the organizer do.
+    Returning also lifts a disqualification, so the caller should allow that only to the organizer.
     """
     entrant, reason = tournament.entrant(id_), clean_reason(reason)
     if status not in (ACTIVE, WITHDRAWN, DISQUALIFIED):

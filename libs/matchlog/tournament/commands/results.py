@@ -18,7 +18,7 @@ Later = Literal["keep", "replay"]
 
 
 class LaterPlayBegun(InputError):
-    """The organizer must choose: ask again with `later`. `tables` are the keys at stake."""
+    """The tables with the keys in `tables` depend on the result. Call again with `later`."""
 
     def __init__(self, tables: Sequence[str]) -> None:
         super().__init__(
@@ -62,7 +62,7 @@ def correct(
     entry = Entry(reason=reason, corrected=Entry.Corrected(match=key, result=checked))
     trial = copy.deepcopy(tournament)
     apply(trial, stamp(trial, entry, 0))
-    if at_stake := [t.key for t in _resting_on(tournament, trial, round_, table)]:
+    if at_stake := [t.key for t in _dependent_tables(tournament, trial, round_, table)]:
         if later is None:
             raise LaterPlayBegun(at_stake)
         entry.corrected.later_kept = later == "keep"
@@ -101,7 +101,7 @@ def _checked(table: PairedTable, match: ScheduledMatch, result: Result) -> Resul
     return Result(places=places, scores=result.scores)
 
 
-def _resting_on(
+def _dependent_tables(
     before: Tournament, after: Tournament, round_: Round, table: PairedTable
 ) -> list[PairedTable]:
     """The later tables that might have been paired otherwise, had the result been right."""
@@ -123,7 +123,7 @@ def _downstream(rounds: Sequence[Round], moved: set[str]) -> list[PairedTable]:
     found = []
     for round_ in rounds:
         hit = [table for table in round_.tables if moved.intersection(table.entrants)]
-        if any(table.swapped for table in hit):  # Half of a swap cannot be undone.
+        if any(table.swapped for table in hit):  # A swap involves two tables, so annul both.
             hit = [table for table in round_.tables if table.swapped or table in hit]
         moved = moved.union(*(table.entrants for table in hit))
         found += hit

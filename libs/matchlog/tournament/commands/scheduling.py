@@ -1,4 +1,4 @@
-"""What the host must do for a tournament now, and the commands that say it is done."""
+"""The work that a tournament needs from the server, and the commands that record it as done."""
 
 from dataclasses import dataclass, field
 
@@ -16,31 +16,31 @@ class Opening:
     starts_at_ms: int
     """It is not dealt before this wall time."""
     deal_seed: bytes = field(repr=False)
-    """Duplicate: the match's secret seed, to which its seats add nothing. Else empty."""
+    """In a duplicate event, the secret seed that all tables share. Otherwise empty."""
 
 
 @dataclass(slots=True)
-class Duties:
-    """Each can be done twice without harm."""
+class PendingWork:
+    """All of it is safe to do twice."""
 
     to_open: list[Opening] = field(default_factory=list)
-    """Then `opened`."""
+    """Record each with `opened` once its match exists."""
     wake_at_ms: int | None = None
-    """When to ask `call_time`."""
+    """When a round's time runs out, and `call_time` is due."""
 
 
-def pending(tournament: Tournament) -> Duties:
-    duties = Duties()
+def pending(tournament: Tournament) -> PendingWork:
+    work = PendingWork()
     live = [(round_, table, match) for round_, table, match in tournament.matches() if match.live]
-    # A match that a ruling brought back waits until its players are free.
+    # A match that a ruling reopened waits until its players are free.
     busy = {entrant for _, _, match in live if match.match_id for entrant in match.entrants}
     for round_, table, match in live:
         if busy.isdisjoint(match.entrants):
             busy.update(match.entrants)
             seats = seated(tournament, table, match)
-            duties.to_open.append(Opening(match.key, seats, round_.starts_at_ms, round_.deal_seed))
-    duties.wake_at_ms = min((end_ms for end_ms, _ in _clocks(tournament)), default=None)
-    return duties
+            work.to_open.append(Opening(match.key, seats, round_.starts_at_ms, round_.deal_seed))
+    work.wake_at_ms = min((end_ms for end_ms, _ in _clocks(tournament)), default=None)
+    return work
 
 
 def seated(tournament: Tournament, table: PairedTable, match: ScheduledMatch) -> tuple[Player, ...]:

@@ -1,6 +1,6 @@
 """The shape of a knockout, which depends only on the size of its field and of its tables.
 
-Logs name these nodes, so a change to any shape needs a new format version.
+Logs refer to these nodes by id, so a change to any shape needs a new format version.
 """
 
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ from typing import NamedTuple
 WINNERS, LOSERS, FINAL, RESET = "W", "L", "F", "R"
 
 
-class Source(NamedTuple):
-    """Whoever finishes in a position at a node, from 0; with no node, that seed."""
+class SeatSource(NamedTuple):
+    """A seat goes to whoever finishes in this position at the node; with no node, to that seed."""
 
     node: str
     position: int
@@ -25,7 +25,7 @@ class Node:
     id: str
     side: str
     level: int
-    sources: tuple[Source, ...]
+    sources: tuple[SeatSource, ...]
 
 
 def table_sizes(entrants: int, full: int) -> list[int]:
@@ -43,7 +43,7 @@ def table_sizes(entrants: int, full: int) -> list[int]:
 def build(entrants: int, table_size: int, double: bool) -> tuple[Node, ...]:
     """Every node, each after its sources. A double elimination ends with a final and its reset."""
     builder = _Builder()
-    seeds = [Source("", seed) for seed in range(entrants)]
+    seeds = [SeatSource("", seed) for seed in range(entrants)]
     if table_size == 2:
         finalists = builder.two_seats(seeds, double)
     else:
@@ -54,7 +54,7 @@ def build(entrants: int, table_size: int, double: bool) -> tuple[Node, ...]:
     return tuple(builder.nodes)
 
 
-_Slots = list[Source | None]
+_Slots = list[SeatSource | None]
 
 
 class _Builder:
@@ -62,7 +62,7 @@ class _Builder:
         self.nodes: list[Node] = []
         self._levels = {WINNERS: 0, LOSERS: 0}
 
-    def two_seats(self, seeds: list[Source], double: bool) -> list[Source]:
+    def two_seats(self, seeds: list[SeatSource], double: bool) -> list[SeatSource]:
         lines = [0]
         while len(lines) < len(seeds):
             lines = [seed for top in lines for seed in (top, 2 * len(lines) - 1 - top)]
@@ -73,7 +73,7 @@ class _Builder:
             if double and losers:
                 if len(losers) > len(dropped):
                     losers, _ = self._halve(LOSERS, losers)
-                # Every other wave drops in upside down, which puts off rematches.
+                # Every other round's losers enter in reverse order, which delays rematches.
                 wave = dropped[::-1] if self._levels[WINNERS] % 2 == 0 else dropped
                 mixed = [slot for pair in zip(wave, losers, strict=True) for slot in pair]
                 losers, _ = self._halve(LOSERS, mixed)
@@ -86,22 +86,24 @@ class _Builder:
         finishes = [[*finish, None, None] for finish in self._play(side, pairs)]
         return [finish[0] for finish in finishes], [finish[1] for finish in finishes]
 
-    def larger_tables(self, winners: list[Source], size: int, double: bool) -> list[Source]:
-        losers: list[Source] = []
+    def larger_tables(self, winners: list[SeatSource], size: int, double: bool) -> list[SeatSource]:
+        losers: list[SeatSource] = []
         while len(winners) > (size // 2 if double else size):
             if len(losers) >= size:
-                losers, _ = self._thin(LOSERS, losers, size)
-            winners, dropped = self._thin(WINNERS, winners, size)
+                losers, _ = self._play_round(LOSERS, losers, size)
+            winners, dropped = self._play_round(WINNERS, winners, size)
             losers = dropped + losers if double else []
         while len(winners) + len(losers) > size:
-            losers, _ = self._thin(LOSERS, losers, size)
+            losers, _ = self._play_round(LOSERS, losers, size)
         return winners + losers
 
-    def _thin(self, side: str, slots: list[Source], size: int) -> tuple[list[Source], list[Source]]:
+    def _play_round(
+        self, side: str, slots: list[SeatSource], size: int
+    ) -> tuple[list[SeatSource], list[SeatSource]]:
         """The better half of each table goes on. The top seeds get byes and short tables."""
         sizes = table_sizes(len(slots), size)
         byes = len(slots) - sum(sizes)
-        tables: list[list[Source]] = [[] for _ in sizes]
+        tables: list[list[SeatSource]] = [[] for _ in sizes]
         waiting = iter(slots[byes:])
         for row in range(max(sizes)):
             snake = list(zip(tables, sorted(sizes), strict=True))[:: -1 if row % 2 else 1]
@@ -112,17 +114,17 @@ class _Builder:
         ranked = sorted((s for finish in finishes for s in finish), key=lambda s: s.position)
         going_on = [source for source in ranked if source.position < size // 2]
         if size == 4 and len(tables) > 1:
-            # Runners-up move along by one table, or the snake would seat them with their winner.
+            # Runners-up move along by one table, or they would meet their table's winner again.
             first = len(finishes)
             going_on[first:] = going_on[first + 1 :] + going_on[first : first + 1]
         return going_on, ranked[len(going_on) :]
 
-    def _play(self, side: str, tables: Sequence[Sequence[Source]]) -> list[list[Source]]:
+    def _play(self, side: str, tables: Sequence[Sequence[SeatSource]]) -> list[list[SeatSource]]:
         self._levels[side] += 1
         level, finishes = self._levels[side], []
         for number, sources in enumerate(tables, 1):
             id_ = f"{side}{level}.{number}"
             if sources:
                 self.nodes.append(Node(id_, side, level, tuple(sources)))
-            finishes.append([Source(id_, position) for position in range(len(sources))])
+            finishes.append([SeatSource(id_, position) for position in range(len(sources))])
         return finishes

@@ -5,13 +5,13 @@ from itertools import combinations
 
 from matchlog.core.wording import coded
 from matchlog.tournament.formats import bracket
-from matchlog.tournament.formats.bracket import FINAL, LOSERS, RESET, Node, Source
+from matchlog.tournament.formats.bracket import FINAL, LOSERS, RESET, Node, SeatSource
 from matchlog.tournament.formats.league import league_standings
 from matchlog.tournament.settings import DOUBLE_ELIMINATION, Settings
 from matchlog.tournament.state import Tournament
 
 
-def shape(settings: Settings, entrants: int) -> tuple[Node, ...]:
+def bracket_nodes(settings: Settings, entrants: int) -> tuple[Node, ...]:
     if settings.top_cut:
         return bracket.build(entrants, settings.cut_table_size, settings.cut_double)
     return bracket.build(entrants, settings.table_size, settings.format == DOUBLE_ELIMINATION)
@@ -22,14 +22,14 @@ class Knockout:
         self.seeds = seeds
         self.tables = {t.node: t for r in tournament.rounds for t in r.tables if t.node}
         self._orders = {"": seeds} | {n: t.order(seeds) or [] for n, t in self.tables.items()}
-        nodes = shape(tournament.settings, len(seeds))
+        nodes = bracket_nodes(tournament.settings, len(seeds))
         self._double = nodes[-1].id == RESET
         self._going_on = (tournament.settings.cut_table_size or tournament.settings.table_size) // 2
         self._final = next(node for node in nodes if node.id == FINAL)
         self.nodes = [node for node in nodes if node.id != RESET or self._reset_possible()]
 
     def entrants(self, node: Node) -> list[str | None]:
-        """Who sits there or is to; None for a seat that is still being played for."""
+        """The entrants at a node, with None for a seat that is not decided yet."""
         if node.id in self.tables:
             return list(self.tables[node.id].entrants)
         if node.id == RESET:
@@ -50,7 +50,7 @@ class Knockout:
             for entrant in filter(None, self.entrants(node) if node.id == RESET else ()):
                 exits.pop(entrant, None)
             for position, entrant in enumerate(self._orders.get(node.id, ())):
-                if Source(node.id, position) not in onward:
+                if SeatSource(node.id, position) not in onward:
                     exits[entrant] = node, position
         return exits
 
@@ -74,7 +74,7 @@ class Knockout:
                 return coded("tournament/quarter-final", "Quarter-final")
         return coded("tournament/knockout-round", "Knockout round {number}", number=node.level)
 
-    def _who(self, source: Source) -> str | None:
+    def _who(self, source: SeatSource) -> str | None:
         order = self._orders.get(source.node)
         return order[source.position] if order else None
 
@@ -103,7 +103,7 @@ def qualifiers(tournament: Tournament) -> list[str]:
     rows.sort(key=lambda row: (tiers[row.id][0], -row.points / max(1, row.played)))
     seeds = [row.id for row in rows[: tournament.settings.top_cut]]
     if len(taken) > 1 and len(seeds) > 2:
-        _spread(seeds, tiers, shape(tournament.settings, len(seeds)))
+        _spread(seeds, tiers, bracket_nodes(tournament.settings, len(seeds)))
     return seeds
 
 
@@ -112,8 +112,8 @@ def _spread(seeds: list[str], tiers: dict[str, tuple[int, str]], nodes: Sequence
     onward = {source: node.id for node in nodes for source in node.sources}
     paths = []
     for seed in range(len(seeds)):
-        path = [onward[Source("", seed)]]
-        while after := onward.get(Source(path[-1], 0)):
+        path = [onward[SeatSource("", seed)]]
+        while after := onward.get(SeatSource(path[-1], 0)):
             path.append(after)
         paths.append(set(path))
     # The sooner two seeds can meet, the more of the way to the final they share.

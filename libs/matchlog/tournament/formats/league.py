@@ -1,44 +1,44 @@
 """Standings by points and tie-breaks, for a Swiss or a round robin. Sums are exact."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
 
 from matchlog.core.wording import CodedText, coded
+from matchlog.tournament.formats.criteria import (
+    Criterion,
+    Term,
+    format_number,
+    total,
+    total_without_lowest,
+)
 from matchlog.tournament.settings import SWISS, TIE_BREAKS, bye_points, points_for
 from matchlog.tournament.state import DISQUALIFIED, Tournament
 from matchlog.tournament.tables import PairedTable
 
 
-@dataclass(frozen=True, slots=True)
-class Figure:
-    name: str
-    value: Fraction
-    working: str
-
-
 @dataclass(slots=True)
-class Row:
+class StandingsRow:
     id: str
     group: str = ""
     """Ranks are within a group: "Group A", "Teams of 3", or empty for the whole field."""
     rank: int = 0
     points: Fraction = Fraction(0)
     played: int = 0
-    figures: list[Figure] = field(default_factory=list)
+    criteria: list[Criterion] = field(default_factory=list)
     """The points, then each tie-break. They decide the rank, in this order."""
 
 
 @dataclass(frozen=True, slots=True)
-class Outing:
+class TableOutcome:
     """What one finished table gave one entrant."""
 
     round: int
     points: Fraction
     description: str
     rivals: dict[str, Fraction] = field(default_factory=dict)
-    """Those really played, each with 1 if they were beaten, a half if tied, else 0."""
+    """The rivals who were present, each with 1 if they were beaten, a half if tied, else 0."""
     won: bool = False
     score: int = 0
     unopposed: bool = False
@@ -46,61 +46,35 @@ class Outing:
     bye: bool = False
 
 
-Term = tuple[Fraction, str]
-"""One addend of a sum, and where it comes from."""
-
 _SHARES = (Fraction(0), Fraction(1, 2), Fraction(1))
 
 
-def number(value: Fraction) -> str:
-    return f"{float(value):.2f}".rstrip("0").rstrip(".")
-
-
-def total(name: str, terms: Iterable[Term]) -> Figure:
-    """A sum, written out with the origin of each term."""
-    terms = list(terms)
-    value = sum((value for value, _ in terms), Fraction(0))
-    written = [_write_term(*term) for term in terms]
-    if not written:
-        return Figure(name, value, coded("tournament/empty-sum", "nothing yet"))
-    # A sum of only names and numbers reads the same in every language, so it needs no code.
-    if not any(isinstance(term, CodedText) for term in written):
-        return Figure(name, value, " + ".join(written))
-    return Figure(name, value, coded("tournament/sum", "{terms: + }", terms=written))
-
-
-def _write_term(value: Fraction, origin: str) -> str:
-    if isinstance(origin, CodedText):
-        return coded("tournament/term", "{value} ({origin})", value=number(value), origin=origin)
-    return f"{number(value)} ({origin})"
-
-
-def outings(tournament: Tournament) -> dict[str, list[Outing]]:
+def outcomes(tournament: Tournament) -> dict[str, list[TableOutcome]]:
     """For everyone who is ready to play or was ever paired, the top seed first."""
-    found: dict[str, list[Outing]] = {entrant: [] for entrant in tournament.ready()}
+    found: dict[str, list[TableOutcome]] = {entrant: [] for entrant in tournament.ready()}
     for round_number, round_ in enumerate(tournament.league_rounds, 1):
         for table in round_.tables:
             for entrant in table.entrants:
                 found.setdefault(entrant, [])
             if table.done:
-                for entrant, outing in _outings_at(tournament, table, round_number).items():
-                    found[entrant].append(outing)
+                for entrant, outcome in _outcomes_at(tournament, table, round_number).items():
+                    found[entrant].append(outcome)
     ratings = {id_: tournament.players[id_].rating for id_ in found}
     seeded = sorted(found, key=lambda e: (ratings[e] is None, -(ratings[e] or 0), int(e[1:])))
     return {entrant: found[entrant] for entrant in seeded}
 
 
-def _outings_at(tournament: Tournament, table: PairedTable, round_: int) -> dict[str, Outing]:
-    found = dict.fromkeys(
-        table.absent, Outing(round_, Fraction(0), coded("tournament/forfeited", "forfeited"))
-    )
+def _outcomes_at(
+    tournament: Tournament, table: PairedTable, round_: int
+) -> dict[str, TableOutcome]:
+    forfeit = TableOutcome(round_, Fraction(0), coded("tournament/forfeited", "forfeited"))
+    found = dict.fromkeys(table.absent, forfeit)
     places, scores, present = table.places(), table.scores(), table.present
     for entrant in present:
         if table.bye:
             points, paid = bye_points(tournament.settings), tournament.settings.format == SWISS
-            found[entrant] = Outing(
-                round_, points, coded("tournament/bye", "bye"), unopposed=paid, bye=True
-            )
+            words = coded("tournament/bye", "bye")
+            found[entrant] = TableOutcome(round_, points, words, unopposed=paid, bye=True)
             continue
         place = places[entrant]
         points = points_for(tournament.settings, place, list(places.values()))
@@ -110,16 +84,16 @@ def _outings_at(tournament: Tournament, table: PairedTable, round_: int) -> dict
             if rival != entrant
         }
         won = bool(rivals) and all(share == 1 for share in rivals.values())
-        words = (
-            _describe_place(place, len(places), won)
-            if rivals
-            else coded("tournament/won-by-forfeit", "won by forfeit")
-        )
-        found[entrant] = Outing(round_, points, words, rivals, won, scores[entrant], not rivals)
+        if rivals:
+            words = _describe_place(place, len(places), won)
+        else:
+            words = coded("tournament/won-by-forfeit", "won by forfeit")
+        score = scores[entrant]
+        found[entrant] = TableOutcome(round_, points, words, rivals, won, score, not rivals)
     return found
 
 
-def _describe_place(place: int, seats: int, won: bool) -> str:
+def _describe_place(place: int, seats: int, won: bool) -> CodedText:
     if seats != 2:
         return coded("tournament/place-of", "place {place} of {count}", place=place, count=seats)
     if won:
@@ -127,31 +101,30 @@ def _describe_place(place: int, seats: int, won: bool) -> str:
     return coded("tournament/drew", "drew") if place == 1 else coded("tournament/lost", "lost")
 
 
-def league_standings(tournament: Tournament) -> list[Row]:
-    """Group by group, best first. Those whom nothing parts share a rank, in order of seeding."""
+def league_standings(tournament: Tournament) -> list[StandingsRow]:
+    """Group by group, best first. Entrants tied on every criterion share a rank, in seed order."""
     scorer = _Scorer(tournament)
     groups = tournament.league_rounds[-1].groups if tournament.league_rounds else []
     group_of = {e: _group_name(n) for n, g in enumerate(groups) for e in g if len(groups) > 1}
     rows = [
-        Row(id_, group_of.get(id_, ""), 0, figure.value, scorer.played(id_), [figure])
-        for id_, figure in scorer.points.items()
+        StandingsRow(id_, group_of.get(id_, ""), 0, points.value, scorer.played(id_), [points])
+        for id_, points in scorer.points.items()
     ]
     for name in filter(TIE_BREAKS.__contains__, tournament.settings.tie_breaks):
         for tie in _ties(tournament, rows):
             tied = {row.id for row in tie}
             for row in tie:
-                row.figures.append(scorer.tie_break(name, row.id, tied))
+                row.criteria.append(scorer.tie_break(name, row.id, tied))
     return ranked(tournament, rows)
 
 
 def _group_name(index: int) -> str:
-    return coded(
-        "tournament/group", "Group {name}", name=chr(ord("A") + index) if index < 26 else index + 1
-    )
+    name = chr(ord("A") + index) if index < 26 else index + 1
+    return coded("tournament/group", "Group {name}", name=name)
 
 
-def ranked(tournament: Tournament, rows: list[Row]) -> list[Row]:
-    """Sorts rows by their figures, with the disqualified last, and gives each its rank."""
+def ranked(tournament: Tournament, rows: list[StandingsRow]) -> list[StandingsRow]:
+    """Sorts rows by their criteria, with the disqualified last, and gives each its rank."""
     ahead: dict[str, int] = {}
     ties = _ties(tournament, rows)
     for tie in ties:
@@ -161,14 +134,14 @@ def ranked(tournament: Tournament, rows: list[Row]) -> list[Row]:
     return [row for tie in ties for row in tie]
 
 
-def _ties(tournament: Tournament, rows: list[Row]) -> list[list[Row]]:
+def _ties(tournament: Tournament, rows: list[StandingsRow]) -> list[list[StandingsRow]]:
     # Floats sort far faster, and equal fractions give equal floats.
     keys = {
         row.id: (
             not row.group,
             row.group,
             tournament.entrant(row.id).status == DISQUALIFIED,
-            [-float(figure.value) for figure in row.figures],
+            [-float(criterion.value) for criterion in row.criteria],
         )
         for row in rows
     }
@@ -176,36 +149,33 @@ def _ties(tournament: Tournament, rows: list[Row]) -> list[list[Row]]:
     return [list(tie) for _, tie in groupby(ordered, key=lambda row: keys[row.id])]
 
 
-def _points_term(outing: Outing) -> Term:
-    return outing.points, coded(
-        "tournament/round-outcome",
-        "round {round}: {outcome}",
-        round=outing.round,
-        outcome=outing.description,
-    )
+def _points_term(outcome: TableOutcome) -> Term:
+    round_, how = outcome.round, outcome.description
+    origin = coded("tournament/round-outcome", "round {round}: {how}", round=round_, how=how)
+    return outcome.points, origin
 
 
-def _round_term(value: int, outing: Outing) -> Term:
-    return Fraction(value), coded("tournament/round", "round {round}", round=outing.round)
+def _round_term(value: int, outcome: TableOutcome) -> Term:
+    return Fraction(value), coded("tournament/round", "round {round}", round=outcome.round)
 
 
 class _Scorer:
     def __init__(self, tournament: Tournament) -> None:
-        self._labels, self._outings = tournament.labels(), outings(tournament)
+        self._labels, self._outcomes = tournament.labels(), outcomes(tournament)
         self.points = {
-            id_: total("points", map(_points_term, own)) for id_, own in self._outings.items()
+            id_: total("points", map(_points_term, own)) for id_, own in self._outcomes.items()
         }
 
     def played(self, id_: str) -> int:
-        return sum(not outing.bye for outing in self._outings[id_])
+        return sum(not outcome.bye for outcome in self._outcomes[id_])
 
-    def tie_break(self, name: str, id_: str, tied: set[str]) -> Figure:
-        own = self._outings[id_]
+    def tie_break(self, name: str, id_: str, tied: set[str]) -> Criterion:
+        own = self._outcomes[id_]
         match name:
             case "buchholz":
                 return total(name, self._opposition(id_, lambda share: 1))
             case "buchholz-cut":
-                return self._buchholz_cut(name, id_)
+                return total_without_lowest(name, self._opposition(id_, lambda share: 1))
             case "sonneborn-berger":
                 return total(name, self._opposition(id_, lambda share: share))
             case "head-to-head":
@@ -216,24 +186,17 @@ class _Scorer:
                 return total(name, (_round_term(o.score, o) for o in own if o.rivals))
 
     def _opposition(self, id_: str, weight: Callable[[Fraction], Fraction | int]) -> list[Term]:
-        """For each table the mean of the rivals' weighted points, so short tables count in full."""
+        """The mean of the rivals' weighted points at each table, so that its size is irrelevant."""
         terms: list[Term] = []
-        for outing in self._outings[id_]:
-            if outing.unopposed:
-                terms.append(
-                    (
-                        self.points[id_].value,
-                        coded(
-                            "tournament/own-points",
-                            "{outcome}: own points",
-                            outcome=outing.description,
-                        ),
-                    )
-                )
-            elif outing.rivals:
-                parts = [(r, weight(s), self.points[r].value) for r, s in outing.rivals.items()]
+        for outcome in self._outcomes[id_]:
+            if outcome.unopposed:
+                own = coded("tournament/own-points", "{how}: own points", how=outcome.description)
+                terms.append((self.points[id_].value, own))
+            elif outcome.rivals:
+                parts = [(r, weight(s), self.points[r].value) for r, s in outcome.rivals.items()]
                 rivals = [
-                    self._labels[rival] + ("" if share == 1 else f" {number(points)} × {share}")
+                    self._labels[rival]
+                    + ("" if share == 1 else f" {format_number(points)} × {share}")
                     for rival, share, points in parts
                 ]
                 origin = rivals[0]
@@ -243,32 +206,13 @@ class _Scorer:
                 terms.append((mean, origin))
         return terms
 
-    def _buchholz_cut(self, name: str, id_: str) -> Figure:
-        terms = self._opposition(id_, lambda share: 1)
-        if not terms:
-            return total(name, terms)
-        terms.remove(lowest := min(terms))
-        rest = total(name, terms)
-        return replace(
-            rest,
-            working=coded(
-                "tournament/leaving-out",
-                "{sum}, leaving out {term}",
-                sum=rest.working,
-                term=_write_term(*lowest),
-            ),
-        )
-
-    def _head_to_head(self, name: str, id_: str, tied: set[str]) -> Figure:
+    def _head_to_head(self, name: str, id_: str, tied: set[str]) -> Criterion:
         if len(tied) == 1:
-            return Figure(name, Fraction(0), coded("tournament/not-tied", "not tied"))
+            return Criterion(name, Fraction(0), coded("tournament/not-tied", "not tied"))
         for one in tied:
-            met = {rival for outing in self._outings[one] for rival in outing.rivals}
+            met = {rival for outcome in self._outcomes[one] for rival in outcome.rivals}
             if len(met & tied) < len(tied) - 1:
-                return Figure(
-                    name,
-                    Fraction(0),
-                    coded("tournament/not-all-met", "those who are tied have not all met"),
-                )
-        shares = ((r, s) for o in self._outings[id_] for r, s in o.rivals.items() if r in tied)
+                why = coded("tournament/not-all-met", "those who are tied have not all met")
+                return Criterion(name, Fraction(0), why)
+        shares = ((r, s) for o in self._outcomes[id_] for r, s in o.rivals.items() if r in tied)
         return total(name, ((share, self._labels[rival]) for rival, share in shares))

@@ -10,7 +10,7 @@ from matchlog.core.text import quote
 from matchlog.core.wording import coded
 from matchlog.tournament.formats import round_robin, swiss
 from matchlog.tournament.formats.bracket import RESET
-from matchlog.tournament.formats.knockout import Knockout, qualifiers, shape
+from matchlog.tournament.formats.knockout import Knockout, bracket_nodes, qualifiers
 from matchlog.tournament.formats.league import league_standings
 from matchlog.tournament.settings import ROUND_ROBIN
 from matchlog.tournament.state import Round, Tournament
@@ -40,7 +40,7 @@ def planned_rounds(tournament: Tournament) -> int:
         ready if tournament.knockout_only else min(settings.top_cut, ready)
     )
     depths = {"": 0}
-    for node in shape(settings, field) if field > 1 else ():
+    for node in bracket_nodes(settings, field) if field > 1 else ():
         if node.id != RESET:
             depths[node.id] = 1 + max(depths[source.node] for source in node.sources)
     return max(len(tournament.rounds), league_length(tournament) + max(depths.values()))
@@ -57,7 +57,7 @@ def _league_goes_on(tournament: Tournament) -> bool:
 
 
 def finished(tournament: Tournament) -> bool:
-    """A correction, a return or more rounds can make a finished tournament go on."""
+    """It can become false again, after a correction, a reinstatement or an added round."""
     if not tournament.rounds or not all(round_.done for round_ in tournament.rounds):
         return False
     if tournament.revealed:
@@ -142,7 +142,7 @@ def next_round(tournament: Tournament) -> Entry.Paired:
 
 
 def _knockout_round(tournament: Tournament) -> Entry.Paired:
-    seeds, seats = tournament.seeds or qualifiers(tournament), _Seats(tournament.rounds)
+    seeds, seats = tournament.seeds or qualifiers(tournament), _SeatHistory(tournament.rounds)
     ready = sorted(Knockout(tournament, seeds).ready(), key=lambda found: len(found[1]) == 1)
     tables = [Entry.Pairing(entrants=seats.rotate(who), node=node.id) for node, who in ready]
     warnings = [] if tournament.seeds or tournament.knockout_only else _cut_ties(tournament, seeds)
@@ -187,18 +187,20 @@ def _swiss_round(tournament: Tournament) -> Entry.Paired:
         chance.shuffle(rows)  # Or the top seeds would share the first table.
     position = {row.id: index for index, row in enumerate(rows)}
     met: list[Counter[int]] = [Counter() for _ in rows]
-    rests = [len(rounds)] * len(rows)
+    idle_rounds = [len(rounds)] * len(rows)
     for table in (table for round_ in rounds for table in round_.tables if not table.bye):
         here = [position[entrant] for entrant in table.present if entrant in position]
         for entrant in here:
-            rests[entrant] -= 1
+            idle_rounds[entrant] -= 1
             met[entrant].update(rival for rival in here if rival != entrant)
-    seats = _Seats(rounds)
-    leanings = [seats.leaning(row.id) for row in rows]
-    field = swiss.Field([float(row.points) for row in rows], met, rests, leanings)
+    seats = _SeatHistory(rounds)
+    seat_balances = [seats.seat_balance(row.id) for row in rows]
+    history = swiss.PairingHistory(
+        [float(row.points) for row in rows], met, idle_rounds, seat_balances
+    )
     rounds_left = league_length(tournament) - len(rounds)
-    tables = swiss.pair(field, tournament.settings.table_size, rounds_left, chance)
-    # Where the seats are due to nobody, the leader is first at only every other table.
+    tables = swiss.pair(history, tournament.settings.table_size, rounds_left, chance)
+    # Alternate the order, so that the higher-ranked entrant does not always get the first seat.
     turned = (table[::-1] if number % 2 else table for number, table in enumerate(tables))
     seated = [seats.rotate([rows[index].id for index in table]) for table in turned]
     return Entry.Paired(
@@ -229,8 +231,8 @@ def rematches(
     return [(number, a, b) for number, a, b in pairs if {a, b} in met]
 
 
-class _Seats:
-    """Rotates sides: each gets a seat that they have had least, and not the one they just had."""
+class _SeatHistory:
+    """Gives each entrant the seat that they have had least, and if possible not their last one."""
 
     def __init__(self, rounds: Sequence[Round]) -> None:
         self._times: Counter[tuple[str, int]] = Counter()
@@ -240,7 +242,7 @@ class _Seats:
                 self._times[entrant, seat] += 1
                 self._last[entrant] = seat
 
-    def leaning(self, entrant: str) -> int:
+    def seat_balance(self, entrant: str) -> int:
         return self._times[entrant, 0] - self._times[entrant, 1]
 
     def rotate(self, entrants: Sequence[str]) -> tuple[str, ...]:

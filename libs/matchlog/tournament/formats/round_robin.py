@@ -17,7 +17,7 @@ def berger(size: int, round_: int) -> list[tuple[int, int]]:
 
 
 def groups(tournament: Tournament) -> list[list[str]]:
-    """Seeds are dealt to the groups in a snake. A late entrant joins the smallest."""
+    """Assigns seeds to groups in snake order (A, B, B, A). A late entrant joins the smallest."""
     ready = tournament.ready()
     if not tournament.league_rounds:
         count = max(1, min(tournament.settings.groups, len(ready) // 2))

@@ -4,19 +4,20 @@ from bisect import bisect_left, bisect_right
 from fractions import Fraction
 
 from matchlog.core.wording import coded
+from matchlog.tournament.formats.criteria import Criterion, Term, total
 from matchlog.tournament.formats.knockout import Knockout
-from matchlog.tournament.formats.league import Figure, Row, Term, league_standings, ranked, total
+from matchlog.tournament.formats.league import StandingsRow, league_standings, ranked
 from matchlog.tournament.state import DISQUALIFIED, Round, Tournament
 from matchlog.tournament.tables import PairedTable
 
 
-def standings(tournament: Tournament) -> list[Row]:
+def standings(tournament: Tournament) -> list[StandingsRow]:
     if tournament.duplicate:
         return _duplicate_standings(tournament)
     if tournament.seeds:
         return _knockout_standings(tournament)
     if tournament.knockout_only:
-        return [Row(entrant, rank=1) for entrant in tournament.ready()]
+        return [StandingsRow(entrant, rank=1) for entrant in tournament.ready()]
     return league_standings(tournament)
 
 
@@ -37,12 +38,12 @@ def compare_teams(tournament: Tournament, deal: Round) -> dict[str, tuple[int, i
 
 
 def _merit(table: PairedTable) -> tuple[int, ...]:
-    """Empty, and so below every result, for a forfeit."""
+    """A team's result as a sort key. A forfeit's is empty, which sorts below every other."""
     games = table.games()
     return tuple(games[0][1].rank) if games and not table.absent else ()
 
 
-def _duplicate_standings(tournament: Tournament) -> list[Row]:
+def _duplicate_standings(tournament: Tournament) -> list[StandingsRow]:
     """Only closed deals count: a score known sooner would tell other teams their target."""
     sizes = {team: len(members) for team, members in tournament.line_ups().items()}
     sizes |= {t.entrants[0]: len(t.members) for r in tournament.rounds for t in r.tables}
@@ -65,23 +66,21 @@ def _duplicate_standings(tournament: Tournament) -> list[Row]:
             terms[team].append((Fraction(2 * beaten + tied), origin))
     rows = []
     for team, own in terms.items():
-        figure = total("matchpoints", own)
-        group = (
-            coded("tournament/teams-of", "Teams of {size}", size=sizes[team])
-            if tournament.settings.rank_by_size
-            else ""
-        )
-        rows.append(Row(team, group, 0, figure.value, len(own), [figure]))
+        criterion = total("matchpoints", own)
+        group = ""
+        if tournament.settings.rank_by_size:
+            group = coded("tournament/teams-of", "Teams of {size}", size=sizes[team])
+        rows.append(StandingsRow(team, group, 0, criterion.value, len(own), [criterion]))
     return ranked(tournament, rows)
 
 
-def _knockout_standings(tournament: Tournament) -> list[Row]:
-    """By how far each got; those who missed the cut follow in the order that they had."""
+def _knockout_standings(tournament: Tournament) -> list[StandingsRow]:
+    """Ranks by the stage reached. Those who missed the cut follow, in their league order."""
     knockout = Knockout(tournament, tournament.seeds)
     exits = knockout.exits()
     stages = list(dict.fromkeys((node.side, node.level) for node in knockout.nodes))
     league = [] if tournament.knockout_only else league_standings(tournament)
-    rows = {id_: Row(id_) for id_ in knockout.seeds} | {row.id: row for row in league}
+    rows = {id_: StandingsRow(id_) for id_ in knockout.seeds} | {row.id: row for row in league}
     keys = {row.id: (1, row.rank, 0) for row in league}
     for entrant in knockout.seeds:
         keys[entrant], words = (0, -len(stages), 0), coded("tournament/still-in", "still in")
@@ -96,7 +95,8 @@ def _knockout_standings(tournament: Tournament) -> list[Row]:
             )
         tables = [t for t in knockout.tables.values() if entrant in t.entrants and t.done]
         rows[entrant].played += sum(not table.bye for table in tables)
-        rows[entrant].figures.insert(0, Figure("knockout", Fraction(-keys[entrant][1] + 1), words))
+        stage_reached = Fraction(-keys[entrant][1] + 1)
+        rows[entrant].criteria.insert(0, Criterion("knockout", stage_reached, words))
     final = {e: (tournament.entrant(e).status == DISQUALIFIED, *key) for e, key in keys.items()}
     ordered = sorted(final.values())
     for row in rows.values():

@@ -1,7 +1,7 @@
-"""Swiss pairing. Entrants are numbers here: 0 leads the standings.
+"""Swiss pairing. Entrants are numbered by their position in the standings, from 0.
 
-In order of weight: byes go round; nobody meets a rival again; equal points sit together; both
-of a pair get the side that they are due.
+The goals, most important first: byes are shared out evenly; nobody meets a rival again; entrants
+with equal points meet; and each gets the seat that they have had less often.
 """
 
 import random
@@ -26,37 +26,43 @@ _REMATCH, _POINT_GAP, _SAME_SIDE = 10**18, 10**7, 10**3
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class PairingHistory:
+    """What each entrant has had so far, by their number."""
+
     points: Sequence[float]
     met: Sequence[Counter[int]]
     """How often each has played each other."""
-    rests: Sequence[int]
-    """Rounds without a table: byes, and rounds missed, so that staying away earns no bye."""
-    leanings: Sequence[int]
+    idle_rounds: Sequence[int]
+    """Byes and missed rounds. Missed ones count so that being absent does not earn a bye."""
+    seat_balances: Sequence[int]
     """How much more often each has had the first seat than the second."""
 
 
-def pair(field: Field, table_size: int, rounds_left: int, chance: random.Random) -> Tables:
+def pair(
+    history: PairingHistory, table_size: int, rounds_left: int, chance: random.Random
+) -> Tables:
     """Tables from the top down, then each bye as a table of one."""
-    tables = _pairs(field, rounds_left) if table_size == 2 else _larger(field, table_size, chance)
+    tables = (
+        _pairs(history, rounds_left) if table_size == 2 else _larger(history, table_size, chance)
+    )
     return sorted(map(sorted, tables), key=lambda table: (len(table) == 1, table))
 
 
-def _repeats(field: Field, table: Sequence[int]) -> int:
-    return sum(field.met[a].get(b, 0) for a, b in combinations(table, 2))
+def _repeats(history: PairingHistory, table: Sequence[int]) -> int:
+    return sum(history.met[a].get(b, 0) for a, b in combinations(table, 2))
 
 
-def _pairs(field: Field, rounds_left: int) -> Tables:
-    size = len(field.points)
-    tables = _match(field, _WINDOW)
-    if size > _WINDOW and any(_repeats(field, table) for table in tables):
-        tables = _match(field, size)
-    return _plan_ahead(field, tables, rounds_left) if size <= _MAX_PLANNED_FIELD else tables
+def _pairs(history: PairingHistory, rounds_left: int) -> Tables:
+    size = len(history.points)
+    tables = _match(history, _WINDOW)
+    if size > _WINDOW and any(_repeats(history, table) for table in tables):
+        tables = _match(history, size)
+    return _plan_ahead(history, tables, rounds_left) if size <= _MAX_PLANNED_FIELD else tables
 
 
-def _match(field: Field, window: int) -> Tables:
+def _match(history: PairingHistory, window: int) -> Tables:
     """The cheapest perfect matching. In an odd field, whoever gets the extra node has the bye."""
-    size, points = len(field.points), field.points
+    size, points = len(history.points), history.points
     line: list[int] = []  # Neighbours are ideal rivals: a score group's top half meets its bottom.
     for _, tied in groupby(range(size), key=points.__getitem__):
         group = list(tied)
@@ -70,11 +76,11 @@ def _match(field: Field, window: int) -> Tables:
     for i, a in enumerate(line):
         for distance, b in enumerate(line[i + 1 : i + 1 + window]):
             gap = levels[points[a]] - levels[points[b]]
-            cost = _REMATCH * field.met[a].get(b, 0) ** 2 + _POINT_GAP * gap * gap + distance
-            clash = max(0, field.leanings[a] * field.leanings[b])
+            cost = _REMATCH * history.met[a].get(b, 0) ** 2 + _POINT_GAP * gap * gap + distance
+            clash = max(0, history.seat_balances[a] * history.seat_balances[b])
             edges.append((a, b, cost + _SAME_SIDE * clash))
     if size % 2:
-        for a in _due_a_bye(field):
+        for a in _bye_candidates(history):
             edges.append((a, size, _POINT_GAP * (levels[points[a]] + 1) ** 2 * 2 + 2 * (size - a)))
     graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
     graph.add_nodes_from(range(size + size % 2))
@@ -84,24 +90,25 @@ def _match(field: Field, window: int) -> Tables:
     return [[entrant for entrant in both if entrant < size] for both in matched]
 
 
-def _due_a_bye(field: Field) -> list[int]:
-    fewest = min(field.rests)
-    return [entrant for entrant, rests in enumerate(field.rests) if rests == fewest]
+def _bye_candidates(history: PairingHistory) -> list[int]:
+    fewest = min(history.idle_rounds)
+    return [entrant for entrant, idle in enumerate(history.idle_rounds) if idle == fewest]
 
 
-def _plan_ahead(field: Field, best: Tables, rounds_left: int) -> Tables:
-    """In a small field the best round can force a rematch later. Then take one that does not."""
-    size = len(field.points)
-    barred = [set(met) for met in field.met]
+def _plan_ahead(history: PairingHistory, best: Tables, rounds_left: int) -> Tables:
+    """In a small field the best pairing can force a later rematch. Avoids that if it can."""
+    size = len(history.points)
+    barred = [set(met) for met in history.met]
     if size % 2:
-        barred.append(set(range(size)) - set(_due_a_bye(field)))
+        barred.append(set(range(size)) - set(_bye_candidates(history)))
         for entrant in barred[size]:
             barred[entrant].add(size)
     rounds = min(rounds_left, len(barred) - 1 - max(map(len, barred)))
     if rounds < 2:
         return best
     padded = [table if len(table) == 2 else [*table, size] for table in best]
-    if not any(_repeats(field, table) for table in best) and _Search(barred).lasts(padded, rounds):
+    has_rematch = any(_repeats(history, table) for table in best)
+    if not has_rematch and _Search(barred).lasts(padded, rounds):
         return best
     search = _Search(barred)
     for tables in search.seatings(list(range(len(barred))), [2] * len(padded)):
@@ -111,7 +118,7 @@ def _plan_ahead(field: Field, best: Tables, rounds_left: int) -> Tables:
 
 
 class _Search:
-    """Backtracks over seatings without a rematch, nearest rivals first, for a bounded while."""
+    """Backtracks over seatings without a rematch, nearest rivals first, up to a limit of steps."""
 
     def __init__(self, barred: Sequence[set[int]]) -> None:
         self._barred = [set(rivals) for rivals in barred]
@@ -154,29 +161,29 @@ class _Search:
             self._barred[b] ^= {a}
 
 
-def _larger(field: Field, table_size: int, chance: random.Random) -> Tables:
-    size = len(field.points)
+def _larger(history: PairingHistory, table_size: int, chance: random.Random) -> Tables:
+    size = len(history.points)
     sizes = table_sizes(size, table_size)
-    by_claim = sorted(range(size), key=lambda entrant: (field.rests[entrant], -entrant))
+    by_claim = sorted(range(size), key=lambda entrant: (history.idle_rounds[entrant], -entrant))
     byes = by_claim[: size - sum(sizes)]
     playing = [entrant for entrant in range(size) if entrant not in byes]
     waiting = iter(playing)
     tables = [[next(waiting) for _ in range(seats)] for seats in sizes]
-    _improve(field, tables, chance)
-    if size <= _MAX_SEARCHED_FIELD and any(_repeats(field, table) for table in tables):
-        tables = next(_Search([set(met) for met in field.met]).seatings(playing, sizes), tables)
+    _improve(history, tables, chance)
+    if size <= _MAX_SEARCHED_FIELD and any(_repeats(history, table) for table in tables):
+        tables = next(_Search([set(met) for met in history.met]).seatings(playing, sizes), tables)
     return tables + [[entrant] for entrant in byes]
 
 
-def _improve(field: Field, tables: Tables, chance: random.Random) -> None:
-    """Local search: swaps someone at a table with a rematch away, unless that makes more of them.
+def _improve(history: PairingHistory, tables: Tables, chance: random.Random) -> None:
+    """Local search: moves entrants away from tables with a rematch, if that adds no others.
 
     It looks at the next tables first and further off as it fails, so that points stay close.
     """
-    repeats = [_repeats(field, table) for table in tables]
+    repeats = [_repeats(history, table) for table in tables]
     troubled = [index for index, count in enumerate(repeats) if count]
     failures = 0
-    for _ in range(min(_SEARCH_STEPS, _SWAPS_A_PLAYER * len(field.points))):
+    for _ in range(min(_SEARCH_STEPS, _SWAPS_A_PLAYER * len(history.points))):
         if not troubled or len(tables) == 1:
             return
         here = chance.choice(troubled)
@@ -187,7 +194,7 @@ def _improve(field: Field, tables: Tables, chance: random.Random) -> None:
         one, other = list(tables[here]), list(tables[there])
         i, j = chance.randrange(len(one)), chance.randrange(len(other))
         one[i], other[j] = other[j], one[i]
-        after = _repeats(field, one), _repeats(field, other)
+        after = _repeats(history, one), _repeats(history, other)
         gain = repeats[here] + repeats[there] - sum(after)
         failures = 0 if gain > 0 else failures + 1
         # Once stuck, it also takes swaps that gain nothing, to get off the plateau.

@@ -1,29 +1,27 @@
-"""All that a page or an export shows of a tournament."""
+"""Builds the report: everything that a page or an export shows of a tournament."""
 
 import copy
-from collections import Counter
 from dataclasses import replace
 
-from matchlog.core.wording import coded
 from matchlog.log.deal import commitment_to
 from matchlog.tournament.commands.scheduling import boards_public
 from matchlog.tournament.formats import pairing
 from matchlog.tournament.formats.knockout import Knockout
 from matchlog.tournament.formats.standings import compare_teams, standings
+from matchlog.tournament.reports.messages import notice, proposal_warnings, team_warnings
 from matchlog.tournament.reports.shapes import (
     BracketNode,
+    CriterionReport,
     Entrant,
-    FigureReport,
     MatchReport,
     NextStep,
-    Notice,
     Report,
     RoundReport,
     Standing,
     TableReport,
 )
 from matchlog.tournament.settings import warnings as settings_warnings
-from matchlog.tournament.state import DISQUALIFIED, WITHDRAWN, Round, Tournament
+from matchlog.tournament.state import Round, Tournament
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
@@ -41,7 +39,7 @@ def report(tournament: Tournament, staff: bool = True) -> Report:
     proposed = None
     if proposal and staff:
         proposed = _round(tournament, proposal, len(rounds) + 1, titles)
-        proposed.warnings = _proposal_warnings(tournament, proposal, labels)
+        proposed.warnings = proposal_warnings(tournament, proposal, labels)
     obstacle = pairing.obstacle(tournament)
     return Report(
         id=tournament.id,
@@ -51,7 +49,7 @@ def report(tournament: Tournament, staff: bool = True) -> Report:
         seed_hash=commitment_to(tournament.id, tournament.seed).seed_hash.hex(),
         next_step=_next_step(tournament, obstacle),
         obstacle=obstacle,
-        warnings=settings_warnings(settings) + _team_warnings(tournament) if staff else [],
+        warnings=settings_warnings(settings) + team_warnings(tournament) if staff else [],
         planned_rounds=_planned_rounds(tournament),
         estimate_ms=estimate_ms(tournament),
         paused_at_ms=tournament.paused_at_ms,
@@ -64,7 +62,7 @@ def report(tournament: Tournament, staff: bool = True) -> Report:
         proposal=proposed,
         standings=_standings(tournament, labels),
         bracket=_bracket(knockout) if knockout else [],
-        notices=[_notice(tournament, entry, labels) for entry in tournament.notices],
+        notices=[notice(tournament, entry, labels) for entry in tournament.notices],
     )
 
 
@@ -85,7 +83,7 @@ def _planned_rounds(tournament: Tournament) -> int:
 
 
 def estimate_ms(tournament: Tournament) -> int:
-    """Each round at its time limit; else as long as those so far, or a usual game for each game."""
+    """The time to go, from the round limit, or else the rounds so far, or else a typical game."""
     if pairing.finished(tournament):
         return 0
     settings = tournament.settings
@@ -109,72 +107,6 @@ def _teams(tournament: Tournament) -> list[Entrant]:
         if player.team:
             teams[player.team].members.append(player.id)
     return list(teams.values())
-
-
-def _team_warnings(tournament: Tournament) -> list[str]:
-    if not tournament.duplicate:
-        return []
-    found: list[str] = []
-    sizes = Counter(map(len, tournament.line_ups().values()))
-    if tournament.settings.rank_by_size:
-        alone = sorted(size for size, teams in sizes.items() if teams == 1)
-        found += [
-            coded(
-                "tournament/team-alone",
-                "Only one team has {size} players, so it has no rival.",
-                size=size,
-            )
-            for size in alone
-        ]
-    elif len(sizes) > 1:
-        found.append(
-            coded(
-                "tournament/team-sizes",
-                "Teams have {fewest} to {most} players, which changes how hard a deal is. They "
-                "share one ranking, unless you choose one for each size.",
-                fewest=min(sizes),
-                most=max(sizes),
-            )
-        )
-    if loose := sum(not player.team for player in tournament.ready_players()):
-        found.append(
-            coded(
-                "tournament/without-team",
-                "{count} of the players have no team, and will not play until they have one.",
-                count=loose,
-            )
-        )
-    return found
-
-
-def _proposal_warnings(
-    tournament: Tournament, proposal: Round, labels: dict[str, str]
-) -> list[str]:
-    found = pairing.stored_warnings(tournament, proposal)
-    tables = [table.entrants for table in proposal.tables]
-    if not proposal.seeds:
-        found += [
-            coded(
-                "tournament/rematch",
-                "{first} and {second} meet again at table {table}.",
-                first=labels[a],
-                second=labels[b],
-                table=number,
-            )
-            for number, a, b in pairing.rematches(tournament, tables)
-        ]
-    if not proposal.seeds or (tournament.knockout_only and not tournament.rounds):
-        paired = {entrant for table in tables for entrant in table}
-        late = (labels[entrant] for entrant in tournament.ready() if entrant not in paired)
-        found += [
-            coded(
-                "tournament/latecomer",
-                "{name} came after these pairings: pair again to seat them.",
-                name=label,
-            )
-            for label in late
-        ]
-    return found
 
 
 def _round(
@@ -252,7 +184,7 @@ def _standings(tournament: Tournament, labels: dict[str, str]) -> list[Standing]
             status=_status(tournament.entrant(row.id).status),
             played=row.played,
             points=float(row.points),
-            figures=[FigureReport(f.name, float(f.value), f.working) for f in row.figures],
+            figures=[CriterionReport(f.name, float(f.value), f.working) for f in row.criteria],
         )
         for row in standings(tournament)
     ]
@@ -275,32 +207,3 @@ def _bracket(knockout: Knockout) -> list[BracketNode]:
             )
         )
     return nodes
-
-
-def _notice(tournament: Tournament, entry: Entry, labels: dict[str, str]) -> Notice:
-    kind, text = entry.WhichOneof("cause") or "", entry.announced.text
-    if kind == "forfeited":
-        text = coded(
-            "tournament/forfeits", "{name} forfeits.", name=labels[entry.forfeited.entrant]
-        )
-    elif kind == "status_changed":
-        text = _describe_status(labels[entry.status_changed.id], entry.status_changed.status)
-    elif kind == "corrected":
-        names = [labels[e] for e in tournament.match(entry.corrected.match)[2].entrants]
-        if entry.corrected.HasField("result"):
-            text = coded(
-                "tournament/corrected", "The match of {names} has a new result.", names=names
-            )
-        else:
-            text = coded(
-                "tournament/replayed", "The match of {names} is played again.", names=names
-            )
-    return Notice(kind, entry.wall_time_ms, entry.actor_name, text, entry.reason)
-
-
-def _describe_status(name: str, status: Entry.Status.ValueType) -> str:
-    if status == WITHDRAWN:
-        return coded("tournament/withdrawn", "{name} is withdrawn.", name=name)
-    if status == DISQUALIFIED:
-        return coded("tournament/disqualified", "{name} is disqualified.", name=name)
-    return coded("tournament/reinstated", "{name} is active.", name=name)

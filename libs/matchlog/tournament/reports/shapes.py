@@ -1,6 +1,6 @@
-"""The shapes of a tournament's report: plain data for `msgspec.to_builtins`.
+"""The schema of a tournament's report. `encoding` turns one into JSON, with these field names.
 
-They hold no seed and no person's id. Players and teams are given by id, and names are users' text.
+It holds no seed and no person's id. Players and teams are given by id, and names are users' text.
 """
 
 from typing import Literal
@@ -16,7 +16,7 @@ class Entrant(Struct):
     id: str
     name: str
     label: str
-    """The name, told apart from any namesake's."""
+    """The name, with an id added if another player has the same one."""
     status: str
     """Active, withdrawn or disqualified, in lower case."""
     checked_in: bool = False
@@ -46,7 +46,7 @@ class TableReport(Struct):
     absent: list[str]
     done: bool
     places: list[int]
-    """Of the entrants, once done. A knockout's ties are broken; a team's place is on its deal."""
+    """The entrants' places, once done. A knockout has no ties. A team's is among all teams."""
     series: list[float]
     """Each entrant's games won so far; at larger tables, rivals beaten. A tie is a half."""
     matches: list[MatchReport]
@@ -68,10 +68,11 @@ class RoundReport(Struct):
     boards_public: bool
 
 
-class FigureReport(Struct):
+class CriterionReport(Struct):
     name: str
     value: float
     working: str
+    """The calculation, written out."""
 
 
 class Standing(Struct):
@@ -83,7 +84,7 @@ class Standing(Struct):
     status: str
     played: int
     points: float
-    figures: list[FigureReport]
+    figures: list[CriterionReport]
 
 
 class BracketNode(Struct):

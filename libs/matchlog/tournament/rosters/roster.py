@@ -1,4 +1,4 @@
-"""Reads a roster as people save it. What it returns is the preview: nothing is entered yet."""
+"""Finds the players in a roster file, for a preview before they are registered."""
 
 import re
 import unicodedata
@@ -43,9 +43,9 @@ class Roster:
     """What the file was taken for, such as "CP949 text"."""
     players: list[Registration] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)
-    """Where each player stands in the file, from 1."""
+    """The row of each player in the file, from 1."""
     columns: dict[str, str] = field(default_factory=dict)
-    """The header from which each thing was read."""
+    """The header from which each field was read."""
     ignored: list[str] = field(default_factory=list)
     """The other headers. Nothing under them is kept."""
     warnings: list[str] = field(default_factory=list)
@@ -58,11 +58,8 @@ def read_roster(data: bytes, teams: bool = False) -> Roster:
     rows = next((rows for rows in filled if _header_index(rows) >= 0), filled[0] if filled else [])
     roster, start = Roster(source), _header_index(rows)
     if len(filled) > 1:
-        roster.warnings.append(
-            coded(
-                "tournament/one-sheet", "Only sheet {sheet} was read.", sheet=sheets.index(rows) + 1
-            )
-        )
+        number = sheets.index(rows) + 1
+        roster.warnings.append(coded("tournament/sheet", "Only sheet {n} was read.", n=number))
     header = rows[start] if start >= 0 else []
     columns = _columns(header) if header else {"name": _only_text_column(rows, roster)}
     unused = ("rating", "seed") if teams else ("team", "rating") if "seed" in columns else ("team",)
@@ -106,7 +103,7 @@ def _columns(row: list[str]) -> dict[str, int]:
 
 
 def _known_headers(row: list[str]) -> int:
-    """0 unless the row could be the header."""
+    """How many of a row's cells are known headers; 0 if none is a header for names."""
     columns = _columns(row)
     return len(columns) if "name" in columns or "given name" in columns else 0
 
@@ -175,16 +172,12 @@ def _read_row(
                 name=quote(name),
             )
         )
+    what_id = coded("tournament/column-id", "the id")
+    what_team = coded("tournament/column-team", "the team's name")
     player = Registration(
         name=clean_name(name),
-        external_id=clean_text(
-            _plain_id(cells["id"]), coded("tournament/column-id", "the id"), MAX_NAME_CHARS
-        ),
-        team=clean_text(
-            _plain_id(cells["team"]),
-            coded("tournament/column-team", "the team's name"),
-            MAX_NAME_CHARS,
-        ),
+        external_id=clean_text(_plain_id(cells["id"]), what_id, MAX_NAME_CHARS),
+        team=clean_text(_plain_id(cells["team"]), what_team, MAX_NAME_CHARS),
     )
     for kind, sign in (("rating", 1), ("seed", -1)):
         if cells[kind].casefold() not in _NO_VALUE:

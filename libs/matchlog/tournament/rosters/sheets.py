@@ -34,7 +34,7 @@ _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 
 
 def read_sheets(data: bytes, known_headers: Callable[[list[str]], int]) -> tuple[list[Rows], str]:
-    """Each visible sheet, its rows numbered as its program shows them; and what the file is."""
+    """Returns each visible sheet, empty rows included, and a description of the file's type."""
     if len(data) > MAX_BYTES:
         raise InputError(
             coded(
@@ -116,7 +116,7 @@ def _decode(data: bytes) -> tuple[str, str]:
 
 
 def _decode_legacy(data: bytes) -> tuple[str, str] | None:
-    """Western accents often pass for CP949 too, but as rare syllables stuck to Latin letters."""
+    """Tells CP949 from Windows-1252, whose accents decode as rare syllables next to letters."""
     korean, western = _try_decode(data, "cp949"), _try_decode(data, "cp1252")
     if korean:
         runs = re.findall(r"[^\x00-\x7f]+", korean)
@@ -137,7 +137,7 @@ def _try_decode(data: bytes, encoding: str) -> str:
 
 
 def _split(text: str, known_headers: Callable[[list[str]], int]) -> Rows:
-    """By the separator that makes a header; without one, a comma is part of a name: "Kim, Ana"."""
+    """Guesses the separator, from the header if there is one. A comma may be part of a name."""
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).rstrip("\x1a")
     if hint := re.match(r'"?sep=(.)"?[\t;,]*(?=\n)', text, re.IGNORECASE):
         return _parse(text[hint.end() :], hint[1])

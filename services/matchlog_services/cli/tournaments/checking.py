@@ -1,4 +1,4 @@
-"""Audits a tournament's export into a plain report, and tells it."""
+"""Audits a tournament's export into a plain report, and prints it."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.log.audit import audit_export
 from matchlog.log.record import BrokenLog
-from matchlog.tournament.archive import blaming
+from matchlog.tournament.archive import attributed_to
 from matchlog.tournament.audit import AuditedTournament, audit_tournament
 from matchlog.tournament.reports import shapes
 from matchlog.tournament.reports.encoding import to_data
@@ -47,20 +47,20 @@ def _report(audited: AuditedTournament, terms: Terms) -> Report:
         "public_keys": [key.hex() for key in audited.public_keys],
         "key_named": bool(terms.keys),
         "seed_hash_named": bool(terms.seed_hash),
-        "receipts": [_hold_against_its_match(audited, path, terms) for path in terms.receipts],
+        "receipts": [_check_receipt(audited, path, terms) for path in terms.receipts],
     }
 
 
-def _hold_against_its_match(audited: AuditedTournament, path: Path, terms: Terms) -> Report:
+def _check_receipt(audited: AuditedTournament, path: Path, terms: Terms) -> Report:
     match_id = read_evidence(path).match_id
     if match_id not in audited.matches:
         raise InputError(f"{path} is about {quote(match_id)}, which is not in this export")
-    with blaming(f"match {match_id}"):
+    with attributed_to(f"match {match_id}"):
         return hold_against(audit_export(audited.matches[match_id]), path, terms.keys)
 
 
 def tell_tournament(report: Report) -> None:
-    """What a passed audit has shown, then the rulings and the standings."""
+    """Prints what a passed audit has shown, then the rulings and the standings."""
     event = msgspec.convert(report["tournament"], shapes.Report)
     named = "that you named" if report["key_named"] else "that you did not name with --key"
     promised = "the one named" if report["seed_hash_named"] else "compare it with --seed-hash"

@@ -39,8 +39,8 @@ _NEXT_STEPS = {
 
 
 @dataclass
-class Session:
-    """One command's hold on one tournament."""
+class CommandContext:
+    """The client, the arguments and the tournament with which a command works."""
 
     client: Client
     arguments: Namespace
@@ -68,25 +68,25 @@ async def run(arguments: Namespace) -> None:
         else:
             as_public = getattr(arguments, "public", False)
             view = await client.tournaments.get(arguments.tournament, as_public=as_public)
-            await _ACTIONS.get(arguments.action, _step)(Session(client, arguments, view))
+            await _ACTIONS.get(arguments.action, _step)(CommandContext(client, arguments, view))
 
 
 async def _create(client: Client, arguments: Namespace, settings: Settings) -> None:
     invited = await _invite_arbiters(client, arguments, settings)
     view = await client.tournaments.create(settings)
-    await _print_links(Session(client, arguments, view), invited)
+    await _print_links(CommandContext(client, arguments, view), invited)
 
 
-async def _configure(session: Session) -> None:
-    client, arguments = session.client, session.arguments
-    settings = read_settings(arguments, session.view.settings)
+async def _configure(context: CommandContext) -> None:
+    client, arguments = context.client, context.arguments
+    settings = read_settings(arguments, context.view.settings)
     for name in arguments.dismiss:
         if not (found := [one for one in settings.arbiters if one.name == name]):
             raise InputError(f"{quote(name)} is not one of this tournament's arbiters")
         settings.arbiters.remove(found[0])
     invited = await _invite_arbiters(client, arguments, settings)
-    session.view = await client.tournaments.direct(session.id, configure=settings)
-    await _print_links(session, invited)
+    context.view = await client.tournaments.direct(context.id, configure=settings)
+    await _print_links(context, invited)
 
 
 async def _invite_arbiters(
@@ -98,9 +98,9 @@ async def _invite_arbiters(
     return invited
 
 
-async def _print_links(session: Session, invited: Sequence[Identity] = ()) -> None:
-    site, event, code = await session.site(), session.event, session.view.sign_up_code
-    page = f"{site}/t/{session.id}"
+async def _print_links(context: CommandContext, invited: Sequence[Identity] = ()) -> None:
+    site, event, code = await context.site(), context.event, context.view.sign_up_code
+    page = f"{site}/t/{context.id}"
     links = {"public": page, "projector": f"{page}/projector"}
     if code:
         links |= {
@@ -108,13 +108,13 @@ async def _print_links(session: Session, invited: Sequence[Identity] = ()) -> No
             "cards": f"{page}/cards",
             "sign-up": f"{page}/join#{code}",
         }
-    if session.arguments.json:
+    if context.arguments.json:
         arbiters = [{"name": arbiter.name, "token": arbiter.token} for arbiter in invited]
         print_json(
-            {"id": session.id, "links": links, "arbiters": arbiters, "warnings": event.warnings}
+            {"id": context.id, "links": links, "arbiters": arbiters, "warnings": event.warnings}
         )
         return
-    say(f"{event.name} ({event.format}) has the id {session.id}.", "bold")
+    say(f"{event.name} ({event.format}) has the id {context.id}.", "bold")
     for purpose, link in links.items():
         say(f"  {purpose:<10} {link}")
     for arbiter in invited:
@@ -131,8 +131,8 @@ async def _list(client: Client, arguments: Namespace) -> None:
     _print_rows(arguments, keys, rows, "There is no tournament yet.")
 
 
-async def _add(session: Session) -> None:
-    arguments, event = session.arguments, session.event
+async def _add(context: CommandContext) -> None:
+    arguments, event = context.arguments, context.event
     players = [Registration(name=name, team=arguments.team) for name in arguments.player]
     for number in range(1, arguments.bots + 1):
         name = f"Bot {len(event.players) + number}"
@@ -149,27 +149,27 @@ async def _add(session: Session) -> None:
             f"{len(again)} of the names have entered already, such as {quote(again[0])}:"
             " give --repeats skip, or --repeats enter if they are namesakes"
         )
-    session.view = await session.client.tournaments.direct(
-        session.id, register={"players": players}
+    context.view = await context.client.tournaments.direct(
+        context.id, register={"players": players}
     )
     if not arguments.json:
         say(f"Entered: {len(players)}. In all: {len(event.players) + len(players)}.", "bold")
         warn(warnings)
-    _print_next_step(session)
+    _print_next_step(context)
 
 
-async def _step(session: Session) -> None:
-    arguments = session.arguments
-    session.view = await take_step(session.client, session.event, arguments)
-    event = session.event
+async def _step(context: CommandContext) -> None:
+    arguments = context.arguments
+    context.view = await take_step(context.client, context.event, arguments)
+    event = context.event
     if not arguments.json and arguments.action in ("pair", "swap", "start"):
         print_round(event, event.proposal or event.rounds[-1])
-    _print_next_step(session)
+    _print_next_step(context)
 
 
-async def _show(session: Session) -> None:
-    event = session.event
-    if not session.arguments.json:
+async def _show(context: CommandContext) -> None:
+    event = context.event
+    if not context.arguments.json:
         say(f"{event.name}: {event.format}, {len(event.players)} players", "bold")
         for round_ in filter(None, (*event.rounds, event.proposal)):
             print_round(event, round_)
@@ -178,47 +178,47 @@ async def _show(session: Session) -> None:
             say(f"{notice.by}: {notice.text} {notice.reason}".rstrip())
         if event.estimate_ms:
             say(f"About {round(event.estimate_ms / 60_000)} minutes are still to play.")
-    _print_next_step(session)
+    _print_next_step(context)
 
 
-def _print_next_step(session: Session) -> None:
-    if session.arguments.json:
-        print_json(to_data(session.event))
-    elif session.view.staff:
-        event = session.event
+def _print_next_step(context: CommandContext) -> None:
+    if context.arguments.json:
+        print_json(to_data(context.event))
+    elif context.view.staff:
+        event = context.event
         warn(event.warnings)
-        for question in session.view.questions:
+        for question in context.view.questions:
             ruled = f"{question.ruling.name} ruled on match {question.match}"
             say(f"To decide with `correct`: {ruled}, but {question.problem}.", "yellow")
         paused = "All tables are paused. " if event.paused_at_ms is not None else ""
         say(paused + _NEXT_STEPS[event.next_step].format(obstacle=event.obstacle))
 
 
-async def _players(session: Session) -> None:
-    event = session.event
+async def _players(context: CommandContext) -> None:
+    event = context.event
     labels = labels_of(event)
     rows = [(p.id, p.label, labels.get(p.team), p.checked_in, p.status) for p in event.players]
     keys = ("id", "name", "team", "checked_in", "status")
-    _print_rows(session.arguments, keys, rows, "Nobody has entered yet.")
+    _print_rows(context.arguments, keys, rows, "Nobody has entered yet.")
 
 
-async def _cards(session: Session) -> None:
-    site, cards = await session.site(), await session.client.tournaments.cards(session.id)
-    if session.arguments.json:
+async def _cards(context: CommandContext) -> None:
+    site, cards = await context.site(), await context.client.tournaments.cards(context.id)
+    if context.arguments.json:
         print_json([{"id": card.player, "name": card.label, "token": card.token} for card in cards])
         return
     for card in cards:
-        say(f"{site}/login?to=/t/{session.id}/me#{card.token}  {card.label}")
-    say(f"To print them as QR codes, open {site}/t/{session.id}/cards", "dim")
+        say(f"{site}/login?to=/t/{context.id}/me#{card.token}  {card.label}")
+    say(f"To print them as QR codes, open {site}/t/{context.id}/cards", "dim")
 
 
-async def _tables(session: Session) -> None:
-    if not session.view.staff:
+async def _tables(context: CommandContext) -> None:
+    if not context.view.staff:
         raise InputError("only the organizer and the tournament's arbiters see the live tables")
-    labels = labels_of(session.event)
-    rows = [_table_row(table, labels) for table in session.view.live_tables]
+    labels = labels_of(context.event)
+    rows = [_table_row(table, labels) for table in context.view.live_tables]
     keys = ("table", "match_id", "state", "players", "absent", "calling")
-    _print_rows(session.arguments, keys, rows, "No table is in play.")
+    _print_rows(context.arguments, keys, rows, "No table is in play.")
 
 
 def _table_row(table: LiveTable, labels: dict[str, str]) -> tuple[object, ...]:
@@ -233,14 +233,14 @@ def _table_row(table: LiveTable, labels: dict[str, str]) -> tuple[object, ...]:
     )
 
 
-async def _export(session: Session) -> None:
-    path = session.arguments.file
+async def _export(context: CommandContext) -> None:
+    path = context.arguments.file
     if path.suffix.lower() == SUFFIX:
         check_writable(path)
-        save(path, await session.client.tournaments.export_log(session.id))
+        save(path, await context.client.tournaments.export_log(context.id))
     else:
-        save(path, await session.client.tournaments.export(session.id, export_format(path)))
-    if session.arguments.json:
+        save(path, await context.client.tournaments.export(context.id, export_format(path)))
+    if context.arguments.json:
         print_json({"file": str(path)})
     else:
         say(f"Saved {path}.")
@@ -264,7 +264,7 @@ def _in_words(value: object) -> object:
     return ", ".join(value) if isinstance(value, list) else value
 
 
-_ACTIONS: dict[str, Callable[[Session], Awaitable[None]]] = {
+_ACTIONS: dict[str, Callable[[CommandContext], Awaitable[None]]] = {
     "configure": _configure,
     "links": _print_links,
     "add": _add,

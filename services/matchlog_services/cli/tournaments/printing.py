@@ -60,13 +60,9 @@ def print_sheet(sheet: Sequence[Sequence[Any]], leave_out: str = "") -> None:
 
 
 def _cell(value: str | float | None) -> Text:
-    return Text(
-        printable(value)
-        if isinstance(value, str)
-        else ""
-        if value is None
-        else f"{round(value, 2):g}"
-    )
+    if isinstance(value, str):
+        return Text(printable(value))
+    return Text("" if value is None else f"{round(value, 2):g}")
 
 
 def warn(warnings: Sequence[str]) -> None:

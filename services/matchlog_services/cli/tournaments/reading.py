@@ -17,7 +17,7 @@ from matchlog.tournament.settings import Settings, settle
 from matchlog_services.cli.files import check_writable
 from matchlog_services.cli.inputs import read_options
 
-# What was filled in to suit a setting, and so is filled in afresh when that changes.
+# For each setting, those whose defaults depend on it, and so are reset when it changes.
 _DEFAULTS_OF = {
     "game": ("options_json", "rules_version", "format", "table_size", "points_by_place"),
     "format": ("tie_breaks",),
@@ -26,7 +26,7 @@ _DEFAULTS_OF = {
 
 
 def read_settings(arguments: Namespace, old: Settings | None = None) -> Settings:
-    """Each flag is stored under its setting's name. Where none is given, `old` stands."""
+    """Reads the flags, which have their settings' names. The others keep their values in `old`."""
     flags = {
         field.name: getattr(arguments, field.name, None) for field in Settings.DESCRIPTOR.fields
     }
