@@ -248,7 +248,7 @@ async def test_a_late_ruling_at_the_desk_waits_for_the_organizer(platform, visit
 async def test_names_that_look_like_the_servers_words_stay_whole_in_korean(platform, visitors):
     names = ["Tom and Jerry", "{name} $& Final"]
     async with hosted(platform, rounds=2, top_cut=2) as event:
-        page = await visitors.organizer(f"/t/{event.id}/run", language="ko")
+        page = await visitors.organizer(f"/t/{event.id}/run", phone=True, language="ko")
         await next_step(page, "명단 가져오기")
         roster, preview = dialog(page).get_by_role("textbox"), page.locator(".preview")
         await roster.fill(f"name,id\n{names[0]},{{row}}\n{names[1]},{{row}}")
@@ -256,6 +256,7 @@ async def test_names_that_look_like_the_servers_words_stay_whole_in_korean(platf
         await roster.fill("\n".join(["name", *names, "Total"]))
         await expect(preview.locator("h3")).to_contain_text("UTF-8 텍스트")
         await expect(preview).to_contain_text("4행은 합계로 보여 제외했습니다.")
+        await check_accessibility(page)
         await confirm(page, "이 선수들 등록")
         [table] = await event.start_round()
         match = table["matches"][0]["key"]
@@ -276,6 +277,7 @@ async def test_names_that_look_like_the_servers_words_stay_whole_in_korean(platf
         await press(page, names[0])
         await expect(dialog(page)).to_contain_text("1 (1라운드: 승) + 1 (2라운드: 몰수승)")
         await expect(dialog(page)).to_contain_text(f"2 (몰수승: 자기 승점), 제외: 0 ({names[1]})")
+        await check_accessibility(page)
         await page.keyboard.press("Escape")
         await event.direct(announce="Final")
         await turn_to(page, "공지")

@@ -67,7 +67,7 @@ class Table {
     this.story = liveStory(game, moderator?.lineButton);
     this.chat = seated && game.chat ? chatForm(game.chat, act) : null;
     this.ending = ending(game, match, audience);
-    this.officials = matchToolbar(match, audience);
+    this.toolbar = matchToolbar(match, audience);
     this.resign = button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet");
     this.seatActions = html(
       "div",
@@ -111,7 +111,7 @@ class Table {
         watching && this.#watchingNote(),
         this.status.element,
         this.ending.element,
-        this.officials?.element,
+        this.toolbar?.element,
         this.seats.element,
         html("div", { class: "talk panel" }, this.story.element, this.chat?.element),
         this.seatActions,
@@ -135,7 +135,7 @@ class Table {
   #receive(update, fresh) {
     const isFirst = !this.element.dataset.update;
     this.story.add(update);
-    this.officials?.show(update);
+    this.toolbar?.show(update);
     if (isFirst && update.number > 1) this.#loadEarlierStory(update.number);
     this.#show(update, fresh ? 1 : 0);
     if (update.events.some(({ values }) => values.kind === "substitute")) this.#readSeats();
@@ -215,7 +215,7 @@ class Table {
     this.#closed = true;
     this.stream.close();
     this.status.destroy();
-    this.officials?.destroy();
+    this.toolbar?.destroy();
     this.board.destroy();
   }
 }
