@@ -170,7 +170,7 @@ def test_rehearse_draws_teams_for_a_duplicate_event(rehearse, game):
     assert "Teams have 2 to 3 players" in event["warnings"][0]
 
 
-def test_rehearse_tells_people_and_saves_the_results(rehearse, tmp_path):
+def test_rehearse_prints_and_saves_the_results(rehearse, tmp_path):
     told = rehearse(f"--game volt --top-cut 2 --out {tmp_path}/results.csv")
     assert all(words in told for words in ("Round 1", "Final: 1. ", "Standings", "[bold]Bo"))
     assert len((tmp_path / "results.csv").read_bytes().splitlines()) == 6

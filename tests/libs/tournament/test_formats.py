@@ -137,7 +137,7 @@ def test_duplicate_pays_two_matchpoints_for_each_pair_of_teams():
         {"format": "duplicate"},
     ],
 )
-def test_a_chaotic_evening_ends_and_its_log_tells_the_same(settings):
+def test_a_chaotic_event_ends_and_its_log_folds_to_the_same_state(settings):
     for seed in range(12):
         event = Event(5 + seed, seed, **settings)
         if event.state.duplicate:

@@ -1,4 +1,4 @@
-"""An evening's troubles: late-comers, no-shows, clocks, corrections and sealed deals."""
+"""Running an event: late-comers, no-shows, clocks, corrections and sealed deals."""
 
 import pytest
 
@@ -264,7 +264,7 @@ def test_unequal_teams_draw_a_warning_or_are_ranked_by_size(by_size, points):
     assert [event.points[f"t{n}"] for n in range(1, 5)] == points
 
 
-def test_commands_refuse_in_words():
+def test_a_refused_command_names_its_cause():
     event = Event(4, format="single-elimination")
     key = event.start().tables[0].matches[0].key
     for words, command, *arguments in [
