@@ -3,16 +3,29 @@
 import asyncio
 import contextlib
 
-from tests.support.harness import eventually
+from matchlog.retry import retry
+from matchlog.runtime.errors import is_transient
+from matchlog.runtime.projections.milestone_writer import keep_writing_milestones
+from tests.support.harness import PATIENCE_SECONDS, eventually
 
 
 @contextlib.asynccontextmanager
-async def running(work):
-    """Keeps a service's loop going meanwhile. If it fails, so does the test."""
-    async with asyncio.TaskGroup() as tasks:
-        task = tasks.create_task(work)
+async def running(*works):
+    """Keeps a service's loops going meanwhile. If one fails, so does the test."""
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(work) for work in works]
         yield
-        task.cancel()
+        for task in tasks:
+            task.cancel()
+
+
+def projecting(bus, *runners):
+    """As a service runs its projections: beside a writer of milestones."""
+    return running(keep_writing_milestones(bus), *(runner.run() for runner in runners))
+
+
+async def caught_up(runner):
+    await retry(runner.catch_up, is_transient, PATIENCE_SECONDS)
 
 
 async def until(condition, what):

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from grpc import StatusCode
+from matchlog_services.matchmaking.handlers import Matchmaking
 
 from matchlog.client.connection import new_request_id
 from matchlog.core.errors import InputError
@@ -18,7 +19,6 @@ from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Person
 from matchlog.v1.players_pb2 import EnterQueueRequest
 from matchlog.v1.replay_pb2 import ForkMatchRequest, ImportMatchRequest
-from matchlog_services.matchmaking.handlers import Matchmaking
 from matchlog_services.matchmaking.tournaments.people import People
 from tests.support.harness import Platform
 from tests.support.matches import call, connected, fails

@@ -22,8 +22,10 @@ class ServiceError(Exception):
 
     def __init__(self, code: StatusCode, message: str) -> None:
         self.code = code
-        self.message = message if len(message) <= _MESSAGE_CHARS else message[:_MESSAGE_CHARS]
-        super().__init__(self.message)
+        self.message = message[:_MESSAGE_CHARS]
+        """A plain string, as gRPC requires."""
+        self.wording = message if isinstance(message, CodedText) else None
+        super().__init__(self.wording or self.message)
 
     @classmethod
     def from_failure(cls, failure: Failure) -> Self:
@@ -32,8 +34,8 @@ class ServiceError(Exception):
 
     def to_failure(self) -> Failure:
         failure = Failure(code=self.code.value[0], message=self.message)
-        if isinstance(self.message, CodedText):
-            wording = msgspec.json.encode(as_data(self.message))
+        if self.wording:
+            wording = msgspec.json.encode(as_data(self.wording))
             failure.wording_json = wording.decode() if len(wording) <= _WORDING_BYTES else ""
         return failure
 
@@ -50,7 +52,7 @@ def storage_failed(error: nats.errors.Error) -> ServiceError:
     )
 
 
-def is_disk_full(error: nats.errors.Error) -> bool:
+def is_disk_full(error: BaseException | None) -> bool:
     if not isinstance(error, APIError):
         return False
     return error.err_code == _STORAGE_LIMIT or "no space left" in (error.description or "")

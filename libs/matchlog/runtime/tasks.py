@@ -1,13 +1,21 @@
-"""Runs the two halves of a conversation, which end together."""
+"""Helpers for a service's background tasks."""
 
 import asyncio
-from collections.abc import Coroutine
-from typing import Any
+import contextlib
+from collections.abc import Awaitable, Coroutine, Iterator
+from typing import Any, TypeVar
+
+import nats.errors
+import structlog
+
+from matchlog.runtime.errors import ServiceError
+
+ResultT = TypeVar("ResultT")
 
 
-async def until_first_ends(*halves: Coroutine[Any, Any, None]) -> None:
-    """Cancels the others, waits for them, and raises what the first raised."""
-    tasks = [asyncio.create_task(half) for half in halves]
+async def until_first_ends(*works: Coroutine[Any, Any, None]) -> None:
+    """Then cancels the others, waits for them, and raises what the first raised."""
+    tasks = [asyncio.create_task(work) for work in works]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         done.pop().result()
@@ -15,3 +23,35 @@ async def until_first_ends(*halves: Coroutine[Any, Any, None]) -> None:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def wait_for_event(event: asyncio.Event, timeout_seconds: float | None) -> None:
+    """Returns when the event is set, or when the time is up."""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(timeout_seconds):
+            await event.wait()
+
+
+async def cancellable(waiting: Awaitable[ResultT]) -> ResultT:
+    """Keeps a cancellation from being lost inside nats-py.
+
+    It uses `asyncio.wait_for`, which before Python 3.12 swallows a cancellation that arrives
+    together with the result. The task would then run on for ever.
+    """
+    task = asyncio.current_task()
+    assert task
+    before = task.cancelling()
+    try:
+        return await waiting
+    finally:
+        if task.cancelling() > before:
+            raise asyncio.CancelledError
+
+
+@contextlib.contextmanager
+def despite_outages(work: str) -> Iterator[None]:
+    """Logs a failure of NATS or of another service, for a loop whose next round tries again."""
+    try:
+        yield
+    except (nats.errors.Error, ServiceError) as error:
+        structlog.get_logger().warning(f"{work} has to wait", error=repr(error))

@@ -263,7 +263,9 @@ class WatchSeatsResponse(_message.Message):
     MATCHES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def matches(self) -> _containers.RepeatedCompositeFieldContainer[_match_pb2.MatchInfo]:
-        """Every match that is not over in which the caller holds a seat or has one kept, newest first."""
+        """Every match that is not over in which the caller holds a seat or has one kept, newest first.
+        The house bots have many, so after the first answer they get only those that have moved.
+        """
 
     def __init__(
         self,

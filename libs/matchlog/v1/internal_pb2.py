@@ -27,61 +27,77 @@ from matchlog.v1 import gateway_pb2 as matchlog_dot_v1_dot_gateway__pb2
 from matchlog.v1 import log_pb2 as matchlog_dot_v1_dot_log__pb2
 from matchlog.v1 import match_pb2 as matchlog_dot_v1_dot_match__pb2
 from matchlog.v1 import matchmaking_pb2 as matchlog_dot_v1_dot_matchmaking__pb2
+from matchlog.v1 import replay_pb2 as matchlog_dot_v1_dot_replay__pb2
+from matchlog.v1 import tournament_pb2 as matchlog_dot_v1_dot_tournament__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1amatchlog/v1/internal.proto\x12\x0bmatchlog.v1\x1a\x1bmatchlog/v1/broadcast.proto\x1a\x19matchlog/v1/gateway.proto\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\x1a\x1dmatchlog/v1/matchmaking.proto\"\x92\x02\n\x0bOpenRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12$\n\x05seats\x18\x04 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x14\n\x0coptions_json\x18\x05 \x01(\t\x12%\n\x08\x61rbiters\x18\x06 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x1a\n\x12\x62roadcast_delay_ms\x18\x07 \x01(\r\x12\x15\n\rtournament_id\x18\x08 \x01(\t\x12\x13\n\x0bshared_seed\x18\t \x01(\x0c\x12\x0c\n\x04held\x18\n \x01(\x08\x12\x15\n\rrules_version\x18\x0b \x01(\r\"5\n\x0cOpenResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"#\n\x0f\x44\x65scribeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"a\n\x10\x44\x65scribeResponse\x12$\n\x04live\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\x12\'\n\x07\x64\x65layed\x18\x02 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"Y\n\x0cOrderRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12#\n\x06ruling\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Ruling\"6\n\rOrderResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\x9b\x01\n\x0bSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12#\n\x06person\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x11\n\thouse_bot\x18\x04 \x01(\x08\x12\x11\n\x04seat\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nrandomness\x18\x06 \x01(\x0c\x42\x07\n\x05_seat\"B\n\x0cSeatResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12$\n\x07receipt\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\x1f\n\x0bWakeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"4\n\x0cWakeResponse\x12\x16\n\tdue_in_ms\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0c\n\n_due_in_ms\"U\n\rAttestRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07purpose\x18\x04 \x01(\t\"6\n\x0e\x41ttestResponse\x12$\n\x07trailer\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\xe1\x01\n\x0b\x43opyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12&\n\x07trailer\x18\x05 \x01(\x0b\x32\x13.matchlog.v1.SignedH\x00\x12%\n\x06\x66orked\x18\x06 \x01(\x0b\x32\x13.matchlog.v1.ForkedH\x00\x12 \n\x04line\x18\x07 \x03(\x0b\x32\x12.matchlog.v1.Entry\x12\x13\n\x0b\x64\x65\x61l_afresh\x18\x08 \x01(\x08\x42\x06\n\x04kind\"5\n\x0c\x43opyResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"L\n\x04\x43\x61ll\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12%\n\x07payload\x18\x03 \x01(\x0b\x32\x14.matchlog.v1.Payload\"d\n\x05Reply\x12\'\n\x07payload\x18\x01 \x01(\x0b\x32\x14.matchlog.v1.PayloadH\x00\x12\'\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.FailureH\x00\x42\t\n\x07outcome\"6\n\x07Payload\x12\x10\n\x06inline\x18\x01 \x01(\x0cH\x00\x12\x10\n\x06parcel\x18\x02 \x01(\tH\x00\x42\x07\n\x05place\"\x1e\n\x0bLiveUpdates\x12\x0f\n\x07updates\x18\x01 \x03(\x0c\"2\n\tMatchTick\x12\x0e\n\x06newest\x18\x01 \x03(\r\x12\x15\n\rmatch_time_ms\x18\x02 \x01(\x03\"!\n\tHeartbeat\x12\x14\n\x0cwall_time_ms\x18\x01 \x01(\x03\"\xa3\x01\n\x05Grant\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07revoked\x18\x05 \x01(\x08\x12\x0f\n\x07invited\x18\x06 \x01(\x08\x12\x12\n\ngeneration\x18\x07 \x01(\r\"1\n\nRedactions\x12#\n\x06hidden\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Hidden\"H\n\x0cOwnedOverlay\x12\x11\n\tperson_id\x18\x01 \x01(\t\x12%\n\x07overlay\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.Overlay2\xd1\x03\n\x0fMatchLogService\x12;\n\x04Open\x12\x18.matchlog.v1.OpenRequest\x1a\x19.matchlog.v1.OpenResponse\x12G\n\x08\x44\x65scribe\x12\x1c.matchlog.v1.DescribeRequest\x1a\x1d.matchlog.v1.DescribeResponse\x12;\n\x04Seat\x12\x18.matchlog.v1.SeatRequest\x1a\x19.matchlog.v1.SeatResponse\x12>\n\x05Order\x12\x19.matchlog.v1.OrderRequest\x1a\x1a.matchlog.v1.OrderResponse\x12;\n\x04Wake\x12\x18.matchlog.v1.WakeRequest\x1a\x19.matchlog.v1.WakeResponse\x12\x41\n\x06\x41ttest\x12\x1a.matchlog.v1.AttestRequest\x1a\x1b.matchlog.v1.AttestResponse\x12;\n\x04\x43opy\x12\x18.matchlog.v1.CopyRequest\x1a\x19.matchlog.v1.CopyResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1amatchlog/v1/internal.proto\x12\x0bmatchlog.v1\x1a\x1bmatchlog/v1/broadcast.proto\x1a\x19matchlog/v1/gateway.proto\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\x1a\x1dmatchlog/v1/matchmaking.proto\x1a\x18matchlog/v1/replay.proto\x1a\x1cmatchlog/v1/tournament.proto\"K\n\x19ListDelayedUpdatesRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\x05\x61\x66ter\x18\x02 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_after\"\x88\x01\n\x1aListDelayedUpdatesResponse\x12.\n\x04page\x18\x01 \x01(\x0b\x32 .matchlog.v1.ListUpdatesResponse\x12\x12\n\nclock_runs\x18\x02 \x01(\x08\x12\x17\n\nnext_in_ms\x18\x03 \x01(\x03H\x00\x88\x01\x01\x42\r\n\x0b_next_in_ms\"\x92\x02\n\x0bOpenRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12$\n\x05seats\x18\x04 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x14\n\x0coptions_json\x18\x05 \x01(\t\x12%\n\x08\x61rbiters\x18\x06 \x03(\x0b\x32\x13.matchlog.v1.Person\x12\x1a\n\x12\x62roadcast_delay_ms\x18\x07 \x01(\r\x12\x15\n\rtournament_id\x18\x08 \x01(\t\x12\x13\n\x0bshared_seed\x18\t \x01(\x0c\x12\x0c\n\x04held\x18\n \x01(\x08\x12\x15\n\rrules_version\x18\x0b \x01(\r\"5\n\x0cOpenResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"#\n\x0f\x44\x65scribeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"a\n\x10\x44\x65scribeResponse\x12$\n\x04live\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\x12\'\n\x07\x64\x65layed\x18\x02 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"Y\n\x0cOrderRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12#\n\x06ruling\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Ruling\"6\n\rOrderResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\x9b\x01\n\x0bSeatRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12#\n\x06person\x18\x03 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x11\n\thouse_bot\x18\x04 \x01(\x08\x12\x11\n\x04seat\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nrandomness\x18\x06 \x01(\x0c\x42\x07\n\x05_seat\"B\n\x0cSeatResponse\x12\x0c\n\x04seat\x18\x01 \x01(\r\x12$\n\x07receipt\x18\x02 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\x1f\n\x0bWakeRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"4\n\x0cWakeResponse\x12\x16\n\tdue_in_ms\x18\x01 \x01(\x03H\x00\x88\x01\x01\x42\x0c\n\n_due_in_ms\"U\n\rAttestRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07purpose\x18\x04 \x01(\t\"6\n\x0e\x41ttestResponse\x12$\n\x07trailer\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Signed\"\xe1\x01\n\x0b\x43opyRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x03 \x01(\t\x12\x0f\n\x07\x65ntries\x18\x04 \x03(\x0c\x12&\n\x07trailer\x18\x05 \x01(\x0b\x32\x13.matchlog.v1.SignedH\x00\x12%\n\x06\x66orked\x18\x06 \x01(\x0b\x32\x13.matchlog.v1.ForkedH\x00\x12 \n\x04line\x18\x07 \x03(\x0b\x32\x12.matchlog.v1.Entry\x12\x13\n\x0b\x64\x65\x61l_afresh\x18\x08 \x01(\x08\x42\x06\n\x04kind\"5\n\x0c\x43opyResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"L\n\x04\x43\x61ll\x12\x0e\n\x06method\x18\x01 \x01(\t\x12\r\n\x05token\x18\x02 \x01(\t\x12%\n\x07payload\x18\x03 \x01(\x0b\x32\x14.matchlog.v1.Payload\"d\n\x05Reply\x12\'\n\x07payload\x18\x01 \x01(\x0b\x32\x14.matchlog.v1.PayloadH\x00\x12\'\n\x07\x66\x61ilure\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.FailureH\x00\x42\t\n\x07outcome\";\n\x07Payload\x12\x10\n\x06inline\x18\x01 \x01(\x0cH\x00\x12\x15\n\x0bobject_name\x18\x02 \x01(\tH\x00\x42\x07\n\x05place\"7\n\x0bLiveUpdates\x12\x0f\n\x07updates\x18\x01 \x03(\x0c\x12\x17\n\x0fseat_reassigned\x18\x02 \x01(\x08\"2\n\tMatchTick\x12\x0e\n\x06newest\x18\x01 \x03(\r\x12\x15\n\rmatch_time_ms\x18\x02 \x01(\x03\"!\n\tHeartbeat\x12\x14\n\x0cwall_time_ms\x18\x01 \x01(\x03\"\xb1\x01\n\tMilestone\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12!\n\x05\x65ntry\x18\x03 \x01(\x0b\x32\x12.matchlog.v1.Entry\x12\x15\n\rtournament_id\x18\x04 \x01(\t\x12\x0f\n\x07is_copy\x18\x05 \x01(\x08\x12\x10\n\x08imported\x18\x06 \x01(\x08\x12\x0e\n\x06\x63opied\x18\x07 \x01(\x08\x12\x13\n\x0b\x65nds_import\x18\x08 \x01(\x08\"\x7f\n\x0eMilestoneBatch\x12*\n\nmilestones\x18\x01 \x03(\x0b\x32\x16.matchlog.v1.Milestone\x12\x10\n\x08sequence\x18\x02 \x01(\x04\x12\x0e\n\x06\x64igest\x18\x03 \x01(\x0c\x12\x0e\n\x06writer\x18\x04 \x01(\x0c\x12\x0f\n\x07restart\x18\x05 \x01(\x08\"\xe5\x01\n\x10LiveQueryRequest\x12;\n\x0eget_tournament\x18\x01 \x01(\x0b\x32!.matchlog.v1.GetTournamentRequestH\x00\x12;\n\x0eget_attendance\x18\x02 \x01(\x0b\x32!.matchlog.v1.GetAttendanceRequestH\x00\x12?\n\x10list_tournaments\x18\x03 \x01(\x0b\x32#.matchlog.v1.ListTournamentsRequestH\x00\x12\r\n\x05token\x18\x04 \x01(\tB\x07\n\x05query\"\xed\x01\n\x11LiveQueryResponse\x12<\n\x0eget_tournament\x18\x01 \x01(\x0b\x32\".matchlog.v1.GetTournamentResponseH\x00\x12<\n\x0eget_attendance\x18\x02 \x01(\x0b\x32\".matchlog.v1.GetAttendanceResponseH\x00\x12@\n\x10list_tournaments\x18\x03 \x01(\x0b\x32$.matchlog.v1.ListTournamentsResponseH\x00\x12\x10\n\x06\x61ge_ms\x18\x04 \x01(\rH\x00\x42\x08\n\x06\x61nswer\"\xa3\x01\n\x05Grant\x12#\n\x06person\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Person\x12\x1f\n\x04role\x18\x02 \x01(\x0e\x32\x11.matchlog.v1.Role\x12\x10\n\x08match_id\x18\x03 \x01(\t\x12\x0c\n\x04seat\x18\x04 \x01(\r\x12\x0f\n\x07revoked\x18\x05 \x01(\x08\x12\x0f\n\x07invited\x18\x06 \x01(\x08\x12\x12\n\ngeneration\x18\x07 \x01(\r\"1\n\nRedactions\x12#\n\x06hidden\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Hidden\"H\n\x0cOwnedOverlay\x12\x11\n\tperson_id\x18\x01 \x01(\t\x12%\n\x07overlay\x18\x02 \x01(\x0b\x32\x14.matchlog.v1.Overlay2\xd1\x03\n\x0fMatchLogService\x12;\n\x04Open\x12\x18.matchlog.v1.OpenRequest\x1a\x19.matchlog.v1.OpenResponse\x12G\n\x08\x44\x65scribe\x12\x1c.matchlog.v1.DescribeRequest\x1a\x1d.matchlog.v1.DescribeResponse\x12;\n\x04Seat\x12\x18.matchlog.v1.SeatRequest\x1a\x19.matchlog.v1.SeatResponse\x12>\n\x05Order\x12\x19.matchlog.v1.OrderRequest\x1a\x1a.matchlog.v1.OrderResponse\x12;\n\x04Wake\x12\x18.matchlog.v1.WakeRequest\x1a\x19.matchlog.v1.WakeResponse\x12\x41\n\x06\x41ttest\x12\x1a.matchlog.v1.AttestRequest\x1a\x1b.matchlog.v1.AttestResponse\x12;\n\x04\x43opy\x12\x18.matchlog.v1.CopyRequest\x1a\x19.matchlog.v1.CopyResponse2u\n\x0c\x44\x65layService\x12\x65\n\x12ListDelayedUpdates\x12&.matchlog.v1.ListDelayedUpdatesRequest\x1a\'.matchlog.v1.ListDelayedUpdatesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'matchlog.v1.internal_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_OPENREQUEST']._serialized_start=179
-  _globals['_OPENREQUEST']._serialized_end=453
-  _globals['_OPENRESPONSE']._serialized_start=455
-  _globals['_OPENRESPONSE']._serialized_end=508
-  _globals['_DESCRIBEREQUEST']._serialized_start=510
-  _globals['_DESCRIBEREQUEST']._serialized_end=545
-  _globals['_DESCRIBERESPONSE']._serialized_start=547
-  _globals['_DESCRIBERESPONSE']._serialized_end=644
-  _globals['_ORDERREQUEST']._serialized_start=646
-  _globals['_ORDERREQUEST']._serialized_end=735
-  _globals['_ORDERRESPONSE']._serialized_start=737
-  _globals['_ORDERRESPONSE']._serialized_end=791
-  _globals['_SEATREQUEST']._serialized_start=794
-  _globals['_SEATREQUEST']._serialized_end=949
-  _globals['_SEATRESPONSE']._serialized_start=951
-  _globals['_SEATRESPONSE']._serialized_end=1017
-  _globals['_WAKEREQUEST']._serialized_start=1019
-  _globals['_WAKEREQUEST']._serialized_end=1050
-  _globals['_WAKERESPONSE']._serialized_start=1052
-  _globals['_WAKERESPONSE']._serialized_end=1104
-  _globals['_ATTESTREQUEST']._serialized_start=1106
-  _globals['_ATTESTREQUEST']._serialized_end=1191
-  _globals['_ATTESTRESPONSE']._serialized_start=1193
-  _globals['_ATTESTRESPONSE']._serialized_end=1247
-  _globals['_COPYREQUEST']._serialized_start=1250
-  _globals['_COPYREQUEST']._serialized_end=1475
-  _globals['_COPYRESPONSE']._serialized_start=1477
-  _globals['_COPYRESPONSE']._serialized_end=1530
-  _globals['_CALL']._serialized_start=1532
-  _globals['_CALL']._serialized_end=1608
-  _globals['_REPLY']._serialized_start=1610
-  _globals['_REPLY']._serialized_end=1710
-  _globals['_PAYLOAD']._serialized_start=1712
-  _globals['_PAYLOAD']._serialized_end=1766
-  _globals['_LIVEUPDATES']._serialized_start=1768
-  _globals['_LIVEUPDATES']._serialized_end=1798
-  _globals['_MATCHTICK']._serialized_start=1800
-  _globals['_MATCHTICK']._serialized_end=1850
-  _globals['_HEARTBEAT']._serialized_start=1852
-  _globals['_HEARTBEAT']._serialized_end=1885
-  _globals['_GRANT']._serialized_start=1888
-  _globals['_GRANT']._serialized_end=2051
-  _globals['_REDACTIONS']._serialized_start=2053
-  _globals['_REDACTIONS']._serialized_end=2102
-  _globals['_OWNEDOVERLAY']._serialized_start=2104
-  _globals['_OWNEDOVERLAY']._serialized_end=2176
-  _globals['_MATCHLOGSERVICE']._serialized_start=2179
-  _globals['_MATCHLOGSERVICE']._serialized_end=2644
+  _globals['_LISTDELAYEDUPDATESREQUEST']._serialized_start=234
+  _globals['_LISTDELAYEDUPDATESREQUEST']._serialized_end=309
+  _globals['_LISTDELAYEDUPDATESRESPONSE']._serialized_start=312
+  _globals['_LISTDELAYEDUPDATESRESPONSE']._serialized_end=448
+  _globals['_OPENREQUEST']._serialized_start=451
+  _globals['_OPENREQUEST']._serialized_end=725
+  _globals['_OPENRESPONSE']._serialized_start=727
+  _globals['_OPENRESPONSE']._serialized_end=780
+  _globals['_DESCRIBEREQUEST']._serialized_start=782
+  _globals['_DESCRIBEREQUEST']._serialized_end=817
+  _globals['_DESCRIBERESPONSE']._serialized_start=819
+  _globals['_DESCRIBERESPONSE']._serialized_end=916
+  _globals['_ORDERREQUEST']._serialized_start=918
+  _globals['_ORDERREQUEST']._serialized_end=1007
+  _globals['_ORDERRESPONSE']._serialized_start=1009
+  _globals['_ORDERRESPONSE']._serialized_end=1063
+  _globals['_SEATREQUEST']._serialized_start=1066
+  _globals['_SEATREQUEST']._serialized_end=1221
+  _globals['_SEATRESPONSE']._serialized_start=1223
+  _globals['_SEATRESPONSE']._serialized_end=1289
+  _globals['_WAKEREQUEST']._serialized_start=1291
+  _globals['_WAKEREQUEST']._serialized_end=1322
+  _globals['_WAKERESPONSE']._serialized_start=1324
+  _globals['_WAKERESPONSE']._serialized_end=1376
+  _globals['_ATTESTREQUEST']._serialized_start=1378
+  _globals['_ATTESTREQUEST']._serialized_end=1463
+  _globals['_ATTESTRESPONSE']._serialized_start=1465
+  _globals['_ATTESTRESPONSE']._serialized_end=1519
+  _globals['_COPYREQUEST']._serialized_start=1522
+  _globals['_COPYREQUEST']._serialized_end=1747
+  _globals['_COPYRESPONSE']._serialized_start=1749
+  _globals['_COPYRESPONSE']._serialized_end=1802
+  _globals['_CALL']._serialized_start=1804
+  _globals['_CALL']._serialized_end=1880
+  _globals['_REPLY']._serialized_start=1882
+  _globals['_REPLY']._serialized_end=1982
+  _globals['_PAYLOAD']._serialized_start=1984
+  _globals['_PAYLOAD']._serialized_end=2043
+  _globals['_LIVEUPDATES']._serialized_start=2045
+  _globals['_LIVEUPDATES']._serialized_end=2100
+  _globals['_MATCHTICK']._serialized_start=2102
+  _globals['_MATCHTICK']._serialized_end=2152
+  _globals['_HEARTBEAT']._serialized_start=2154
+  _globals['_HEARTBEAT']._serialized_end=2187
+  _globals['_MILESTONE']._serialized_start=2190
+  _globals['_MILESTONE']._serialized_end=2367
+  _globals['_MILESTONEBATCH']._serialized_start=2369
+  _globals['_MILESTONEBATCH']._serialized_end=2496
+  _globals['_LIVEQUERYREQUEST']._serialized_start=2499
+  _globals['_LIVEQUERYREQUEST']._serialized_end=2728
+  _globals['_LIVEQUERYRESPONSE']._serialized_start=2731
+  _globals['_LIVEQUERYRESPONSE']._serialized_end=2968
+  _globals['_GRANT']._serialized_start=2971
+  _globals['_GRANT']._serialized_end=3134
+  _globals['_REDACTIONS']._serialized_start=3136
+  _globals['_REDACTIONS']._serialized_end=3185
+  _globals['_OWNEDOVERLAY']._serialized_start=3187
+  _globals['_OWNEDOVERLAY']._serialized_end=3259
+  _globals['_MATCHLOGSERVICE']._serialized_start=3262
+  _globals['_MATCHLOGSERVICE']._serialized_end=3727
+  _globals['_DELAYSERVICE']._serialized_start=3729
+  _globals['_DELAYSERVICE']._serialized_end=3846
 # @@protoc_insertion_point(module_scope)

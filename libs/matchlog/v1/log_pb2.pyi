@@ -10,6 +10,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -20,6 +21,42 @@ else:
     from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+class _RulingOrigin:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _RulingOriginEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_RulingOrigin.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    RULING_ORIGIN_UNSPECIFIED: _RulingOrigin.ValueType  # 0
+    """Older logs do not say. There, a tournament's ruling has the organizer as its actor, and a
+    request id that starts with "tournament:", "tournament:result:" or "tournament:void:".
+    """
+    RULING_ORIGIN_ARBITER: _RulingOrigin.ValueType  # 1
+    """An arbiter or the organizer, at this match."""
+    RULING_ORIGIN_TOURNAMENT: _RulingOrigin.ValueType  # 2
+    """Its tournament, in running the round."""
+    RULING_ORIGIN_TOURNAMENT_RESULT: _RulingOrigin.ValueType  # 3
+    """Its tournament, which says that this result is the one that counts."""
+    RULING_ORIGIN_TOURNAMENT_VOID: _RulingOrigin.ValueType  # 4
+    """Its tournament, which says that the match does not count, for ratings either."""
+
+class RulingOrigin(_RulingOrigin, metaclass=_RulingOriginEnumTypeWrapper):
+    """Who made a ruling, and what it means for the match's standing. The rules of play ignore it."""
+
+RULING_ORIGIN_UNSPECIFIED: RulingOrigin.ValueType  # 0
+"""Older logs do not say. There, a tournament's ruling has the organizer as its actor, and a
+request id that starts with "tournament:", "tournament:result:" or "tournament:void:".
+"""
+RULING_ORIGIN_ARBITER: RulingOrigin.ValueType  # 1
+"""An arbiter or the organizer, at this match."""
+RULING_ORIGIN_TOURNAMENT: RulingOrigin.ValueType  # 2
+"""Its tournament, in running the round."""
+RULING_ORIGIN_TOURNAMENT_RESULT: RulingOrigin.ValueType  # 3
+"""Its tournament, which says that this result is the one that counts."""
+RULING_ORIGIN_TOURNAMENT_VOID: RulingOrigin.ValueType  # 4
+"""Its tournament, which says that the match does not count, for ratings either."""
+Global___RulingOrigin: _TypeAlias = RulingOrigin  # noqa: Y015
 
 @_typing.final
 class Entry(_message.Message):
@@ -614,12 +651,15 @@ class Ruling(_message.Message):
     NOTE_FIELD_NUMBER: _builtins.int
     SHOW_BOARDS_FIELD_NUMBER: _builtins.int
     CLOSE_DEAL_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The arbiter's name."""
     reason: _builtins.str
     """1 to 300 printable characters."""
     add_time_ms: _builtins.int
     """Moves the running clock's end, by up to an hour."""
+    origin: Global___RulingOrigin.ValueType
+    """Set by the server."""
     @_builtins.property
     def hold(self) -> Global___Nothing:
         """Match time stands still, and actions are refused."""
@@ -665,10 +705,11 @@ class Ruling(_message.Message):
         note: Global___Nothing | None = ...,
         show_boards: Global___Nothing | None = ...,
         close_deal: Global___Nothing | None = ...,
+        origin: Global___RulingOrigin.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "note", b"note", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "name", b"name", "note", b"note", "reason", b"reason", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "name", b"name", "note", b"note", "origin", b"origin", "reason", b"reason", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hold", "resume", "add_time_ms", "take_back", "substitute", "call_time", "result", "note", "show_boards", "close_deal"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -141,8 +141,8 @@ class RatingsEntry(_message.Message):
     sequence: _builtins.int
     """In the stream of matches. It only grows, which is what counts each result once."""
     match_id: _builtins.str
-    """The rest is absent in a mere bookmark. A match that comes again has been corrected or,
-    with no people, made void.
+    """The rest is absent in older entries that only marked progress. A match that comes again has
+    been corrected or, with no people, made void.
     """
     public_ms: _builtins.int
     """The wall time at which its broadcast delay has passed; 0 if it has none."""

@@ -92,7 +92,9 @@ class ListMatchesRequest(_message.Message):
     parent_id: _builtins.str
     """Only the forks of this match."""
     moved_after: _builtins.int
-    """With `wanting_bots`: only matches that have had an entry since an earlier answer's `read_to`."""
+    """With `wanting_bots`: only matches that have moved since an earlier answer's `read_to`. Plain
+    actions count as a move once in 30 seconds.
+    """
     @_builtins.property
     def stages(self) -> _containers.RepeatedScalarFieldContainer[_match_pb2.Stage.ValueType]:
         """Any of these."""

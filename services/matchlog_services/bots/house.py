@@ -1,4 +1,4 @@
-"""The seats that this process is in. A bot gets up when its match lies idle, and comes back."""
+"""The seats that this process is in. A bot leaves an idle match, and rejoins when it moves."""
 
 import asyncio
 import secrets
@@ -10,11 +10,13 @@ from prometheus_client import Gauge
 
 from matchlog.client import Client, ServerError
 from matchlog.core import Bot, Sight
+from matchlog.runtime.projections.milestones import ACTIVITY_MS
 from matchlog.runtime.tasks import until_first_ends
 from matchlog.v1.match_pb2 import STAGE_WAITING, MatchInfo
 
 AFTER_FAULT_SECONDS = 5.0
-IDLE_SECONDS = 60.0
+IDLE_SECONDS = 2 * ACTIVITY_MS / 1000
+"""So long without a milestone that the match's next entry is sure to be one."""
 
 _READING_MS = 30_000
 _UNSEATED = (StatusCode.PERMISSION_DENIED, StatusCode.FAILED_PRECONDITION, StatusCode.NOT_FOUND)
@@ -24,18 +26,18 @@ _SEATS = Gauge("matchlog_bot_seats", "Seats in which a house bot plays or stands
 log = structlog.get_logger()
 
 
-class House:
+class HouseBots:
     def __init__(
         self, client: Client, tasks: asyncio.TaskGroup, idle_seconds: float = IDLE_SECONDS
     ) -> None:
         self.seats: dict[tuple[str, int], MatchInfo] = {}
-        """Each with the last news of its match, which is a new object whenever that has moved."""
+        """Each with the latest facts of its match, which are a new object at each move."""
         self._client = client
         self._tasks = tasks
         self._idle_seconds = idle_seconds
         _SEATS.set_function(self.seats.__len__)
 
-    def hear_of(self, info: MatchInfo) -> None:
+    def note_move(self, info: MatchInfo) -> None:
         for number in range(len(info.seats)):
             key = info.match_id, number
             if key in self.seats:
@@ -59,29 +61,31 @@ class House:
         del self.seats[match_id, number]
 
     async def _play(self, info: MatchInfo, number: int) -> MatchInfo:
-        """Returns the last news that it has dealt with."""
+        """Returns the latest facts that it has dealt with."""
         seat, plan = await self._client.join(info.match_id, seat=number), info.seats[number].plan
         log.info("a bot is seated", match_id=info.match_id, seat=number)
-        key, news = (info.match_id, number), info
+        key, latest = (info.match_id, number), info
 
         async def to_the_end() -> None:
-            nonlocal news
+            nonlocal latest
             bot = seat.table.game.bot(plan.bot, secrets.randbits(63))
             with_people = not all(one.plan.bot for one in info.seats)
-            await seat.play(_courteous(bot) if with_people else bot, plan.bot_pace_ms, shared=True)
-            news = self.seats[key]
+            await seat.play(
+                _waiting_for_people(bot) if with_people else bot, plan.bot_pace_ms, shared=True
+            )
+            latest = self.seats[key]
 
         async def until_idle() -> None:
-            nonlocal news
+            nonlocal latest
             while True:
                 await asyncio.sleep(self._idle_seconds)
-                if news is self.seats[key] and seat.idle:
+                if latest is self.seats[key] and seat.idle:
                     return
-                news = self.seats[key]
+                latest = self.seats[key]
 
         try:
             await until_first_ends(to_the_end(), until_idle())
-            return news
+            return latest
         finally:
             await seat.close()
 
@@ -91,7 +95,7 @@ def _needs_a_bot(info: MatchInfo, number: int) -> bool:
     return bool(seat.plan.bot) and not (stands_still and seat.HasField("person"))
 
 
-def _courteous(bot: Bot[Any, Any]) -> Bot[Any, Any]:
+def _waiting_for_people(bot: Bot[Any, Any]) -> Bot[Any, Any]:
     """Gives people time to look at the table before it starts the clock on them."""
 
     def choose(sight: Sight[Any, Any]) -> Any:

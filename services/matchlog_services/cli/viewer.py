@@ -30,8 +30,8 @@ from matchlog_services.cli.terminal import say
 from matchlog_services.gateway.api.calls import Calls, Place
 from matchlog_services.gateway.api.http_calls import add_calls
 from matchlog_services.gateway.pages import add_pages
-from matchlog_services.matchmaking.games import describe_games
-from matchlog_services.replay.handlers import UPDATES_PER_PAGE
+from matchlog_services.matchmaking.lobby.games import describe_games
+from matchlog_services.replay.updates import UPDATES_PER_PAGE
 
 _LOOPBACK = "127.0.0.1"
 

@@ -16,11 +16,12 @@ from matchlog_services.gateway.proxy.shared_port import SharedPort
 from matchlog_services.gateway.proxy.splice import LOOPBACK, Splices
 from matchlog_services.gateway.quotas import Quotas
 from matchlog_services.gateway.streaming.feeds import Feeds
+from matchlog_services.gateway.streaming.live_queries import LiveQueries
 from matchlog_services.gateway.streaming.sessions import Sessions
 
 __all__ = ["GRPC_OPTIONS", "set_up"]
 
-BEAT_SECONDS = 0.5
+HEARTBEAT_SECONDS = 0.5
 
 _CUT_OFF_SECONDS = 0.5
 _HANG_UP_SECONDS = 2.0
@@ -32,39 +33,40 @@ async def set_up(host: Host, public_url: str) -> None:
     quotas, feeds = Quotas(settings.limits), Feeds(host)
     calls, splices = public_calls(host, place, quotas), Splices(quotas)
     sessions = Sessions(host.bus, feeds, Admission(settings, quotas, host.tokens))
-    GrpcApi(calls, sessions, splices).add_to(host.grpc)
+    queries = LiveQueries(host, feeds)
+    GrpcApi(calls, sessions, queries, splices).add_to(host.grpc)
     site = web.Application()
-    HttpApi(calls, sessions, place).add_to(site)
+    HttpApi(calls, sessions, queries, place).add_to(site)
     add_pages(site)
-    door = SharedPort(settings, site, splices)
+    shared_port = SharedPort(settings, site, splices)
 
     async def open_port(address: str, port: int) -> int:
         splices.server_port = await host.grpc.start(LOOPBACK, 0)
-        host.on_stop.push_async_callback(door.close)
-        bound = await door.open(address, port)
+        host.on_stop.push_async_callback(shared_port.close)
+        bound = await shared_port.open(address, port)
         host.on_stop.callback(feeds.close)
         place.public_url = public_url.replace("{port}", str(bound))
         return bound
 
     host.open_port = open_port
-    host.keep_running(_keep_beating(host.bus))
-    host.keep_running(_hang_up_while_cut_off(host.bus, door))
+    host.keep_running(_send_heartbeats(host.bus))
+    host.keep_running(_hang_up_while_cut_off(host.bus, shared_port))
 
 
-async def _keep_beating(bus: Bus) -> None:
+async def _send_heartbeats(bus: Bus) -> None:
     """While no gateway is heard nobody can play, so rules stops every clock."""
     while True:
         await bus.announce(subjects.GATEWAY_HEARTBEAT)
-        await asyncio.sleep(BEAT_SECONDS)
+        await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
-async def _hang_up_while_cut_off(bus: Bus, door: SharedPort) -> None:
-    """A client stays on its connection whatever it is told. A new one may find another gateway."""
+async def _hang_up_while_cut_off(bus: Bus, shared_port: SharedPort) -> None:
+    """Errors do not make a client reconnect, and only a new connection can find another gateway."""
     was_cut_off = False
     while True:
         await asyncio.sleep(_CUT_OFF_SECONDS)
         is_cut_off = not bus.connection.is_connected
         if was_cut_off and is_cut_off:
-            door.hang_up()
+            shared_port.hang_up()
             await asyncio.sleep(_HANG_UP_SECONDS - _CUT_OFF_SECONDS)
         was_cut_off = is_cut_off

@@ -13,6 +13,7 @@ from matchlog.runtime.auth.tokens import Tokens
 from matchlog.runtime.hosting.settings import Settings
 from matchlog.runtime.messaging.methods import Method
 from matchlog.v1.internal_pb2 import Grant
+from matchlog_services.gateway.json_codec import MessageT
 from matchlog_services.gateway.proxy.connection import ClientConnection
 from matchlog_services.gateway.quotas import REFUSALS, OverLimit, Quotas
 
@@ -22,11 +23,11 @@ _HEAVY_CALLS = frozenset(
     {"AuditMatch", "ExportMatch", "ExportTournament", "ForkMatch", "GetQrCode", "ImportMatch"}
 )
 _HEAVY_COST = 20
-_IMPORT_PATIENCE = 20  # Times the usual.
+_IMPORT_TIMEOUT_FACTOR = 20  # Times the usual.
 
 
 @dataclass(slots=True)
-class Visitor:
+class Requester:
     """Whoever makes one request."""
 
     connection: ClientConnection
@@ -34,7 +35,7 @@ class Visitor:
     is_exempt: bool = False
 
     @classmethod
-    def at(cls, connection: ClientConnection, forwarded_for: Iterable[str]) -> "Visitor":
+    def at(cls, connection: ClientConnection, forwarded_for: Iterable[str]) -> "Requester":
         return cls(connection, connection.client_address(forwarded_for))
 
 
@@ -44,58 +45,66 @@ class Admission:
         self._settings = settings
         self._tokens = tokens
 
-    async def request(self, visitor: Visitor, token: str = "", cost: int = 1) -> Grant:
+    async def request(self, requester: Requester, token: str = "", cost: int = 1) -> Grant:
         """Counts one request, whether or not its token is good."""
         try:
-            return await self._recognize(visitor, token)
+            return await self._recognize(requester, token)
         finally:
-            if not visitor.is_exempt:
-                if refusal := visitor.connection.refusal:
+            if not requester.is_exempt:
+                if refusal := requester.connection.refusal:
                     raise OverLimit(refusal.message, refusal.retry_seconds)
-                self.quotas.requests.spend(visitor.address, cost)
+                self.quotas.requests.spend(requester.address, cost)
 
     @contextlib.asynccontextmanager
-    async def call(self, visitor: Visitor, token: str, method: Method) -> AsyncIterator[None]:
+    async def call(self, requester: Requester, token: str, method: Method) -> AsyncIterator[None]:
         """For an import, enter it before reading the request, which a stranger may not send."""
-        with visitor.connection.in_use(), contextlib.ExitStack() as counted:
+        with requester.connection.in_use(), contextlib.ExitStack() as counted:
             cost = _HEAVY_COST if method.name in _HEAVY_CALLS else 1
-            caller = await self.request(visitor, token, cost)
+            caller = await self.request(requester, token, cost)
             if method.takes_log:
                 require_role(caller, method.key, invite_only=self._settings.invite_only)
                 counted.enter_context(self.quotas.imports.holding())
             if method.name == "SignUp":
-                counted.enter_context(self.quotas.sign_ups.spending(visitor.address))
+                counted.enter_context(self.quotas.sign_ups.spending(requester.address))
             yield
 
     @contextlib.asynccontextmanager
-    async def stream(self, visitor: Visitor, token: str) -> AsyncIterator[None]:
-        with visitor.connection.in_use(), contextlib.ExitStack() as counted:
-            await self.request(visitor, token)
-            if not visitor.is_exempt:
-                counted.enter_context(self.quotas.own_streams.holding(visitor.address))
+    async def stream(self, requester: Requester, token: str) -> AsyncIterator[None]:
+        with requester.connection.in_use(), contextlib.ExitStack() as counted:
+            await self.request(requester, token)
+            if not requester.is_exempt:
+                counted.enter_context(self.quotas.own_streams.holding(requester.address))
                 counted.enter_context(self.quotas.streams.holding())
             with STREAMS.track_inprogress():
                 yield
 
-    def action(self, visitor: Visitor) -> None:
-        if not visitor.is_exempt:
-            self.quotas.actions.spend(visitor.address)
+    async def first_request(
+        self, requester: Requester, requests: AsyncIterator[MessageT], default: MessageT
+    ) -> MessageT:
+        """Read it before any refusal, which a client that is still writing takes for a fault."""
+        with requester.connection.in_use():
+            async with self.in_time():
+                return await anext(requests, default)
+
+    def action(self, requester: Requester) -> None:
+        if not requester.is_exempt:
+            self.quotas.actions.spend(requester.address)
 
     @contextlib.asynccontextmanager
     async def in_time(self, *, is_import: bool = False) -> AsyncIterator[None]:
         """Around waiting for a client's request."""
         usual = self._settings.limits.silence_seconds
         try:
-            async with asyncio.timeout(usual * _IMPORT_PATIENCE if is_import else usual):
+            async with asyncio.timeout(usual * _IMPORT_TIMEOUT_FACTOR if is_import else usual):
                 yield
         except TimeoutError:
             REFUSALS.labels("silence_seconds").inc()
             message = f"the request came too slowly (the limit silence_seconds is {usual})"
             raise OverLimit(message, retry_seconds=1) from None
 
-    async def _recognize(self, visitor: Visitor, token: str) -> Grant:
+    async def _recognize(self, requester: Requester, token: str) -> Grant:
         caller = await self._tokens.resolve(token)
         if caller.person.person_id == HOUSE_BOTS.person_id:
-            visitor.is_exempt = True
-            visitor.connection.exempt()
+            requester.is_exempt = True
+            requester.connection.exempt()
         return caller

@@ -38,7 +38,7 @@ class _Quota:
         return OverLimit(f"{self._words}; try again later", retry_seconds)
 
 
-class Rate(_Quota):
+class RateLimit(_Quota):
     """So many in each period, which may all come at once."""
 
     def __init__(self, limits: Limits, name: str, what: str, period_seconds: int) -> None:
@@ -68,7 +68,7 @@ class Rate(_Quota):
             raise
 
 
-class Tally(_Quota):
+class ConcurrencyLimit(_Quota):
     """So many at one time. Those who hold none are not remembered."""
 
     def __init__(self, limits: Limits, name: str, what: str, unit: int = 1) -> None:
@@ -96,16 +96,20 @@ class Tally(_Quota):
 class Quotas:
     def __init__(self, limits: Limits) -> None:
         here, there = "on this server", "from your address"
-        self.connections = Tally(limits, "connections", f"connections {here}")
-        self.own_connections = Tally(limits, "connections_per_address", f"connections {there}")
-        self.streams = Tally(limits, "streams", f"streams {here}")
-        self.own_streams = Tally(limits, "streams_per_address", f"streams {there}")
-        self.imports = Tally(limits, "imports", f"imports under way {here}")
-        self.uploads = Tally(limits, "upload_mib_per_address", f"uploads {there}", unit=1 << 20)
-        self.requests = Rate(limits, "requests_per_minute", f"requests {there}", _MINUTE)
-        self.actions = Rate(limits, "actions_per_minute", f"actions {there}", _MINUTE)
-        self.compressed = Rate(
+        self.connections = ConcurrencyLimit(limits, "connections", f"connections {here}")
+        self.own_connections = ConcurrencyLimit(
+            limits, "connections_per_address", f"connections {there}"
+        )
+        self.streams = ConcurrencyLimit(limits, "streams", f"streams {here}")
+        self.own_streams = ConcurrencyLimit(limits, "streams_per_address", f"streams {there}")
+        self.imports = ConcurrencyLimit(limits, "imports", f"imports under way {here}")
+        self.uploads = ConcurrencyLimit(
+            limits, "upload_mib_per_address", f"uploads {there}", unit=1 << 20
+        )
+        self.requests = RateLimit(limits, "requests_per_minute", f"requests {there}", _MINUTE)
+        self.actions = RateLimit(limits, "actions_per_minute", f"actions {there}", _MINUTE)
+        self.compressed = RateLimit(
             limits, "compressed_bytes_per_minute", f"compressed bytes {there}", _MINUTE
         )
-        self.sign_ups = Rate(limits, "sign_ups_per_hour", f"sign-ups {there}", _HOUR)
-        self.matches = Rate(limits, "matches_per_hour", "new matches of yours", _HOUR)
+        self.sign_ups = RateLimit(limits, "sign_ups_per_hour", f"sign-ups {there}", _HOUR)
+        self.matches = RateLimit(limits, "matches_per_hour", "new matches of yours", _HOUR)

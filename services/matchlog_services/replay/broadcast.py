@@ -1,4 +1,4 @@
-"""BroadcastService: casters' overlays and insight, and the organizer's veil."""
+"""BroadcastService: casters' overlays and insight, and the organizer's redactions."""
 
 import re
 import secrets
@@ -20,7 +20,7 @@ from matchlog.runtime.storage.streams import get_message
 from matchlog.v1 import broadcast_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant, OwnedOverlay
 from matchlog.v1.match_pb2 import Insight
-from matchlog_services.replay.match_cache import Shelf
+from matchlog_services.replay.match_cache import MatchCache
 
 MAX_HIDDEN = 5000
 MAX_TITLE_CHARS, MAX_CARD_CHARS = 80, 200
@@ -31,14 +31,14 @@ _FENCE = Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value
 _OUTSIDER = Grant()
 
 
-class Broadcast:
+class BroadcastService:
     """Two writers that race for one setting are told to try again, by the fence on its subject."""
 
-    def __init__(self, host: Host, shelf: Shelf) -> None:
+    def __init__(self, host: Host, matches: MatchCache) -> None:
         self._bus = host.bus
         self._tokens = host.tokens
         self._redactions = host.redactions
-        self._shelf = shelf
+        self._matches = matches
 
     async def claim_overlay(
         self, _: pb.ClaimOverlayRequest, caller: Grant
@@ -88,7 +88,7 @@ class Broadcast:
         return pb.ListHiddenResponse(hidden=redactions.hidden)
 
     async def _insight(self, match_id: str) -> Insight:
-        async with self._shelf.borrow(match_id) as stored:
+        async with self._matches.acquire(match_id) as stored:
             require_sight(_OUTSIDER, stored.history.head.info)
             match = delayed(stored.history, wall_ms())
             insight = Insight(update_number=match.newest_update[None])
@@ -101,7 +101,7 @@ class Broadcast:
     async def _check_scene(self, scene: pb.Scene) -> None:
         match scene.WhichOneof("kind"):
             case "table" | "moment":
-                async with self._shelf.borrow(
+                async with self._matches.acquire(
                     scene.table.match_id or scene.moment.match_id
                 ) as kept:
                     require_sight(_OUTSIDER, kept.history.head.info)

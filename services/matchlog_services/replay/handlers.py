@@ -1,7 +1,6 @@
 """ReplayService. A sealed log is shown only through `_attest`, where rules enforces the seal."""
 
 import asyncio
-from itertools import islice
 
 import msgspec
 from grpc import StatusCode
@@ -13,13 +12,12 @@ from matchlog.log.history import checked_index
 from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.match import check_seat
 from matchlog.log.record import BrokenLog
-from matchlog.log.updates import action_text, refusals_in, update_for, updates_after
+from matchlog.log.updates import action_text, refusals_in, update_for
 from matchlog.log.what_if import line_from
-from matchlog.runtime.auth.access import is_insider, require_holder, require_sight, unreserved
-from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.auth.access import is_insider, require_sight, unreserved
 from matchlog.runtime.errors import ServiceError, denied, unavailable
 from matchlog.runtime.messaging.bus import Bus
-from matchlog.runtime.storage.log_store import MAX_ENTRY_BYTES
+from matchlog.runtime.messaging.subjects import MAX_ENTRY_BYTES
 from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.runtime.storage.stored_match import StoredMatch
 from matchlog.v1 import replay_pb2 as pb
@@ -27,25 +25,25 @@ from matchlog.v1.internal_pb2 import AttestRequest, AttestResponse, CopyRequest,
 from matchlog.v1.log_pb2 import Forked, SeatPlan, Signed, Trailer
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_WAITING
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_HOUSE_BOT
-from matchlog_services.replay.match_cache import Shelf
-from matchlog_services.replay.search.index import Index
-
-UPDATES_PER_PAGE = 200
+from matchlog_services.replay.match_cache import MatchCache
+from matchlog_services.replay.search.index import SearchIndex
 
 _LogRequest = (
     pb.GetPositionRequest | pb.ExportMatchRequest | pb.AuditMatchRequest | pb.ForkMatchRequest
 )
 
 
-class Replay:
-    def __init__(self, bus: Bus, shelf: Shelf, index: Index, redactions: RedactionStore) -> None:
+class ReplayService:
+    def __init__(
+        self, bus: Bus, matches: MatchCache, index: SearchIndex, redactions: RedactionStore
+    ) -> None:
         self._bus = bus
-        self._shelf = shelf
+        self._matches = matches
         self._index = index
         self._redactions = redactions
 
     async def get_match(self, request: pb.GetMatchRequest, caller: Grant) -> pb.GetMatchResponse:
-        async with self._shelf.borrow(request.match_id) as stored:
+        async with self._matches.acquire(request.match_id) as stored:
             require_sight(caller, stored.history.head.info)
             info = stored.info(live=is_insider(caller, stored.history.head.info))
         return pb.GetMatchResponse(match=self._redactions.current.apply(info))
@@ -58,36 +56,10 @@ class Replay:
             raise denied("only the house bots may search by `wanting_bots`")
         return await self._index.search(request, self._redactions.current, caller)
 
-    async def list_updates(
-        self, request: pb.ListUpdatesRequest, caller: Grant
-    ) -> pb.ListUpdatesResponse:
-        seat = request.seat if request.HasField("seat") else None
-        async with self._shelf.borrow(request.match_id) as stored:
-            history, sealed = stored.history, stored.sealed
-            require_sight(caller, history.head.info)
-            check_seat(history.head, seat)
-            if seat is not None and sealed:
-                require_holder(caller, history.head.info, seat)
-            match, delay_ms = stored.shown(live=is_insider(caller, history.head.info))
-            newest = match.newest_update[seat]
-            after = request.after if request.HasField("after") else newest - 1
-            if after > newest:
-                await stored.require_whole()
-                raise InputError(f"there is no update {after} yet: the newest is {newest}")
-            redactions = self._redactions.current.for_match(match.info)
-            updates = updates_after(history, seat, after, redactions, indexed=not sealed)
-            return pb.ListUpdatesResponse(
-                updates=islice(updates, min(newest - after, UPDATES_PER_PAGE)),
-                newest=newest,
-                stage=match.info.stage,
-                match_time_ms=match.shown_time_at(wall_ms() - delay_ms),
-                delay_ms=delay_ms,
-            )
-
     async def list_refusals(
         self, request: pb.ListRefusalsRequest, _: Grant
     ) -> pb.ListRefusalsResponse:
-        async with self._shelf.borrow(request.match_id) as stored:
+        async with self._matches.acquire(request.match_id) as stored:
             if stored.sealed:
                 raise denied(f"{request.match_id} is sealed, and so are its refusals")
             refusals = refusals_in(stored.history, self._redactions.current)
@@ -96,7 +68,7 @@ class Replay:
     async def get_position(
         self, request: pb.GetPositionRequest, caller: Grant
     ) -> pb.GetPositionResponse:
-        async with self._shelf.borrow(request.match_id) as stored:
+        async with self._matches.acquire(request.match_id) as stored:
             count = 0 if stored.sealed else len(stored.history)
         if not count:
             _, count, stored = await self._attest(request, caller, "position")
@@ -198,7 +170,10 @@ class Replay:
     async def _attest(
         self, request: _LogRequest, caller: Grant, purpose: str
     ) -> tuple[Signed, int, StoredMatch]:
-        """How many entries the caller may have. The match may run on: use it before any await."""
+        """Gives the signed trailer, how many entries it covers, and the log.
+
+        The log may grow at any later await, so read only that many entries of it.
+        """
         order = AttestRequest(
             match_id=request.match_id,
             request_id=request.request_id,
@@ -208,7 +183,7 @@ class Replay:
         )
         trailer = (await self._bus.call(order, AttestResponse)).trailer
         count = Trailer.FromString(trailer.body).entry_count
-        async with self._shelf.borrow(request.match_id) as stored:
+        async with self._matches.acquire(request.match_id) as stored:
             if len(stored.history) < count:
                 raise unavailable("the log has more than was read")
             return trailer, count, stored

@@ -15,15 +15,15 @@ from matchlog.runtime.auth.tokens import Tokens
 from matchlog.runtime.errors import ServiceError, denied
 from matchlog.v1 import arbiter_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
-from matchlog.v1.log_pb2 import Called, Person, Ruling
+from matchlog.v1.log_pb2 import RULING_ORIGIN_ARBITER, Called, Person, Ruling
 from matchlog.v1.match_pb2 import MatchInfo
 from matchlog_services.rules.live_match import LiveMatch
-from matchlog_services.rules.registry import Matches
+from matchlog_services.rules.registry import MatchRegistry
 from matchlog_services.rules.seating import settle_plan
 
 
-class Desk:
-    def __init__(self, game: AnyGame, matches: Matches, tokens: Tokens) -> None:
+class ArbiterService:
+    def __init__(self, game: AnyGame, matches: MatchRegistry, tokens: Tokens) -> None:
         self._game = game
         self._matches = matches
         self._tokens = tokens
@@ -49,6 +49,7 @@ class Desk:
     async def rule(self, request: pb.RuleRequest, caller: Grant) -> pb.RuleResponse:
         if request.ruling.HasField("close_deal"):
             raise denied("only its tournament closes a deal, once every team is done with it")
+        request.ruling.origin = RULING_ORIGIN_ARBITER
         return pb.RuleResponse(match=await self.make_ruling(request, caller.person))
 
     async def make_ruling(self, request: pb.RuleRequest, arbiter: Person) -> MatchInfo:

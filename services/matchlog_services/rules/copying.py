@@ -14,13 +14,13 @@ from matchlog.runtime.storage.stored_match import StoredMatch
 from matchlog.v1.internal_pb2 import CopyRequest, CopyResponse
 from matchlog.v1.log_pb2 import CopyMarker, Entry
 from matchlog_services.rules.live_match import LiveMatch
-from matchlog_services.rules.registry import Matches
+from matchlog_services.rules.registry import MatchRegistry
 from matchlog_services.rules.seating import settle_plans
 
 _ENTRIES_TO_END = 100  # What a full log may have gained by resignations, time-outs and rulings.
 
 
-async def store_import(matches: Matches, request: CopyRequest) -> CopyResponse:
+async def store_import(matches: MatchRegistry, request: CopyRequest) -> CopyResponse:
     marker = CopyMarker(length=len(request.entries), trailer=request.trailer)
 
     async def finish(live: LiveMatch) -> CopyResponse:
@@ -34,7 +34,7 @@ async def store_import(matches: Matches, request: CopyRequest) -> CopyResponse:
 
 
 async def store_fork(
-    matches: Matches, game: AnyGame, signer: Signer, request: CopyRequest
+    matches: MatchRegistry, game: AnyGame, signer: Signer, request: CopyRequest
 ) -> CopyResponse:
     forked = _forked_entry(game, signer, request)
     causes = rerun(request.entries, forked, request.line) if request.line else [forked]
@@ -72,7 +72,7 @@ def _forked_entry(game: AnyGame, signer: Signer, request: CopyRequest) -> Entry:
 
 
 async def _copy(
-    matches: Matches, stored: StoredMatch, entries: Sequence[bytes], marker: CopyMarker | None
+    matches: MatchRegistry, stored: StoredMatch, entries: Sequence[bytes], marker: CopyMarker | None
 ) -> None:
     """What is stored under the id already must be a start of this same copy."""
     held = (record.data for record in stored.history.records)

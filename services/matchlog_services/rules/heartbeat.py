@@ -1,9 +1,9 @@
 """Proof that the platform was up, so that an outage runs nobody's clock out.
 
-A process stores a pulse whenever it hears a gateway and finds the storage answering, twice a
-second. Its name as a writer lasts for one unbroken run of pulses: after a gap, or an append that
-failed, it takes a new one. So the last pulse under any other name says when that writer's matches
-stopped being playable, whether it crashed, lost NATS, ran out of disk or slept.
+A process stores a heartbeat twice a second, as long as it hears a gateway and the storage answers.
+Its name as a writer lasts for one unbroken run of heartbeats: after a gap, or an append that
+failed, it takes a new one. So the last heartbeat under any other name says when that writer's
+matches stopped being playable, whether it crashed, lost NATS, ran out of disk or slept.
 """
 
 import asyncio
@@ -26,7 +26,7 @@ _SPACING_MS = 400  # However many gateways there are.
 _ACK_SECONDS = 1.0
 
 
-class Heartbeat:
+class WriterHeartbeat:
     def __init__(self, bus: Bus, logs: LogStore) -> None:
         self.writer = ""
         self._bus = bus
@@ -41,22 +41,24 @@ class Heartbeat:
         return unbroken and abs(wall_ms() - self._stored_ms) <= OUTAGE_MS
 
     async def listen(self) -> None:
-        async def on_beat(_: Msg) -> None:
-            # Never awaited: beats that had queued up would vouch for a time that is past.
+        async def on_gateway_heartbeat(_: Msg) -> None:
+            # Not awaited, or old heartbeats would queue up and pass for recent ones.
             if abs(wall_ms() - self._stored_ms) >= _SPACING_MS:
                 self._start_storing()
 
-        await self._bus.connection.subscribe(subjects.GATEWAY_HEARTBEAT, cb=on_beat)
+        await self._bus.connection.subscribe(subjects.GATEWAY_HEARTBEAT, cb=on_gateway_heartbeat)
 
     async def revive(self) -> None:
-        """For when a call arrives, which is as good as hearing a gateway."""
-        while not self.alive:  # One that was under way may be from before a sleep.
+        """Stores a heartbeat if none is recent. A call that arrives proves that a gateway is up."""
+        while not self.alive:  # One that was under way may date from before the machine slept.
             if error := await asyncio.shield(self._start_storing()):
                 raise storage_failed(error)
 
     async def last_of(self, writer: str) -> int:
-        """The wall time of a writer's last pulse, by its own clock, or 0 if none is kept."""
-        stored = await get_message(self._bus.js, subjects.HEARTBEATS_STREAM, f"pulse.{writer}")
+        """The wall time of a writer's last heartbeat, by its own clock, or 0 if none is kept."""
+        stored = await get_message(
+            self._bus.js, subjects.HEARTBEATS_STREAM, subjects.heartbeat(writer)
+        )
         return internal_pb2.Heartbeat.FromString(stored.data or b"").wall_time_ms if stored else 0
 
     def _start_storing(self) -> asyncio.Task[nats.errors.Error | None]:
@@ -72,9 +74,9 @@ class Heartbeat:
         now_ms, writer, named_at = wall_ms(), self.writer, self._named_at
         if not self.alive:
             writer, named_at = secrets.token_hex(6), time.monotonic()
-        pulse = internal_pb2.Heartbeat(wall_time_ms=now_ms).SerializeToString()
+        heartbeat = internal_pb2.Heartbeat(wall_time_ms=now_ms).SerializeToString()
         try:
-            await self._bus.js.publish(f"pulse.{writer}", pulse, timeout=_ACK_SECONDS)
+            await self._bus.js.publish(subjects.heartbeat(writer), heartbeat, timeout=_ACK_SECONDS)
         except nats.errors.Error as error:
             return error
         self.writer, self._stored_ms, self._named_at = writer, now_ms, named_at

@@ -16,8 +16,8 @@ from matchlog.runtime.storage.stored_match import StoredMatch
 from matchlog.v1.internal_pb2 import LiveUpdates, MatchTick
 from matchlog.v1.log_pb2 import Claimed, Entry, Paused
 from matchlog.v1.match_pb2 import STAGE_PLAYING
-from matchlog_services.rules.heartbeat import OUTAGE_MS, Heartbeat
-from matchlog_services.rules.rate_limit import Allowance
+from matchlog_services.rules.heartbeat import OUTAGE_MS, WriterHeartbeat
+from matchlog_services.rules.rate_limit import SeatRateLimit
 
 TAKEOVERS = Counter("matchlog_takeovers", "Matches taken over from another writer", ["cause"])
 
@@ -26,12 +26,12 @@ log = structlog.get_logger()
 
 class LiveMatch:
     def __init__(
-        self, stored: StoredMatch, bus: Bus, pulse: Heartbeat, redactions: RedactionStore
+        self, stored: StoredMatch, bus: Bus, heartbeat: WriterHeartbeat, redactions: RedactionStore
     ) -> None:
         self.stored = stored
-        self.allowances: defaultdict[int, Allowance] = defaultdict(Allowance)
+        self.rate_limits: defaultdict[int, SeatRateLimit] = defaultdict(SeatRateLimit)
         self._bus = bus
-        self._pulse = pulse
+        self._heartbeat = heartbeat
         self._redactions = redactions
         self._writer = ""
         self._settled_ms = 0
@@ -42,9 +42,9 @@ class LiveMatch:
 
     async def settle(self) -> None:
         """Appends all that is due: a pause for an outage, the deal, time-outs, the release."""
-        # One reading of the clock and of the name serves the whole call. An outage during it then
-        # falls after these entries, where the next call finds it.
-        self._settled_ms, self._writer = wall_ms(), self._pulse.writer
+        # The whole call uses one reading of the clock and of the writer's name. An outage during
+        # the call then falls after its entries, where the next call finds it.
+        self._settled_ms, self._writer = wall_ms(), self._heartbeat.writer
         if self.stored.exists and not self.stored.imported:
             if self._needs_taking_over(self._writer):
                 await self.append(await self._take_over())
@@ -67,9 +67,9 @@ class LiveMatch:
         return self.stored.history.propose(entry)
 
     async def append(self, entry: Entry) -> None:
-        await self.keep(self.propose(entry))
+        await self.append_record(self.propose(entry))
 
-    async def keep(self, record: Record) -> UpdateRenderer:
+    async def append_record(self, record: Record) -> UpdateRenderer:
         """Stores a proposed record, and then tells each audience that may know of it."""
         await self.stored.append(record)
         match = self.match
@@ -79,19 +79,21 @@ class LiveMatch:
                 renderer.update(seat).SerializeToString() if seat in match.notified else b""
                 for seat in match.newest_update
             ]
-            subject = subjects.live(self.stored.match_id, subjects.UPDATES)
-            await self._bus.announce(subject, LiveUpdates(updates=updates).SerializeToString())
+            reassigned = record.entry.ruling.HasField("substitute")
+            message = LiveUpdates(updates=updates, seat_reassigned=reassigned).SerializeToString()
+            await self._bus.announce(subjects.live(self.stored.match_id, subjects.UPDATES), message)
         return renderer
 
-    async def beat(self) -> None:
-        # Silence makes a gateway wake the match, which is what one with a pause due needs.
-        if self._pulse.alive and not self._needs_taking_over(self._pulse.writer):
+    async def tick(self) -> None:
+        # Skip the tick if a takeover is pending. The gateway notices the missing tick and sends
+        # Wake, which records the takeover and any pause for an outage.
+        if self._heartbeat.alive and not self._needs_taking_over(self._heartbeat.writer):
             match = self.match
-            beat = MatchTick(
+            tick = MatchTick(
                 newest=match.newest_update.values(), match_time_ms=match.shown_time_at(wall_ms())
             )
             subject = subjects.live(self.stored.match_id, subjects.TICK)
-            await self._bus.announce(subject, beat.SerializeToString())
+            await self._bus.announce(subject, tick.SerializeToString())
 
     def _needs_taking_over(self, writer: str) -> bool:
         match = self.match
@@ -100,12 +102,12 @@ class LiveMatch:
         return match.info.stage == STAGE_PLAYING and not match.info.held
 
     async def _take_over(self) -> Entry:
-        """Match time is counted by the last writer's own clock, up to its last pulse.
+        """Match time is counted by the last writer's own clock, up to its last heartbeat.
 
-        Ours adds two seconds at most, however far ahead it is, and none if it is behind.
+        Our clock adds two seconds at most, however far ahead it is, and none if it is behind.
         """
         last = self.match.last.entry
-        alive_until_ms = max(await self._pulse.last_of(last.writer), last.wall_time_ms)
+        alive_until_ms = max(await self._heartbeat.last_of(last.writer), last.wall_time_ms)
         outage_ms = self._settled_ms - alive_until_ms
         if outage_ms <= OUTAGE_MS:
             entry = self.match.stamp(max(self._settled_ms, alive_until_ms))

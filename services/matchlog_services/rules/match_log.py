@@ -19,19 +19,21 @@ from matchlog.v1 import internal_pb2 as pb
 from matchlog.v1.arbiter_pb2 import RuleRequest
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Inspected, Joined, Person, Signed
-from matchlog_services.rules.arbiter import Desk
+from matchlog_services.rules.arbiter import ArbiterService
 from matchlog_services.rules.copying import id_taken, store_fork, store_import
 from matchlog_services.rules.live_match import LiveMatch
-from matchlog_services.rules.registry import Matches
+from matchlog_services.rules.registry import MatchRegistry
 from matchlog_services.rules.seating import choose_seat, settle_plans
 
 
 class MatchLogService:
-    def __init__(self, game: AnyGame, matches: Matches, signer: Signer, desk: Desk) -> None:
+    def __init__(
+        self, game: AnyGame, matches: MatchRegistry, signer: Signer, arbiter: ArbiterService
+    ) -> None:
         self._game = game
         self._matches = matches
         self._signer = signer
-        self._desk = desk
+        self._arbiter = arbiter
 
     async def open(self, request: pb.OpenRequest, _: Grant) -> pb.OpenResponse:
         options = parse_options(request.options_json)
@@ -94,10 +96,10 @@ class MatchLogService:
             request_id=request.request_id, match_id=request.match_id, ruling=request.ruling
         )
         organizer = Person(person_id=ORGANIZER.person_id, name=ORGANIZER.name)
-        return pb.OrderResponse(match=await self._desk.make_ruling(ruling, organizer))
+        return pb.OrderResponse(match=await self._arbiter.make_ruling(ruling, organizer))
 
     async def wake(self, request: pb.WakeRequest, _: Grant) -> pb.WakeResponse:
-        if not self._matches.pulse.alive:
+        if not self._matches.heartbeat.alive:
             raise unavailable("no gateway can be heard, so match time stands still")
 
         async def next_due(live: LiveMatch) -> pb.WakeResponse:

@@ -16,13 +16,13 @@ from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Action, Signed
 from matchlog.v1.rules_pb2 import ActRequest, ActResponse, GetReceiptRequest, GetReceiptResponse
 from matchlog_services.rules.live_match import LiveMatch
-from matchlog_services.rules.registry import Matches
+from matchlog_services.rules.registry import MatchRegistry
 
 _MAX_LOG_BYTES = MAX_EXPORT_BYTES // 2  # An export adds a hash to each entry, and base64.
 
 
-class Play:
-    def __init__(self, game: AnyGame, matches: Matches, signer: Signer) -> None:
+class RulesService:
+    def __init__(self, game: AnyGame, matches: MatchRegistry, signer: Signer) -> None:
         self._game = game
         self._matches = matches
         self._signer = signer
@@ -47,14 +47,14 @@ class Play:
             require_holder(caller, live.match.info, request.seat)
             if action is not RESIGN:
                 self._require_room(live)
-            allowance, seat = live.allowances[request.seat], live.match.seats[request.seat]
+            rate_limit, seat = live.rate_limits[request.seat], live.match.seats[request.seat]
             if chatter:
-                allowance.spend(seat)
+                rate_limit.spend(seat)
             record = live.propose(entry)
             if not chatter and record.entry.HasField("refusal"):
                 self._require_room(live)
-                allowance.spend(seat)
-            renderer = await live.keep(record)
+                rate_limit.spend(seat)
+            renderer = await live.append_record(record)
             verdict = self._verdict(live.match, renderer)
             await live.append_due()
             return verdict

@@ -10,13 +10,13 @@ BURST = 40
 PER_SECOND = 5
 
 
-class Allowance:
+class SeatRateLimit:
     def __init__(self, burst: int = BURST) -> None:
         self._bucket = TokenBucket(burst, PER_SECOND)
 
     def spend(self, seat: SeatState) -> None:
         """Raises RESOURCE_EXHAUSTED, which is no verdict, if the seat must slow down."""
-        # A seat's first word after a time-out is always kept: it is the evidence of being late.
+        # A seat's first action after a time-out is always kept, as evidence that it was late.
         if not self._bucket.take() and not seat.silent_since_time_out:
             message = "slow down: too many refusals, drafts or chat lines; this one was not judged"
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)

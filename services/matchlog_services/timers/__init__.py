@@ -5,14 +5,14 @@ action, so a wake-up that is late, early or repeated does no harm. Each replica 
 """
 
 from matchlog.runtime.hosting.host import Host
-from matchlog.runtime.messaging.subjects import MATCHES_STREAM
-from matchlog.runtime.projections.checkpoints import Bookmark, end_of
-from matchlog_services.timers.alarms import Alarms, Deadline
+from matchlog.runtime.projections.milestone_writer import keep_writing_milestones
+from matchlog.runtime.projections.runner import ProjectionRunner
+from matchlog_services.timers.alarms import Alarms
 
 
 async def set_up(host: Host) -> None:
-    bookmark = Bookmark(host.bus.js, "timers", list[Deadline])
-    alarms = Alarms(host.bus, await bookmark.load(), await end_of(host.bus.js, MATCHES_STREAM))
-    host.ready_when(lambda: None if alarms.caught_up else "it is reading the deadlines")
-    host.keep_running(alarms.follow(host.store))
-    host.keep_running(bookmark.keep_saving(alarms.progress))
+    # Its event loop has the least else to do, so milestones are written soonest here.
+    host.keep_running(keep_writing_milestones(host.bus, preferred=True))
+    alarms = Alarms(host.bus)
+    host.after_calls.push_async_callback(alarms.reset)
+    await host.project(ProjectionRunner(alarms))

@@ -1,19 +1,14 @@
-"""Bots and directors leave what lies still, come back to it, and stand in for each other."""
+"""House bots leave an idle match, come back to it, and stand in for each other."""
 
 import asyncio
-import math
 
 import pytest
 
 from matchlog.client import Seat, shifts
 from matchlog.runtime.auth.staff import HOUSE_BOTS
-from matchlog.runtime.projections.checkpoints import Bookmark
-from matchlog.v1.log_pb2 import Result, Ruling
-from matchlog_services.bots.house import House
-from matchlog_services.matchmaking.tournaments.registry import Venue
-from tests.services.matchmaking.tournaments.drivers import hosted, house_bots, matches_of
-from tests.support.loops import running, until
-from tests.support.matches import ENDLESS_VOLT, Seated, connected, frozen, seated
+from matchlog_services.bots.house import HouseBots
+from tests.support.loops import until
+from tests.support.matches import ENDLESS_VOLT, Seated, frozen, seated
 
 
 @pytest.fixture(autouse=True)
@@ -57,48 +52,11 @@ async def test_a_house_bot_gets_up_from_an_idle_match_and_comes_back(platform):
     async with seated(platform, people=1, bots={1: "random"}, bot_pace_ms=0) as match:
         with frozen(platform.pids()["bots"]):
             async with platform.client(token=token) as client, asyncio.TaskGroup() as tasks:
-                house = House(client, tasks, idle_seconds=0.05)
+                house = HouseBots(client, tasks, idle_seconds=0.05)
                 while (update := await match.newest(0)).view.round < 3:
                     if update.legal:
                         await match.seats[0].act(update.legal[0])
-                    house.hear_of(await client.get_match(match.id))
+                    house.note_move(await client.get_match(match.id))
                     assert house.seats
                     await until(lambda: not house.seats, "the bot to get up")
         await match.finish()
-
-
-async def test_a_tournament_at_rest_leaves_memory_and_a_ruling_brings_it_back(platform):
-    async with (
-        connected(platform) as bus,
-        hosted(platform, house_bots(2), rounds=1) as event,
-        hosted(platform),
-    ):
-        [match] = matches_of(await event.play_out())
-
-        async def overturn(places):
-            ruling = Ruling(reason="A misclick.", result=Result(places=places, scores=[0, 0]))
-            await event.organizer.rule(match["match_id"], ruling)
-
-        async def counted(venue, places):
-            def holds():
-                hall = venue.halls.get(event.id)
-                played = hall and [one for _, _, one in hall.director.log.live.matches()]
-                return played and played[0].corrected and played[0].result.places == places
-
-            await until(lambda: holds() and not venue.progress().state, "the correction")
-
-        with frozen(platform.pids()["matchmaking"]):
-            venue = Venue(bus, platform.signer)
-            async with running(venue.run()):
-                await overturn([1, 1])
-                await counted(venue, [1, 1])
-                venue.tidy(math.inf)
-                assert not venue.halls
-                await overturn([2, 1])
-                await counted(venue, [2, 1])
-                await Bookmark(bus.js, "tournaments", list[str]).save(venue.progress())
-            await overturn([1, 2])
-            venue = Venue(bus, platform.signer)
-            async with running(venue.run()):
-                await counted(venue, [1, 2])
-                assert list(venue.halls) == [event.id]

@@ -7,7 +7,7 @@ import pytest
 
 from matchlog.runtime.hosting.limits import Limits
 from matchlog_services.gateway.proxy.addresses import behind_proxies, counted_as, read_address
-from matchlog_services.gateway.proxy.grpc_meter import FILLER, Meter
+from matchlog_services.gateway.proxy.grpc_meter import FILLER, MessageMeter
 from matchlog_services.gateway.quotas import REMEMBERED, OverLimit, Quotas
 
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
@@ -86,11 +86,11 @@ def test_only_a_long_message_is_changed_however_it_is_split(seed, may_be_long):
     streams = {1: message(b"") + message(b"act") * 9, 3: message(body), 5: message(b"x") + long}
     expected = streams if may_be_long else {**streams, 5: message(b"x") + cut}
     sent = conversation(streams, seed)
-    assert passed(Meter(), sent, seed, may_be_long) == conversation(expected, seed)
+    assert passed(MessageMeter(), sent, seed, may_be_long) == conversation(expected, seed)
 
 
 def test_a_message_is_counted_from_its_length_until_it_ends_in_any_way():
-    meter, whole = Meter(), message(bytes(100_000))
+    meter, whole = MessageMeter(), message(bytes(100_000))
     meter.follow(bytearray(PREFACE))
     for stream, ending in [
         (1, frame(DATA, 1, whole[10:])),

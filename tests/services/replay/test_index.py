@@ -4,32 +4,30 @@ import contextlib
 from itertools import product
 from random import Random
 
-import pytest
-
 from matchlog.log.info import seat_names
 from matchlog.log.redactions import NO_REDACTIONS
 from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.messaging.subjects import MATCHES_STREAM
-from matchlog.runtime.storage.log_store import LogStore
+from matchlog.runtime.projections.milestones import ACTIVITY_MS
 from matchlog.runtime.storage.streams import create_streams
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import SeatPlan
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING
 from matchlog.v1.matchmaking_pb2 import ROLE_HOUSE_BOT
 from matchlog.v1.replay_pb2 import ListMatchesRequest
-from matchlog_services.replay.match_cache import Shelf
 from matchlog_services.replay.search import index as index_module
-from matchlog_services.replay.search.index import Index
-from tests.support.loops import running, until
+from matchlog_services.replay.search.index import SearchIndex
+from tests.support.loops import projecting, until
 from tests.support.stored_logs import LONG_AGO_MS, Log, person, store
 
+NO_CLOCK = {"place_seconds": 0}
 PEOPLE = [person(name) for name in ("Ada", "Adam", "dam Ad", "Straße", "민준", 'a" OR "b*')]
 
 
 @contextlib.asynccontextmanager
 async def indexing(bus, path=None):
-    index = Index(path, bus.js)
-    async with running(index.follow(LogStore(bus))):
+    index = SearchIndex(bus, path)
+    async with projecting(bus, index.runner):
         yield index
 
 
@@ -102,21 +100,23 @@ async def test_a_delayed_match_changes_stage_with_time_alone(bus, signer, monkey
 
 async def test_the_house_bots_are_told_only_of_matches_that_have_moved(bus, signer):
     plans = [SeatPlan(bot="random"), SeatPlan()]
-    logs = [Log(signer, number, plans=plans).seat(*PEOPLE[:2]) for number in range(3)]
+    logs = [
+        Log(signer, number, plans=plans, options=NO_CLOCK).seat(*PEOPLE[:2]) for number in range(3)
+    ]
     read_to = 0
 
     async def news(*changed):
         nonlocal read_to
-        end = await store(bus, *changed)
+        await store(bus, *changed)
         request = ListMatchesRequest(wanting_bots=True, moved_after=read_to)
         await found(index)
         page = await index.search(request, NO_REDACTIONS, Grant(role=ROLE_HOUSE_BOT))
         read_to = page.read_to
-        assert read_to == end
         return [info.match_id for info in page.matches]
 
     async with indexing(bus) as index:
         assert await news(*logs, Log(signer, "people")) == [log.id for log in reversed(logs)]
+        logs[0].now_ms += ACTIVITY_MS
         assert await news(logs[0].act(0, "place 4,4"), logs[1].act(0, "resign")) == [logs[0].id]
 
 
@@ -126,9 +126,8 @@ async def test_a_file_made_from_other_logs_is_not_believed(bus, signer, tmp_path
         await create_streams(bus.js)
         await store(bus, *(logs := [Log(signer, label) for label in labels]))
         async with indexing(bus, tmp_path / "index") as index:
-            assert index.problem()
+            assert not index.runner.is_current
             assert await found(index) == [log.id for log in reversed(logs)]
-            assert not index.problem()
 
 
 async def test_with_no_room_for_its_file_it_goes_on_and_the_file_stays_sound(bus, signer, tmp_path):
@@ -145,22 +144,3 @@ async def test_with_no_room_for_its_file_it_goes_on_and_the_file_stays_sound(bus
         await until(lambda: index._file, "the file to be opened")
         assert index._file.find(logs[0].id)
         assert await found(index, player="ada") == newest_first
-
-
-async def test_the_shelf_keeps_what_fits_and_what_was_used_lately(bus, signer):
-    await store(bus, *(logs := [Log(signer, number) for number in range(3)]))
-    shelf = Shelf(LogStore(bus), max_bytes=120_000)
-
-    async def borrowed(match_id):
-        async with shelf.borrow(match_id) as stored:
-            return stored
-
-    first, second = await borrowed(logs[0].id), await borrowed(logs[1].id)
-    with pytest.raises(ServiceError, match="no match"):
-        await borrowed("volt-aaaaaaaaaaaa")
-    assert await borrowed(logs[0].id) is first
-    await borrowed(logs[2].id)
-    assert await borrowed(logs[0].id) is first
-    assert await borrowed(logs[1].id) is not second
-    shelf.tidy(used_before=float("inf"))
-    assert await borrowed(logs[0].id) is not first

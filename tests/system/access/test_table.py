@@ -37,6 +37,7 @@ SERVED_BY = {
     "TournamentService": "matchmaking",
     "ReplayService": "replay",
     "BroadcastService": "replay",
+    "DelayService": "replay",
     "RulesService": "rules-{game}",
     "ArbiterService": "rules-{game}",
     "MatchLogService": "rules-{game}",
@@ -80,6 +81,8 @@ async def ways_to(world, row):
             ways["WebSocket"] = partial(over_websocket, session)
         elif not rpc.server_streaming:
             ways["HTTP"] = partial(over_http, session)
+        if rpc.input_type.name in transports.LIVE_QUERIES:
+            ways["live query"] = partial(transports.over_live_query, session)
         yield ways
 
 
@@ -205,7 +208,7 @@ async def test_no_port_serves_what_its_rows_have_not_tried(world):
         tried = {name for name, at in SERVED_BY.items() if at.format(game=game) == process}
         if process == "gateway":
             tried = {rpc.containing_service.name for rpc in RPCS.values()}
-        assert served == tried - {"MatchLogService"}, process
+        assert served == tried - {"MatchLogService", "DelayService"}, process
 
 
 @contextlib.contextmanager
@@ -241,7 +244,7 @@ def test_every_route_has_a_row(world):
         if row.cells["org"] != "x"
         and RPCS[row.name].client_streaming == RPCS[row.name].server_streaming
     }
-    assert set(routes) == over_json | {row.name for row in PAGES}
+    assert set(routes) == over_json | {row.name for row in PAGES} | {"/api/v1/LiveQuery"}
 
 
 FORGET_THE_DELAY = """

@@ -12,9 +12,14 @@ from grpc import StatusCode
 from yarl import URL
 
 from matchlog.v1.gateway_pb2 import PlayRequest, PlayResponse
+from matchlog.v1.internal_pb2 import LiveQueryRequest, LiveQueryResponse
 from tests.support.harness import PATIENCE_SECONDS
 
 _CODES = {code.value[0]: code for code in StatusCode}
+LIVE_QUERIES = {
+    field.message_type.name: field.name
+    for field in LiveQueryRequest.DESCRIPTOR.oneofs_by_name["query"].fields
+}
 
 
 class Ended(Exception):
@@ -75,6 +80,18 @@ async def over_websocket(session, rpc, requests, token):
             if "error" in (news := json.loads(frame.data)):
                 raise _ended(news["error"])
             yield json_format.ParseDict(news, PlayResponse())
+
+
+async def over_live_query(session, rpc, requests, token):
+    name = LIVE_QUERIES[rpc.input_type.name]
+    query = LiveQueryRequest(token=token, **{name: requests[0]})
+    async with session.ws_connect("/api/v1/LiveQuery") as socket:
+        await socket.send_json(json_format.MessageToDict(query))
+        async for frame in socket:
+            if "error" in (sent := json.loads(frame.data)):
+                raise _ended(sent["error"])
+            if (response := json_format.ParseDict(sent, LiveQueryResponse())).HasField(name):
+                yield getattr(response, name)
 
 
 async def get_page(session, path, token):

@@ -16,7 +16,9 @@ from tests.system.deploy.containers import of_compose
 from tests.system.deploy.stand_in import StandIn
 
 SERVICES = {"gateway", "rules", "timers", "matchmaking", "replay"}
+PROJECTING = {"timers", "matchmaking", "replay"}
 READERS = {
+    "MILESTONES": PROJECTING,
     "MATCHES": SERVICES - {"gateway"},
     "TOURNAMENTS": {"matchmaking"},
     "PLAYERS": {"matchmaking"},
@@ -26,7 +28,7 @@ READERS = {
     "BOOKMARKS": {"timers", "matchmaking"},
     "OBJ_PARCELS": SERVICES - {"timers"},
 }
-FOLLOWED = ("MATCHES", "TOURNAMENTS", "PLAYERS", "OBJ_PARCELS")
+FOLLOWED = ("MATCHES", "MILESTONES", "TOURNAMENTS", "PLAYERS", "OBJ_PARCELS")
 CHANGES = ("CREATE", "UPDATE", "DELETE", "PURGE", "MSG.DELETE", "RESTORE", "SNAPSHOT")
 
 # The admin may publish anything.
@@ -43,6 +45,12 @@ PUBLISHERS = {
     "bookmark.timers": {"timers"},
     "bookmark.ratings": {"matchmaking"},
     "bookmark.tournaments": {"matchmaking"},
+    "bookmark.tables": {"matchmaking"},
+    "milestones.matches": PROJECTING,
+    "milestone-writer.sync": PROJECTING,
+    "changed.seats.ada": {"replay"},
+    "changed.tournament.cup": {"matchmaking"},
+    "_INBOX.timers.1": PROJECTING | {"rules"},
     "gateway.beat": {"gateway"},
     "call.matchmaking": {"gateway"},
     "call.replay": {"gateway", "matchmaking"},
@@ -63,6 +71,8 @@ LISTENERS = {
     "token.*": set(),
     "$JS.API.>": set(),
     "live.volt-1.*": {"gateway"},
+    "changed.seats.ada": {"gateway"},
+    "milestone-writer.sync": PROJECTING,
     "call.rules.volt": {"rules"},
     "call.match.volt-1": {"rules"},
     "call.matchmaking": {"matchmaking"},
@@ -106,7 +116,7 @@ async def who_may(accesses, users, verb, subjects):
         connection = await connect(accesses[user], error_cb=note)
         for subject in subjects:
             await getattr(connection, verb)(subject)
-        for _ in range(2):  # nats-py may send its first ping ahead of what it has buffered.
+        for _ in range(2):  # nats-py sends its first ping ahead of what it has buffered.
             await connection.flush()
         await connection.close()
         for subject in subjects:

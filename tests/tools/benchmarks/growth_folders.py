@@ -1,17 +1,19 @@
 """Data folders with a long past. They are filled once, and kept under build/."""
 
-import asyncio
 import json
 import shutil
 import subprocess
+import zlib
 from random import Random
+
+import msgspec
 
 from matchlog.log.signing import Signer
 from matchlog.runtime.auth.staff import HOUSE_BOTS
 from matchlog.runtime.messaging.bus import Bus
-from matchlog.runtime.messaging.subjects import MATCHES_STREAM, PLAYER_LOGS
-from matchlog.runtime.projections.checkpoints import Bookmark, end_of
-from matchlog.runtime.storage.streams import create_streams
+from matchlog.runtime.messaging.subjects import CHECKPOINTS_STREAM, PLAYER_LOGS, checkpoint
+from matchlog.runtime.projections.milestones import MilestoneFeed
+from matchlog.runtime.storage.streams import create_streams, get_message
 from matchlog.v1.log_pb2 import Person, SeatPlan
 from matchlog.v1.players_log_pb2 import RatingsEntry
 from matchlog.v1.replay_pb2 import ListMatchesRequest
@@ -77,7 +79,6 @@ async def _store_matches(bus, signer, matches):
             if info.HasField("result") and not any(seat.person.bot for seat in info.seats):
                 results.append(_rating(info, sequence - 1))  # The release follows the result.
         assert await store(bus, *logs) == sequence
-        results.append(RatingsEntry(sequence=sequence))
         subject = PLAYER_LOGS.subject("ratings")
         await publish(bus, [(subject, one.SerializeToString()) for one in results])
         old = old or [log.id for log in logs if log.history.head.info.HasField("result")]
@@ -110,15 +111,20 @@ def _rating(info, sequence):
 
 
 async def _settle(home):
-    """One start builds the index and leaves the bookmarks, as its past would have."""
+    """One start builds the index and leaves the checkpoints, as its past would have."""
     with Platform(home) as platform:
         await call(platform.address, ListMatchesRequest(), patience_seconds=_SETTLING_SECONDS)
         async with connected(platform) as bus:
-            end = await end_of(bus.js, MATCHES_STREAM)
+            end = await MilestoneFeed(bus).end()
 
-            async def bookmarked():
-                names = ("timers", "tournaments", "ratings")
-                marks = await asyncio.gather(*(Bookmark(bus.js, n, object).load() for n in names))
-                return all(mark and mark.read_to.get(MATCHES_STREAM, end) >= end for mark in marks)
+            async def saved_at(name):
+                stored = await get_message(bus.js, CHECKPOINTS_STREAM, checkpoint(name))
+                return (
+                    stored and msgspec.msgpack.decode(zlib.decompress(stored.data))[0]["sequence"]
+                )
 
-            await eventually(bookmarked, "the bookmarks")
+            async def all_are_saved():
+                positions = [await saved_at(name) for name in ("timers", "tables", "ratings")]
+                return all(position and position >= end - 2 for position in positions)
+
+            await eventually(all_are_saved, "the checkpoints")

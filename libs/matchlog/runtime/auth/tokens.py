@@ -21,11 +21,12 @@ from nats.js import JetStreamContext
 from nats.js.api import Header
 from nats.js.errors import BadRequestError
 
+from matchlog.core.text import quote
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.storage.streams import STALE_FENCE, get_message
 from matchlog.v1.internal_pb2 import Grant
-from matchlog.v1.matchmaking_pb2 import ROLE_SPECTATOR
+from matchlog.v1.matchmaking_pb2 import ROLE_PLAYER, ROLE_SPECTATOR
 
 CACHE_SECONDS = 5.0
 """So a revoked token works for at most this long, while the stream answers."""
@@ -88,6 +89,15 @@ class Tokens:
     async def find_person(self, person_id: str) -> Grant | None:
         """A person's own grant, which says whether all their tokens are revoked."""
         return await self._load(f"person.{person_id}") if _PERSON_ID.fullmatch(person_id) else None
+
+    async def person(self, person_id: str) -> Grant:
+        if grant := await self.find_person(person_id):
+            return grant
+        raise ServiceError(StatusCode.NOT_FOUND, f"nobody here has the id {quote(person_id)}")
+
+    async def behind(self, caller: Grant) -> Grant:
+        """The person's own grant. A seat's does not say what else its holder is."""
+        return await self.person(caller.person.person_id) if caller.role == ROLE_PLAYER else caller
 
     async def resolve(self, token: str) -> Grant:
         """Raises ServiceError, and nothing else."""

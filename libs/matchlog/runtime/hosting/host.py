@@ -12,6 +12,7 @@ import nats.errors
 import structlog
 from google.protobuf.descriptor import ServiceDescriptor
 
+from matchlog.retry import Backoff
 from matchlog.runtime.auth.tokens import Tokens
 from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.hosting.grpc_port import GrpcPort, join_address, unary
@@ -20,8 +21,9 @@ from matchlog.runtime.hosting.readiness import Condition, Readiness
 from matchlog.runtime.hosting.settings import NatsAccess, Settings
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.endpoints import bind
-from matchlog.runtime.messaging.methods import MATCH_LOG
+from matchlog.runtime.messaging.methods import PRIVATE_SERVICES
 from matchlog.runtime.messaging.nats_version import require_fit_nats
+from matchlog.runtime.projections.runner import ProjectionRunner
 from matchlog.runtime.storage.log_store import LogStore
 from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.runtime.storage.streams import create_streams
@@ -30,7 +32,6 @@ READY = "listening on "
 """Starts the one line on standard output. The address follows."""
 
 _GRACE_SECONDS = 3.0
-_RETRY_SECONDS = 0.5
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 log = structlog.get_logger()
@@ -57,14 +58,21 @@ class Host:
         self._readiness = Readiness(bus, [self.grpc, probes])
         self._tasks: list[asyncio.Task[Any]] = []
 
-    def serve(self, service: ServiceDescriptor, handlers: object) -> None:
+    def serve(self, service: ServiceDescriptor, *handlers: object) -> None:
         """Serves RPCs on the subjects that the bus listens to and, if public, on the port."""
-        endpoints = bind(service, handlers, self.tokens, invite_only=self.settings.invite_only)
+        invite_only = self.settings.invite_only
+        endpoints = bind(service, *handlers, tokens=self.tokens, invite_only=invite_only)
         self.bus.register(endpoints)
-        if service is not MATCH_LOG:
+        if service not in PRIVATE_SERVICES:
             self.grpc.add(
                 service, {point.method.name: unary(point.shielded) for point in endpoints}
             )
+
+    async def project(self, runner: ProjectionRunner[Any]) -> None:
+        """Loads a projection, and keeps it current. The service is not ready while it lags."""
+        await runner.load()
+        self.keep_running(runner.run())
+        self.ready_when(runner.problem)
 
     def ready_when(self, condition: Condition) -> None:
         self._readiness.conditions.append(condition)
@@ -84,7 +92,7 @@ class Host:
             await self._readiness.report()
             self.keep_running(self._readiness.keep_reporting())
             self.keep_running(self._end_with_the_connection())
-            _calm_the_collector()
+            _tune_garbage_collector()
             log.info("serving", address=address)
             print(READY + address, flush=True)
             done, _ = await asyncio.wait(self._tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -95,9 +103,9 @@ class Host:
             await self.on_stop.aclose()
             await self.grpc.stop(_GRACE_SECONDS)
             await self.bus.finish_calls(_GRACE_SECONDS)  # They may need what the tasks hold.
-            await self.after_calls.aclose()
 
     async def aclose(self) -> None:
+        await self.after_calls.aclose()
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -115,6 +123,7 @@ async def run_service(
     settings: Settings,
 ) -> None:
     async with _observable(settings) as probes:
+        backoff = Backoff()
         while True:
             bus = await Bus.connect(nats_access, name)
             async with contextlib.aclosing(Host(bus, settings, probes)) as service:
@@ -126,7 +135,7 @@ async def run_service(
                     log.warning("cannot start yet", error=repr(error))
                 else:
                     return await service.run()
-            await asyncio.sleep(_RETRY_SECONDS)
+            await backoff.pause()
 
 
 async def run_client(work: Callable[[], Awaitable[None]], settings: Settings) -> None:
@@ -153,8 +162,8 @@ async def _observable(settings: Settings) -> AsyncIterator[GrpcPort]:
         await probes.stop(0)
 
 
-def _calm_the_collector() -> None:
-    """By default it keeps walking every module and log, for tens of ms, and frees nothing."""
+def _tune_garbage_collector() -> None:
+    """With the defaults it often walks every module and log, for tens of ms, to free nothing."""
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 

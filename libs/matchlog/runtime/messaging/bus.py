@@ -1,16 +1,16 @@
 """Calls between services: the same protobuf messages as on gRPC, over NATS.
 
 NATS does not say when a responder dies, and goes on giving calls to one that is frozen. So a
-responder gives signs of life while it works. After a silence the caller holds a roll call, and
-sends the call again to the first replica that speaks up. Every call is safe to repeat.
+responder sends keep-alives while it works. If they stop, the caller asks all replicas which are
+alive, and sends the call again to the first that answers. Every call is safe to repeat.
 """
 
 import asyncio
 import contextlib
 import secrets
 from collections import Counter
-from collections.abc import Iterable
-from typing import Self, TypeVar
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
+from typing import Any, Self, TypeVar
 
 import nats.errors
 from google.protobuf.message import Message
@@ -34,7 +34,7 @@ _INLINE_BYTES = 512 << 10
 _QUEUE_GROUP = "services"
 _WORKING_SECONDS = 0.25
 _SILENCE_SECONDS = 1.25
-_ROLL_CALLS = 6
+_DISCOVERY_ROUNDS = 6
 _STAY_SECONDS = 3.0
 _JETSTREAM_SECONDS = 2.0
 _PAYLOAD_SECONDS = 60.0
@@ -46,20 +46,21 @@ class Bus:
         self.js = connection.jetstream(timeout=_JETSTREAM_SECONDS)
         self._endpoints: dict[str, Endpoint] = {}
         self._listening: set[Subscription] = set()
-        self._in_hand: dict[str, asyncio.Task[None]] = {}
+        self._in_flight: dict[str, asyncio.Task[None]] = {}
         """By the subject to reply to."""
         self._nodes_tried: Counter[str] = Counter()
         """By pool, since it last answered."""
-        self._reassuring = asyncio.create_task(self._keep_reassuring())
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._start(self._send_keep_alives())
 
     @classmethod
     async def connect(
-        cls, access: NatsAccess | str, name: str, patience_seconds: float | None = None
+        cls, access: NatsAccess | str, name: str, timeout_seconds: float | None = None
     ) -> Self:
         """Waits for NATS, by default for as long as it takes. So it does after losing it."""
         connection = NatsConnection()
         access = NatsAccess(access) if isinstance(access, str) else access
-        await connection.open(access, name, patience_seconds)
+        await connection.open(access, name, timeout_seconds)
         return cls(connection)
 
     @property
@@ -78,9 +79,9 @@ class Bus:
         with service_errors():
             route = method.route(request)
             payload = await self._pack(request.SerializeToString())
-            call = Call(method=method.key, token=token, payload=payload).SerializeToString()
-            with self.connection.inbox.question() as question:
-                reply = Reply.FromString((await self._deliver(question, route, call)).data)
+            call = Call(method=method.wire_name, token=token, payload=payload).SerializeToString()
+            with self.connection.inbox.request() as pending:
+                reply = Reply.FromString((await self._deliver(pending, route, call)).data)
             self._nodes_tried.pop(route.pool, None)
             if reply.HasField("failure"):
                 raise ServiceError.from_failure(reply.failure)
@@ -91,45 +92,63 @@ class Bus:
         with contextlib.suppress(nats.errors.Error):
             await self.connection.publish(subject, data)
 
-    def register(self, endpoints: Iterable[Endpoint]) -> None:
-        self._endpoints.update((endpoint.method.key, endpoint) for endpoint in endpoints)
+    async def reply(self, request: Msg, data: bytes = b"") -> None:
+        if _wants_reply(request):
+            await self.announce(request.reply, data)
 
-    async def join(self, pool: str) -> list[Subscription]:
-        """Takes a share of a service's calls, and answers its roll calls."""
+    def register(self, endpoints: Iterable[Endpoint]) -> None:
+        self._endpoints.update((endpoint.method.wire_name, endpoint) for endpoint in endpoints)
+
+    async def join(self, pool: str) -> None:
+        """Takes a share of a service's calls, and answers callers that seek a live replica."""
         own = f"{pool}.{secrets.token_hex(6)}"
 
-        async def speak_up(message: Msg) -> None:
-            if _wants_reply(message):
-                await self.announce(message.reply, own.encode())
+        async def offer(message: Msg) -> None:
+            await self.reply(message, own.encode())
 
-        subscriptions = [await self.listen(own), await self.listen(pool)]
-        subscriptions.append(await self.connection.subscribe(subjects.roll_call(pool), cb=speak_up))
-        self._listening.update(subscriptions)
-        return subscriptions
+        await self.listen(own)
+        await self.listen(pool)
+        self._listening.add(await self.connection.subscribe(subjects.discovery(pool), cb=offer))
+        await self.connection.flush()  # Or a call made as soon as it is ready could find nobody.
 
     async def listen(self, subject: str) -> Subscription:
         """Answers calls on a subject, sharing them with any replica that listens there too."""
-        subscription = await self.connection.subscribe(subject, _QUEUE_GROUP, self._take)
+        subscription = await self.connection.subscribe(subject, _QUEUE_GROUP, self._accept)
         self._listening.add(subscription)
         return subscription
 
-    async def stop_listening(self, subscription: Subscription) -> None:
+    def stop_listening(self, subscription: Subscription) -> None:
         self._listening.discard(subscription)
-        with contextlib.suppress(nats.errors.Error):
-            await subscription.unsubscribe()
+        self._start(_unsubscribe(subscription))
+
+    @contextlib.asynccontextmanager
+    async def subscribed(
+        self, subject: str, handle: Callable[[Msg], Coroutine[Any, Any, None]]
+    ) -> AsyncIterator[None]:
+        """Meanwhile, handles each message on a subject in a task of its own."""
+
+        async def start(message: Msg) -> None:
+            self._start(handle(message))
+
+        subscription = await self.connection.subscribe(subject, cb=start)
+        try:
+            yield
+        finally:
+            await _unsubscribe(subscription)
 
     async def finish_calls(self, grace_seconds: float) -> None:
-        """Takes no more calls, and answers those in hand or on their way."""
+        """Takes no more calls, and answers those in flight or on their way."""
         drains = [one.drain() for one in self._listening]  # type: ignore[no-untyped-call]
         self._listening.clear()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(grace_seconds):
                 await asyncio.gather(*drains, return_exceptions=True)
-                if self._in_hand:
-                    await asyncio.wait(self._in_hand.values())
+                if self._in_flight:
+                    await asyncio.wait(self._in_flight.values())
 
     async def aclose(self) -> None:
-        self._reassuring.cancel()
+        for task in self._tasks:
+            task.cancel()
         with contextlib.suppress(nats.errors.Error, OSError, TimeoutError):
             async with asyncio.timeout(_JETSTREAM_SECONDS):  # A frozen node never says goodbye.
                 await self.connection.close()
@@ -138,51 +157,55 @@ class Bus:
         await self.finish_calls(grace_seconds)
         await self.aclose()
 
-    async def _deliver(self, question: PendingRequest, route: Route, call: bytes) -> Msg:
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _deliver(self, pending: PendingRequest, route: Route, call: bytes) -> Msg:
         with contextlib.suppress(nats.errors.NoRespondersError):
             with contextlib.suppress(nats.errors.TimeoutError):
                 if route.holder:
                     with contextlib.suppress(nats.errors.NoRespondersError):
-                        return await question.ask(route.holder, call, _SILENCE_SECONDS)
-                return await question.ask(route.pool, call, _SILENCE_SECONDS)
+                        return await pending.send(route.holder, call, _SILENCE_SECONDS)
+                return await pending.send(route.pool, call, _SILENCE_SECONDS)
             CALLS_SENT_AGAIN.inc()
-            roll_call = subjects.roll_call(route.pool)
-            for _ in range(_ROLL_CALLS):
+            discovery = subjects.discovery(route.pool)
+            for _ in range(_DISCOVERY_ROUNDS):
                 with contextlib.suppress(nats.errors.TimeoutError):
-                    awake = b""
-                    if not question.answered:
-                        awake = (
-                            await self.connection.request(roll_call, b"", _SILENCE_SECONDS)
+                    replica = b""
+                    if not pending.answered:
+                        replica = (
+                            await self.connection.request(discovery, b"", _SILENCE_SECONDS)
                         ).data
-                    return await question.ask(awake.decode(), call, _SILENCE_SECONDS)
-        await self._look_elsewhere(route.pool)
+                    return await pending.send(replica.decode(), call, _SILENCE_SECONDS)
+        await self._try_next_node(route.pool)
         raise unavailable(f"the {route.pool.split('.')[1]} service does not answer")
 
-    async def _look_elsewhere(self, pool: str) -> None:
-        """Nodes pass nothing on for each other, so a pool may only be out of this one's reach.
+    async def _try_next_node(self, pool: str) -> None:
+        """NATS nodes do not relay for each other, so another node may still reach the service.
 
-        Each is tried once. After that the pool is down, and moving would only harm other calls.
+        Each is tried once. After that the service is down, and moving would only harm other calls.
         """
         if self._nodes_tried[pool] < len(self.connection.servers) - 1:
             self._nodes_tried[pool] += await self.connection.move_on(_STAY_SECONDS)
 
-    async def _keep_reassuring(self) -> None:
+    async def _send_keep_alives(self) -> None:
         slow: set[str] = set()
         while True:
             await asyncio.sleep(_WORKING_SECONDS)
-            for reply in slow & self._in_hand.keys():
+            for reply in slow & self._in_flight.keys():
                 await self.announce(reply + WORKING)
-            slow = set(self._in_hand)
+            slow = set(self._in_flight)
 
-    async def _take(self, message: Msg) -> None:
-        if _wants_reply(message) and message.reply not in self._in_hand:
-            self._in_hand[message.reply] = asyncio.create_task(self._answer(message))
+    async def _accept(self, message: Msg) -> None:
+        if _wants_reply(message) and message.reply not in self._in_flight:
+            self._in_flight[message.reply] = asyncio.create_task(self._answer(message))
 
     async def _answer(self, message: Msg) -> None:
         try:
             await self.announce(message.reply, (await self._reply_to(message)).SerializeToString())
         finally:
-            del self._in_hand[message.reply]
+            del self._in_flight[message.reply]
 
     async def _reply_to(self, message: Msg) -> Reply:
         try:
@@ -202,17 +225,22 @@ class Bus:
             return Payload(inline=body)
         name = secrets.token_hex(16)
         await (await self.js.object_store(subjects.PAYLOADS_BUCKET)).put(name, body)
-        return Payload(parcel=name)
+        return Payload(object_name=name)
 
     async def _unpack(self, payload: Payload) -> bytes:
-        if not payload.parcel:
+        if not payload.object_name:
             return payload.inline
         try:
             async with asyncio.timeout(_PAYLOAD_SECONDS):  # It waits for ever for a lost part.
-                parcels = await self.js.object_store(subjects.PAYLOADS_BUCKET)
-                return (await parcels.get(payload.parcel)).data or b""
+                objects = await self.js.object_store(subjects.PAYLOADS_BUCKET)
+                return (await objects.get(payload.object_name)).data or b""
         except TimeoutError:
             raise unavailable("a large message did not arrive whole") from None
+
+
+async def _unsubscribe(subscription: Subscription) -> None:
+    with contextlib.suppress(nats.errors.Error):
+        await subscription.unsubscribe()
 
 
 def _wants_reply(message: Msg) -> bool:

@@ -8,14 +8,14 @@ from typing import Any
 
 import nats.errors
 import structlog
-from nats.aio.client import Client
+from nats.aio.client import DEFAULT_FLUSH_TIMEOUT, Client
 from nats.aio.msg import Msg
 
 from matchlog.core.errors import InputError
-from matchlog.runtime.cancelling import cancellable
 from matchlog.runtime.hosting.metrics import NATS_RECONNECTIONS
 from matchlog.runtime.hosting.settings import NatsAccess
 from matchlog.runtime.messaging.requests import ReplyInbox
+from matchlog.runtime.tasks import cancellable
 
 log = structlog.get_logger()
 
@@ -30,7 +30,7 @@ class NatsConnection(Client):
         self._trouble = ""
         self._arrived_at = time.monotonic()
 
-    async def open(self, access: NatsAccess, name: str, patience_seconds: float | None) -> None:
+    async def open(self, access: NatsAccess, name: str, timeout_seconds: float | None) -> None:
         urls = [url.strip() for url in access.urls.split(",")]
         connecting = self.connect(
             random.sample(urls, len(urls)),
@@ -54,7 +54,7 @@ class NatsConnection(Client):
             skip_subject_validation=True,  # `subjects` has checked every id.
         )
         try:
-            async with asyncio.timeout(patience_seconds):
+            async with asyncio.timeout(timeout_seconds):
                 await cancellable(connecting)
         except TimeoutError:
             raise InputError(f"cannot connect to NATS: {self._trouble or 'no answer'}") from None
@@ -79,8 +79,16 @@ class NatsConnection(Client):
         headers: dict[str, Any] | None = None,
     ) -> Msg:
         """Every JetStream call of nats-py's goes through here too."""
-        with self.inbox.question() as question:
-            return await question.ask(subject, payload, timeout, headers)
+        with self.inbox.request() as request:
+            return await request.send(subject, payload, timeout, headers)
+
+    async def flush(self, timeout: int = DEFAULT_FLUSH_TIMEOUT) -> None:  # noqa: ASYNC109
+        """Returns once the server has all that was sent, subscriptions included.
+
+        nats-py writes its ping ahead of what it has buffered, so only a second one proves that.
+        """
+        for _ in range(2):
+            await cancellable(super().flush(timeout))
 
     async def _attempt_reconnect(self) -> None:
         # nats-py would first wait for a frozen node to agree to close TLS, for 30 seconds.

@@ -88,13 +88,17 @@ _timer_of = cache(CALL_SECONDS.labels)
 
 
 def bind(
-    service: ServiceDescriptor, handlers: object, tokens: Tokens, *, invite_only: bool = False
+    service: ServiceDescriptor, *handlers: object, tokens: Tokens, invite_only: bool = False
 ) -> list[Endpoint]:
-    """The RPC `GetMatch` is served by `handlers.get_match(request, caller)`."""
-    return [
-        Endpoint(method, getattr(handlers, _snake_case(method.name)), tokens, invite_only)
-        for method in methods_of(service)
-    ]
+    """The RPC `GetMatch` is served by whichever handler has `get_match(request, caller)`."""
+
+    def handler_of(method: Method) -> Handler:
+        name = _snake_case(method.name)
+        found: list[Handler] = [getattr(one, name) for one in handlers if hasattr(one, name)]
+        assert len(found) == 1, f"{method.key} needs exactly one handler"
+        return found[0]
+
+    return [Endpoint(one, handler_of(one), tokens, invite_only) for one in methods_of(service)]
 
 
 def _ids_of(request: Message) -> dict[str, str]:

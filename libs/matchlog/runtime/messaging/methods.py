@@ -32,10 +32,13 @@ ARBITER = arbiter_pb2.DESCRIPTOR.services_by_name["ArbiterService"]
 REPLAY = replay_pb2.DESCRIPTOR.services_by_name["ReplayService"]
 BROADCAST = broadcast_pb2.DESCRIPTOR.services_by_name["BroadcastService"]
 MATCH_LOG = internal_pb2.DESCRIPTOR.services_by_name["MatchLogService"]
+DELAY = internal_pb2.DESCRIPTOR.services_by_name["DelayService"]
 GATEWAY = gateway_pb2.DESCRIPTOR.services_by_name["GatewayService"]
 
 PUBLIC_SERVICES = (MATCHMAKING, TOURNAMENT, PLAYERS, RULES, ARBITER, REPLAY, BROADCAST)
 """What the gateway passes on."""
+PRIVATE_SERVICES = (MATCH_LOG, DELAY)
+"""Served on NATS alone."""
 
 MAX_REQUEST_BYTES = 256 << 10
 
@@ -45,7 +48,9 @@ class Route:
     pool: str
     """Heard by all of a service's replicas, one of which takes each call."""
     holder: str = ""
-    """Who has the match or the index at hand. Only for speed: any replica is safe to ask."""
+    """The replica that has the match or the index in memory.
+
+    Only for speed: any replica is safe to ask."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +63,11 @@ class Method:
     @property
     def key(self) -> str:
         return f"{self.service.name}.{self.name}"
+
+    @property
+    def wire_name(self) -> str:
+        """As earlier releases know it, whose replicas share the calls during an upgrade."""
+        return f"LedgerService.{self.name}" if self.service is MATCH_LOG else self.key
 
     @property
     def takes_log(self) -> bool:
@@ -74,7 +84,7 @@ class Method:
     def route(self, request: Message) -> Route:
         if self.service in (MATCHMAKING, TOURNAMENT, PLAYERS):
             return Route(subjects.MATCHMAKING_CALLS)
-        if self.service in (REPLAY, BROADCAST):
+        if self.service in (REPLAY, BROADCAST, DELAY):
             searching = self.name == "ListMatches"
             return Route(subjects.REPLAY_CALLS, subjects.SEARCH_CALLS if searching else "")
         return _route_to(getattr(request, "match_id"))  # noqa: B009
@@ -97,6 +107,6 @@ def methods_of(service: ServiceDescriptor) -> list[Method]:
 
 BY_REQUEST_TYPE = {
     method.request_type: method
-    for service in (*PUBLIC_SERVICES, MATCH_LOG)
+    for service in (*PUBLIC_SERVICES, *PRIVATE_SERVICES)
     for method in methods_of(service)
 }

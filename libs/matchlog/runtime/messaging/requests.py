@@ -1,4 +1,4 @@
-"""Where the answers to a process's requests arrive, and the signs that one is being worked on.
+"""Where the answers to a process's requests arrive, and the keep-alives of those being worked on.
 
 nats-py's own `request` takes a single message for an answer, and before Python 3.12 it can
 swallow a cancellation.
@@ -21,48 +21,48 @@ WORKING = ".working"
 class PendingRequest:
     """One request. It may be sent more than once, and the first answer to any of them counts."""
 
-    __slots__ = ("_answer", "_connection", "_news", "_reply", "_unheard")
+    __slots__ = ("_answer", "_connection", "_no_responders", "_reply", "_wakeup")
 
     def __init__(self, connection: Client, reply: str) -> None:
         self._connection = connection
         self._reply = reply
         self._answer: Msg | None = None
-        self._unheard = False
-        self._news: asyncio.Future[bool] | None = None
+        self._no_responders = False
+        self._wakeup: asyncio.Future[bool] | None = None
 
     @property
     def answered(self) -> bool:
         return self._answer is not None
 
-    async def ask(
+    async def send(
         self, subject: str, data: bytes, seconds: float, headers: dict[str, str] | None = None
     ) -> Msg:
         """Raises nats-py's TimeoutError after so many seconds of silence, or NoRespondersError."""
-        loop, self._unheard = asyncio.get_running_loop(), False
+        loop, self._no_responders = asyncio.get_running_loop(), False
         if self._answer is None:
             await self._connection.publish(subject, data, self._reply, headers)
         while self._answer is None:
-            if self._unheard:
+            if self._no_responders:
                 raise nats.errors.NoRespondersError
-            self._news = loop.create_future()
-            timer = loop.call_later(seconds, self._tell, False)
+            self._wakeup = loop.create_future()
+            timer = loop.call_later(seconds, self._wake, False)
             try:
-                if not await self._news and self._answer is None:
+                if not await self._wakeup and self._answer is None:
                     raise nats.errors.TimeoutError
             finally:
                 timer.cancel()
         return self._answer
 
-    def hear(self, message: Msg) -> None:
+    def receive(self, message: Msg) -> None:
         if message.headers and message.headers.get(Header.STATUS) == NO_RESPONDERS_STATUS:
-            self._unheard = True
+            self._no_responders = True
         elif self._answer is None and message.subject == self._reply:
             self._answer = message
-        self._tell(True)
+        self._wake(True)
 
-    def _tell(self, alive: bool) -> None:
-        if self._news and not self._news.done():
-            self._news.set_result(alive)
+    def _wake(self, alive: bool) -> None:
+        if self._wakeup and not self._wakeup.done():
+            self._wakeup.set_result(alive)
 
 
 class ReplyInbox:
@@ -73,17 +73,17 @@ class ReplyInbox:
         self._open: dict[str, PendingRequest] = {}
 
     async def listen(self) -> None:
-        await self._connection.subscribe(f"{self._prefix}.>", cb=self._hear)
+        await self._connection.subscribe(f"{self._prefix}.>", cb=self._receive)
 
     @contextlib.contextmanager
-    def question(self) -> Iterator[PendingRequest]:
+    def request(self) -> Iterator[PendingRequest]:
         reply = f"{self._prefix}.{next(self._numbers)}"
-        question = self._open[reply] = PendingRequest(self._connection, reply)
+        request = self._open[reply] = PendingRequest(self._connection, reply)
         try:
-            yield question
+            yield request
         finally:
             del self._open[reply]
 
-    async def _hear(self, message: Msg) -> None:
-        if question := self._open.get(message.subject.removesuffix(WORKING)):
-            question.hear(message)
+    async def _receive(self, message: Msg) -> None:
+        if request := self._open.get(message.subject.removesuffix(WORKING)):
+            request.receive(message)

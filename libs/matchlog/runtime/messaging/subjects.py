@@ -1,5 +1,10 @@
-"""Every NATS subject and stream. An id is checked before it becomes part of a subject."""
+"""Every NATS subject and stream. An id is checked before it becomes part of a subject.
 
+The strings are in data folders, backups and operators' permissions, so they never change, even
+where the code has a better name for them.
+"""
+
+import hashlib
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -25,11 +30,18 @@ ALL_SETTINGS = "setting.>"
 REDACTIONS = "setting.veil"
 REDACTIONS_CHANGED = "veil.changed"
 TICKET_ASKED_FOR = "ticket.asked-for"
+TOURNAMENTS_CHANGED = "changed.tournament.*"
+WRITER_PING = "milestone-writer.ping"
+PREFERRED_WRITER_PING = "milestone-writer.ping-preferred"
+WRITER_SYNC = "milestone-writer.sync"
 GATEWAY_HEARTBEAT = "gateway.beat"
 MATCHMAKING_CALLS = "call.matchmaking"
 REPLAY_CALLS = "call.replay"
 SEARCH_CALLS = "call.replay.search"
 """Heard by the replay replicas whose index is current."""
+
+MAX_ENTRY_BYTES = 256 << 10
+"""Far below the 1 MiB at which NATS closes a connection for good."""
 
 TICK = "beat"
 UPDATES = "told"
@@ -39,8 +51,9 @@ UPDATES = "told"
 class LogStream:
     """One kind of append-only log: a stream, with a subject for each log."""
 
-    stream: str
+    name: str
     prefix: str
+    max_message_bytes: int = MAX_ENTRY_BYTES
 
     @property
     def all(self) -> str:
@@ -55,6 +68,7 @@ class LogStream:
 MATCH_LOGS = LogStream(MATCHES_STREAM, "log")
 TOURNAMENT_LOGS = LogStream("TOURNAMENTS", "tournament")
 PLAYER_LOGS = LogStream("PLAYERS", "players")
+MILESTONES = LogStream("MILESTONES", "milestones", 3 * MAX_ENTRY_BYTES)
 
 
 def match_calls(match_id: str) -> str:
@@ -67,14 +81,31 @@ def game_calls(game: str) -> str:
     return f"call.rules.{game}"
 
 
-def roll_call(pool: str) -> str:
-    """Heard by every replica that shares a subject's calls."""
+def discovery(pool: str) -> str:
+    """Heard by every replica of a pool. Each answers with a subject that it alone listens on."""
     return f"{pool}.anyone"
 
 
 def live(match_id: str, channel: str) -> str:
-    """A channel is BEAT, TOLD, or "*" for both."""
+    """A channel is TICK, UPDATES, or "*" for both."""
     return f"live.{_checked(match_id)}.{channel}"
+
+
+def seats_changed(person_id: str) -> str:
+    """Announces that the list of a person's matches may have changed."""
+    return f"changed.seats.{hashlib.sha256(person_id.encode()).hexdigest()[:16]}"
+
+
+def tournament_changed(tournament_id: str) -> str:
+    return f"changed.{TOURNAMENT_LOGS.subject(tournament_id)}"
+
+
+def heartbeat(writer: str) -> str:
+    return f"pulse.{writer}"
+
+
+def checkpoint(projection: str) -> str:
+    return f"bookmark.{projection}"
 
 
 def overlay(overlay_id: str) -> str:

@@ -17,7 +17,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, Header
 _HEARTBEAT_SECONDS = 0.5
 _SILENCE_SECONDS = 1.5
 _CREATION_SECONDS = 0.75  # NATS may give it to a node that is down, which says nothing.
-_BETWEEN_BREATHS = 50
+_MESSAGES_BETWEEN_YIELDS = 50
 _ABANDONED_SECONDS = 10.0
 
 
@@ -26,15 +26,16 @@ class Interrupted(nats.errors.Error):
 
 
 async def consume(
-    connection: Client, stream: str, subject: str, after: int | None
+    connection: Client, stream: str, subject: str, after: int
 ) -> AsyncGenerator[tuple[int, Msg]]:
-    """Messages with their stream sequences: past `after`, or else each subject's last and on."""
+    """The messages past a stream sequence, each with its own."""
     name, inbox = secrets.token_hex(8), connection.new_inbox()
     config = ConsumerConfig(
         name=name,
         filter_subject=subject,
         deliver_subject=inbox,
-        deliver_policy=DeliverPolicy.LAST_PER_SUBJECT,
+        deliver_policy=DeliverPolicy.BY_START_SEQUENCE,
+        opt_start_seq=after + 1,
         ack_policy=AckPolicy.NONE,
         max_deliver=1,
         flow_control=True,
@@ -43,8 +44,6 @@ async def consume(
         mem_storage=True,
         num_replicas=1,
     )
-    if after is not None:
-        config.deliver_policy, config.opt_start_seq = DeliverPolicy.BY_START_SEQUENCE, after + 1
     arrivals: asyncio.Queue[Msg] = asyncio.Queue()
     # A full subscription drops messages in silence; flow control bounds this one instead.
     subscription = await connection.subscribe(
@@ -56,13 +55,15 @@ async def consume(
         while True:
             message = await _next(arrivals)
             if message.headers and Header.STATUS in message.headers:
-                await _heed(connection, message, delivered)
+                await _handle_control(connection, message, delivered)
                 continue
             sequence, count = _sequences(message.reply)
             if count != (delivered := delivered + 1):
                 raise Interrupted
             yield sequence, message
-            if delivered % _BETWEEN_BREATHS == 0:  # A backlog must not starve the other tasks.
+            if (
+                delivered % _MESSAGES_BETWEEN_YIELDS == 0
+            ):  # A backlog must not starve the other tasks.
                 await asyncio.sleep(0)
     finally:
         with contextlib.suppress(nats.errors.Error):
@@ -80,13 +81,13 @@ async def _next(arrivals: asyncio.Queue[Msg]) -> Msg:
         raise Interrupted from None
 
 
-async def _heed(connection: Client, control: Msg, delivered: int) -> None:
-    """A heartbeat says how many were sent. The server sends more once its question is answered."""
+async def _handle_control(connection: Client, control: Msg, delivered: int) -> None:
+    """A heartbeat says how many were sent. Flow control needs a reply before more are."""
     headers = control.headers or {}
     if int(headers.get(Header.LAST_CONSUMER, delivered)) != delivered:
         raise Interrupted
-    if question := control.reply or headers.get(Header.CONSUMER_STALLED):
-        await connection.publish(question)
+    if reply_to := control.reply or headers.get(Header.CONSUMER_STALLED):
+        await connection.publish(reply_to)
 
 
 def _sequences(reply: str) -> tuple[int, int]:

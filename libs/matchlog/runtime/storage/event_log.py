@@ -1,52 +1,56 @@
-"""A log that every replica folds, and that any of them may add a decision to."""
+"""An event-sourced log that every replica folds into a state, and that any of them may append to.
+
+Tournaments, queues and ratings are each one. Writers use optimistic concurrency: one that loses
+the race at the fence reads the winner's entry, and makes its decision again.
+"""
 
 import asyncio
 import contextlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Generic, TypeVar
-
-from google.protobuf.message import Message
 
 from matchlog.runtime.storage.log_store import Fenced, LogStore
 
-EntryT = TypeVar("EntryT", bound=Message)
+
+class InvalidTransition(Exception):
+    """A bug made an entry that may not come next. It has not been stored."""
 
 
-class Journal(Generic[EntryT]):
-    """`apply` gets each entry past `sequence` once, in order, with its own stream sequence."""
-
-    def __init__(
-        self,
-        store: LogStore,
-        log_id: str,
-        entry_type: type[EntryT],
-        apply: Callable[[EntryT, int], None],
-        sequence: int = 0,
-    ) -> None:
+class EventLog(ABC):
+    def __init__(self, store: LogStore, log_id: str) -> None:
+        self.id = log_id
+        self.sequence = 0
+        """The stream sequence of the last entry that the state holds."""
         self._store = store
-        self._log_id = log_id
-        self._entry_type = entry_type
-        self._apply = apply
-        self.sequence = sequence
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
+
+    @abstractmethod
+    def validate(self, data: bytes) -> None:
+        """Raises unless the entry may come next. It leaves the state as it is."""
+
+    @abstractmethod
+    def apply(self, data: bytes, sequence: int) -> None:
+        """Folds the next stored entry into the state."""
 
     async def catch_up(self) -> None:
-        await self.decide(lambda: None)
+        await self._commit(lambda: None)
 
-    async def decide(self, decision: Callable[[], EntryT | None]) -> bool:
-        """Stores a decision, making it afresh if another writer was first. False if it is none."""
-        async with self._turn:
+    async def _commit(self, decide: Callable[[], bytes | None]) -> bool:
+        """Appends the entry that `decide` makes of the newest state. False if it makes none."""
+        async with self._lock:
             while True:
-                async for stored in self._store.read(self._log_id, self.sequence):
-                    self._advance(self._entry_type.FromString(stored.data), stored.sequence)
-                if (entry := decision()) is None:
+                async for stored in self._store.read(self.id, self.sequence):
+                    self._advance(stored.data, stored.sequence)
+                if (data := decide()) is None:
                     return False
+                try:  # Entries are never removed, so a bad one would break the log for good.
+                    self.validate(data)
+                except Exception as error:
+                    raise InvalidTransition(f"in the log {self.id}") from error
                 with contextlib.suppress(Fenced):
-                    data = entry.SerializeToString()
-                    sequence = await self._store.append(self._log_id, data, self.sequence)
-                    self._advance(entry, sequence)
+                    self._advance(data, await self._store.append(self.id, data, self.sequence))
                     return True
 
-    def _advance(self, entry: EntryT, sequence: int) -> None:
-        self._apply(entry, sequence)
+    def _advance(self, data: bytes, sequence: int) -> None:
+        self.apply(data, sequence)
         self.sequence = sequence

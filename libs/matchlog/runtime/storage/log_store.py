@@ -5,7 +5,6 @@ writers from forking a history. `Nats-Msg-Id` is not used: on a cluster, the los
 retries its id can be told of success with nothing stored.
 """
 
-import asyncio
 import contextlib
 import math
 import time
@@ -17,24 +16,19 @@ from typing import Self
 import msgspec
 import nats.errors
 from nats.js.api import Header, RawStreamMsg
-from nats.js.errors import APIError, ServiceUnavailableError
+from nats.js.errors import APIError
 
-from matchlog.runtime.errors import is_disk_full, storage_failed, unavailable
+from matchlog.retry import Backoff
+from matchlog.runtime.errors import is_transient, storage_failed, unavailable
 from matchlog.runtime.hosting.metrics import APPEND_SECONDS, FENCED
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.subjects import MATCH_LOGS, LogStream
 from matchlog.runtime.storage.consumer import consume
 from matchlog.runtime.storage.streams import STALE_FENCE, count_messages, get_message
 
-MAX_ENTRY_BYTES = 256 << 10
-"""Far below the 1 MiB at which NATS closes a connection for good."""
-
 _KIND_HEADER = "Matchlog-Kind"
-_WRITE_IN_FLIGHT = 10164
 _ACK_SECONDS = 1.0
 _APPEND_SECONDS = 20.0
-_RETRY_SECONDS = 0.05
-_RESUME_SECONDS = 0.25
 _SHORT_TAIL, _WITHOUT_A_CONSUMER = 12, 1000
 
 
@@ -68,36 +62,44 @@ class StoredMessage:
 
 
 class LogStore:
-    def __init__(self, bus: Bus, family: LogStream = MATCH_LOGS) -> None:
+    def __init__(self, bus: Bus, stream: LogStream = MATCH_LOGS) -> None:
         self.troubled_at = -math.inf
         """When an append last failed or went unanswered, by the monotonic clock."""
         self._js = bus.js
         self._connection = bus.connection
-        self._family = family
+        self._stream = stream
 
     async def append(
-        self, log_id: str, data: bytes, fence: int, kind: MessageKind = MessageKind.ENTRY
+        self,
+        log_id: str,
+        data: bytes,
+        fence: int,
+        kind: MessageKind = MessageKind.ENTRY,
+        *,
+        rollup: bool = False,
     ) -> int:
         """Stores a message after the one at `fence` (0 for none), and returns its own sequence.
 
-        Raises Fenced if it is not stored. After any other error it may or may not be.
+        Raises Fenced if it is not stored. After any other error it may or may not be. A `rollup`
+        replaces the whole log, which only a derived stream allows.
         """
-        if len(data) > MAX_ENTRY_BYTES:
+        if len(data) > self._stream.max_message_bytes:
             raise ValueError(f"an entry of {len(data)} bytes is too large to store")
-        subject = self._family.subject(log_id)
+        subject = self._stream.subject(log_id)
         headers = {Header.EXPECTED_LAST_SUBJECT_SEQUENCE.value: str(fence)}
         if kind:
             headers[_KIND_HEADER] = kind.value
-        started = time.monotonic()
+        if rollup:
+            headers[Header.ROLLUP.value] = "sub"
+        started, backoff = time.monotonic(), Backoff(_APPEND_SECONDS)
         while True:
             try:
                 sequence = await self._publish(subject, data, fence, headers)
             except nats.errors.Error as error:
                 self.troubled_at = time.monotonic()
-                if not _may_pass(error) or self.troubled_at > started + _APPEND_SECONDS:
+                # After a time-out it may have landed, so the same bytes go behind the same fence.
+                if not is_transient(error) or not await backoff.pause():
                     raise storage_failed(error) from error
-                # A time-out means unknown, so the same bytes go again behind the same fence.
-                await asyncio.sleep(_RETRY_SECONDS)
             else:
                 APPEND_SECONDS.observe(time.monotonic() - started)
                 return sequence
@@ -111,7 +113,7 @@ class LogStore:
             APIError.from_error(error)  # It raises.
         # What moved the fence may be an earlier try of our own. Entries are salted, so equal bytes
         # are ours; a copy's are the same whoever wrote them.
-        winner = await get_message(self._js, self._family.stream, subject, after=fence)
+        winner = await get_message(self._js, self._stream.name, subject, after=fence)
         if winner is None or winner.data != data:
             FENCED.inc()
             raise Fenced
@@ -119,20 +121,20 @@ class LogStore:
 
     async def get(self, log_id: str, after: int | None = None) -> StoredMessage | None:
         """A log's last message or, with `after`, its first past that sequence."""
-        raw = await get_message(self._js, self._family.stream, self._family.subject(log_id), after)
+        raw = await get_message(self._js, self._stream.name, self._stream.subject(log_id), after)
         return StoredMessage.from_raw(raw) if raw else None
 
     async def last_sequence(self, log_id: str) -> int:
-        last = await get_message(self._js, self._family.stream, self._family.subject(log_id))
+        last = await get_message(self._js, self._stream.name, self._stream.subject(log_id))
         return (last and last.seq) or 0
 
     async def count(self, log_id: str) -> int:
         """Of a log's messages. Unlike a read, it never comes from a deposed leader."""
-        return await count_messages(self._js, self._family.stream, self._family.subject(log_id))
+        return await count_messages(self._js, self._stream.name, self._stream.subject(log_id))
 
     async def read(self, log_id: str, after: int = 0) -> AsyncGenerator[StoredMessage]:
         """A log's messages past a sequence, up to the one that is last now."""
-        subject = self._family.subject(log_id)
+        subject = self._stream.subject(log_id)
         # Asked first, because a consumer would wait for ever at the end.
         last = await self.last_sequence(log_id)
         one_by_one = _SHORT_TAIL
@@ -153,36 +155,16 @@ class LogStore:
                         return
 
     def follow(self, after: int) -> AsyncGenerator[StoredMessage]:
-        """Every log's messages past a sequence, and then each new one, through any outage."""
-        return self._follow(after)
+        """Every log's messages past a sequence, and then each new one, until the first trouble."""
+        return self._consume(self._stream.all, after)
 
-    def follow_last(self, after: int) -> AsyncGenerator[StoredMessage]:
-        """As `follow`, but from 0 it may skip to each log's last message."""
-        return self._follow(after or None)
-
-    async def _follow(self, after: int | None) -> AsyncGenerator[StoredMessage]:
-        while True:
-            async with contextlib.aclosing(self._consume(self._family.all, after)) as messages:
-                async for stored in messages:
-                    after = stored.sequence
-                    yield stored
-            await asyncio.sleep(_RESUME_SECONDS)
-
-    async def _consume(self, subject: str, after: int | None) -> AsyncGenerator[StoredMessage]:
-        """Ends at the first trouble."""
-        messages = consume(self._connection, self._family.stream, subject, after)
+    async def _consume(self, subject: str, after: int) -> AsyncGenerator[StoredMessage]:
+        messages = consume(self._connection, self._stream.name, subject, after)
         with contextlib.suppress(nats.errors.Error):
             async with contextlib.aclosing(messages):
                 async for sequence, message in messages:
                     # A replica that is behind starts from its own end, which may be too early.
-                    if sequence > (after or 0):
+                    if sequence > after:
                         yield StoredMessage.of(
                             message.subject, sequence, message.headers, message.data
                         )
-
-
-def _may_pass(error: nats.errors.Error) -> bool:
-    if not isinstance(error, APIError):
-        return True
-    leaderless = isinstance(error, ServiceUnavailableError) and not is_disk_full(error)
-    return leaderless or error.err_code == _WRITE_IN_FLIGHT

@@ -1,4 +1,4 @@
-"""Keeps a process's copy of the organizer's veil up to date."""
+"""Keeps a process's copy of the organizer's redactions up to date."""
 
 import asyncio
 import contextlib
@@ -6,19 +6,28 @@ import contextlib
 import nats.errors
 from nats.aio.msg import Msg
 
-from matchlog.log.redactions import NO_REDACTIONS, Redactions
+from matchlog.log.redactions import HIDDEN_TEXT, NO_REDACTIONS, Redactions
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.storage.streams import get_message
 from matchlog.v1 import internal_pb2
+from matchlog.v1.log_pb2 import Person
 
-_LOOK_SECONDS = 2.0  # In case word of a change is lost.
+_LOOK_SECONDS = 2.0  # In case the announcement of a change is lost.
 
 
 class RedactionStore:
     def __init__(self, bus: Bus) -> None:
         self.current = NO_REDACTIONS
         self._bus = bus
+
+    def shown(self, person: Person) -> Person:
+        hidden = person.person_id in self.current.person_ids
+        return (
+            Person(person_id=person.person_id, name=HIDDEN_TEXT, bot=person.bot)
+            if hidden
+            else person
+        )
 
     async def keep_current(self) -> None:
         async def look(_: Msg | None = None) -> None:

@@ -12,14 +12,14 @@ from nats.js.api import ClusterInfo, DiscardPolicy, RawStreamMsg, StreamConfig
 from nats.js.errors import APIError, NotFoundError, ServiceUnavailableError
 
 from matchlog.core.errors import InputError
+from matchlog.retry import Backoff
+from matchlog.runtime.errors import is_transient
 from matchlog.runtime.messaging import subjects
 
 STALE_FENCE = 10071
 _NO_MESSAGE = 10037
-_TOO_FEW_NODES = 10005  # As while a cluster is starting.
 _PAYLOAD_SECONDS = 300
 _HEARTBEAT_SECONDS = 30 * 24 * 3600
-_RETRY_SECONDS = 0.25
 _READS = 3
 _LEADER_SECONDS = 1.0
 _FOLLOWER_NANOSECONDS = 2_000_000_000  # They are asked each second.
@@ -34,13 +34,13 @@ def _last_of_each(name: str, *patterns: str, max_age: float | None = None) -> St
 STREAMS = (
     *(
         StreamConfig(
-            name=family.stream,
-            subjects=[family.all],
+            name=logs.name,
+            subjects=[logs.all],
             deny_delete=True,
             deny_purge=True,
             discard=DiscardPolicy.NEW,
         )
-        for family in (subjects.MATCH_LOGS, subjects.TOURNAMENT_LOGS, subjects.PLAYER_LOGS)
+        for logs in (subjects.MATCH_LOGS, subjects.TOURNAMENT_LOGS, subjects.PLAYER_LOGS)
     ),
     _last_of_each(
         subjects.TOKENS_STREAM, subjects.ALL_TOKENS, subjects.ALL_PEOPLE, subjects.ALL_INVITED
@@ -48,6 +48,9 @@ STREAMS = (
     _last_of_each(subjects.SETTINGS_STREAM, subjects.ALL_SETTINGS),
     _last_of_each(subjects.HEARTBEATS_STREAM, subjects.ALL_HEARTBEATS, max_age=_HEARTBEAT_SECONDS),
     _last_of_each(subjects.CHECKPOINTS_STREAM, subjects.ALL_CHECKPOINTS),
+    StreamConfig(
+        name=subjects.MILESTONES.name, subjects=[subjects.MILESTONES.all], allow_rollup_hdrs=True
+    ),
     StreamConfig(  # What NATS takes for an object store.
         name=f"OBJ_{subjects.PAYLOADS_BUCKET}",
         subjects=[f"$O.{subjects.PAYLOADS_BUCKET}.{part}.>" for part in "CM"],
@@ -60,21 +63,24 @@ STREAMS = (
 
 
 async def create_streams(
-    js: JetStreamContext, replicas: int | None = None, patience_seconds: float | None = None
+    js: JetStreamContext,
+    replicas: int | None = None,
+    timeout_seconds: float | None = None,
+    only: str = "",
 ) -> None:
     """Creates what is missing, and leaves the rest as it is unless `replicas` differs.
 
-    To a user who may not, a refusal looks like a time-out. So it waits for someone who may.
+    A user who may not create streams sees only a time-out, and so waits for one who may.
     """
-    trouble = ""
+    trouble, backoff = "", Backoff()
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(patience_seconds):
-            for config in STREAMS:
+        async with asyncio.timeout(timeout_seconds):
+            for config in (one for one in STREAMS if only in ("", one.name)):
                 while problem := await _try_to_create(js, config, replicas):
                     if problem != trouble:
                         log.warning("waiting for the streams; `matchlog init` creates them")
                     trouble = problem
-                    await asyncio.sleep(_RETRY_SECONDS)
+                    await backoff.pause()
             return
     raise InputError(f"cannot create the streams: {trouble or 'NATS does not answer'}")
 
@@ -82,22 +88,31 @@ async def create_streams(
 async def _try_to_create(js: JetStreamContext, config: StreamConfig, replicas: int | None) -> str:
     """Returns what keeps the stream from being ready, if that may pass."""
     try:
-        try:
-            present = (await js.stream_info(config.name or "")).config
-        except NotFoundError:
-            await js.add_stream(replace(config, num_replicas=replicas))
-        else:
-            if replicas and present.num_replicas != replicas:
-                await js.update_stream(replace(present, num_replicas=replicas))
+        if not (present := await _config_of(js, config.name or "")):
+            matches = await _config_of(js, subjects.MATCHES_STREAM)
+            usual = matches.num_replicas if matches else None
+            await js.add_stream(replace(config, num_replicas=replicas or usual))
+        elif replicas and present.num_replicas != replicas:
+            await js.update_stream(replace(present, num_replicas=replicas))
     except ServiceUnavailableError:
         return "JetStream is switched off, or has no leader"
     except APIError as error:
-        if error.err_code != _TOO_FEW_NODES:
+        if not is_transient(error):
             raise InputError(f"cannot create {config.name}: {error.description}") from None
         return error.description or "too few nodes"
     except nats.errors.Error:
         return "NATS does not answer, as when the user is not its admin"
     return ""
+
+
+async def _config_of(js: JetStreamContext, stream: str) -> StreamConfig | None:
+    with contextlib.suppress(NotFoundError):
+        return (await js.stream_info(stream)).config
+    return None
+
+
+async def last_sequence(js: JetStreamContext, stream: str) -> int:
+    return (await js.stream_info(stream)).state.last_seq
 
 
 async def is_led(js: JetStreamContext, stream: str) -> bool:
@@ -110,7 +125,7 @@ async def is_led(js: JetStreamContext, stream: str) -> bool:
 
 
 async def count_messages(js: JetStreamContext, stream: str, subject: str) -> int:
-    """By the word of a leader that is followed, which comes in the same answer."""
+    """Only a leader that most nodes follow is believed, and the same answer shows whether it is."""
     info = await js.stream_info(stream, subject)
     if not _is_followed(info.cluster):
         raise ServiceUnavailableError
@@ -118,7 +133,7 @@ async def count_messages(js: JetStreamContext, stream: str, subject: str) -> int
 
 
 def _is_followed(cluster: ClusterInfo | None) -> bool:
-    """A leader that was cut off answers on, beside its successor, until it hears of that."""
+    """A leader that was cut off goes on answering, with stale data, until it learns of that."""
     if not cluster:
         return True
     peers = cluster.replicas or []

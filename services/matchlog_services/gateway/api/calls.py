@@ -51,7 +51,7 @@ def public_calls(host: Host, place: Place, quotas: Quotas) -> Calls:
                         return await host.bus.forward(request, token)
             return await host.bus.forward(request, token)
 
-    calls: Calls = {point.method: point for point in bind(GATEWAY, place, host.tokens)}
+    calls: Calls = {point.method: point for point in bind(GATEWAY, place, tokens=host.tokens)}
     for service in PUBLIC_SERVICES:
         calls.update((method, partial(forward, method)) for method in methods_of(service))
     return calls

@@ -12,12 +12,12 @@ from matchlog.runtime.errors import ServiceError, invalid, unavailable
 from matchlog.runtime.hosting.grpc_port import Context, GrpcPort, RpcHandler, token_of
 from matchlog.runtime.messaging.methods import GATEWAY, MAX_REQUEST_BYTES, PUBLIC_SERVICES, Method
 from matchlog.v1.gateway_pb2 import PlayRequest, WatchRequest
-from matchlog_services.gateway.admission import Visitor
+from matchlog_services.gateway.admission import Requester
 from matchlog_services.gateway.api.calls import Calls
 from matchlog_services.gateway.proxy.grpc_meter import FILLER
 from matchlog_services.gateway.proxy.splice import Splices
-from matchlog_services.gateway.streaming.frames import News, Send
-from matchlog_services.gateway.streaming.live_queries import own_seats
+from matchlog_services.gateway.streaming.frames import Frame, Send
+from matchlog_services.gateway.streaming.live_queries import LiveQueries
 from matchlog_services.gateway.streaming.sessions import Sessions
 
 MessageT = TypeVar("MessageT", bound=Message)
@@ -30,9 +30,12 @@ GRPC_OPTIONS = (
 
 
 class GrpcApi:
-    def __init__(self, calls: Calls, sessions: Sessions, splices: Splices) -> None:
+    def __init__(
+        self, calls: Calls, sessions: Sessions, queries: LiveQueries, splices: Splices
+    ) -> None:
         self._calls = calls
         self._sessions = sessions
+        self._queries = queries
         self._feeds = sessions.feeds
         self._admission = sessions.admission
         self._splices = splices
@@ -54,12 +57,12 @@ class GrpcApi:
 
     async def _call(self, method: Method, body: bytes, context: Context) -> bytes:
         token = token_of(context)
-        async with self._admission.call(self._visitor(context), token, method):
+        async with self._admission.call(self._requester(context), token, method):
             return await self._calls[method](body, token)
 
     async def _import(self, method: Method, _: object, context: Context) -> bytes:
         token = token_of(context)
-        async with self._admission.call(self._visitor(context), token, method):
+        async with self._admission.call(self._requester(context), token, method):
             with self._splices.of(context.peer()).importing():
                 async with self._admission.in_time(is_import=True):
                     body = await context.read() or b""
@@ -69,24 +72,25 @@ class GrpcApi:
 
     async def _watch(self, body: bytes, context: Context) -> None:
         token = token_of(context)
-        async with self._admission.stream(self._visitor(context), token):
+        async with self._admission.stream(self._requester(context), token):
             request = _decode(body, WatchRequest)
             await self._feeds.follow(request, token, _sender(context), until_over=True)
 
     async def _play(self, _: object, context: Context) -> None:
-        visitor, token = self._visitor(context), token_of(context)
-        await self._sessions.play(visitor, token, _requests(context), _sender(context))
+        requester, token = self._requester(context), token_of(context)
+        await self._sessions.play(requester, token, _requests(context), _sender(context))
 
     async def _watch_seats(self, _: bytes, context: Context) -> None:
         token = token_of(context)
-        async with self._admission.stream(self._visitor(context), token):
-            async for response in own_seats(self._sessions.bus, self._feeds, token):
-                await context.write(response.SerializeToString())
+        async with self._admission.stream(self._requester(context), token):
+            await self._queries.watch_seats(
+                token, lambda one: context.write(one.SerializeToString())
+            )
 
-    def _visitor(self, context: Context) -> Visitor:
+    def _requester(self, context: Context) -> Requester:
         metadata = context.invocation_metadata() or ()
         forwarded_for = (str(value) for key, value in metadata if key == "x-forwarded-for")
-        return Visitor.at(self._splices.of(context.peer()).connection, forwarded_for)
+        return Requester.at(self._splices.of(context.peer()).connection, forwarded_for)
 
 
 def _aborting(handle: _Handle) -> _Handle:
@@ -111,9 +115,9 @@ async def _requests(context: Context) -> AsyncIterator[PlayRequest]:
 def _sender(context: Context) -> Send:
     writing = asyncio.Lock()  # gRPC takes one write at a time.
 
-    async def send(news: News) -> None:
+    async def send(frame: Frame) -> None:
         async with writing:
-            await context.write(news.binary)
+            await context.write(frame.binary)
 
     return send
 

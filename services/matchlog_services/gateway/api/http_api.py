@@ -1,16 +1,22 @@
-"""The gateway's web server: the calls and the WebSocket, and the limits on them and on pages."""
+"""The gateway's web server: the calls and the WebSockets, and the limits on them and on pages."""
 
 import contextlib
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+from typing import TypeAlias
 
 from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
+from google.protobuf.message import Message
 
 from matchlog.core.errors import InputError
 from matchlog.runtime.errors import ServiceError, invalid, unavailable
+from matchlog.runtime.hosting.grpc_port import MAX_TOKEN_CHARS
 from matchlog.runtime.messaging.methods import Method
+from matchlog.runtime.tasks import until_first_ends
 from matchlog.v1.gateway_pb2 import PlayRequest
-from matchlog_services.gateway.admission import Visitor
+from matchlog.v1.internal_pb2 import LiveQueryRequest
+from matchlog_services.gateway.admission import Requester
 from matchlog_services.gateway.api.calls import Calls, Place
 from matchlog_services.gateway.api.http_calls import (
     PREFIX,
@@ -22,25 +28,34 @@ from matchlog_services.gateway.api.http_calls import (
     token_of,
     wrapped,
 )
-from matchlog_services.gateway.json_codec import from_json
+from matchlog_services.gateway.json_codec import MessageT, from_json, to_json
 from matchlog_services.gateway.proxy.connection import ClientConnection
-from matchlog_services.gateway.streaming.frames import News
+from matchlog_services.gateway.streaming.frames import Frame
+from matchlog_services.gateway.streaming.live_queries import LiveQueries
 from matchlog_services.gateway.streaming.sessions import Sessions
+
+_Converse: TypeAlias = Callable[[Requester, str, web.WebSocketResponse], Awaitable[None]]
 
 _FRAME_BYTES = 16 << 10
 _PING_SECONDS = 20.0
 
 
 class HttpApi:
-    def __init__(self, calls: Calls, sessions: Sessions, place: Place) -> None:
+    def __init__(
+        self, calls: Calls, sessions: Sessions, queries: LiveQueries, place: Place
+    ) -> None:
         self._calls = calls
         self._sessions = sessions
+        self._queries = queries
         self._admission = sessions.admission
         self._place = place
 
     def add_to(self, site: web.Application) -> None:
         site.middlewares.append(self._admit)
-        site.router.add_get(f"{PREFIX}/GatewayService/Play", self._play)
+        site.router.add_get(
+            f"{PREFIX}/GatewayService/Play", partial(self._serve_socket, self._play)
+        )
+        site.router.add_get(f"{PREFIX}/LiveQuery", partial(self._serve_socket, self._live_query))
         add_calls(site, self._calls, self._place, self._receive)
 
     @web.middleware
@@ -48,61 +63,80 @@ class HttpApi:
         """Counts what is not a call or a stream, which are counted as such."""
         if not request.path.startswith(PREFIX):
             try:
-                with (visitor := _visitor(request)).connection.in_use():
-                    await self._admission.request(visitor)
+                with (requester := _requester(request)).connection.in_use():
+                    await self._admission.request(requester)
             except ServiceError as error:
                 return failure(request, error)
         return await handler(request)
 
     @contextlib.asynccontextmanager
     async def _receive(self, request: web.Request, method: Method) -> AsyncIterator[bytes]:
-        admission, visitor = self._admission, _visitor(request)
-        async with admission.call(visitor, token_of(request), method):
+        admission, requester = self._admission, _requester(request)
+        async with admission.call(requester, token_of(request), method):
             size = 0 if method.takes_log else body_bytes(request, method)
-            with admission.quotas.uploads.holding(visitor.address, size):
+            with admission.quotas.uploads.holding(requester.address, size):
                 async with admission.in_time(is_import=method.takes_log):
                     body = await read_body(request, method)
             yield body
 
-    async def _play(self, request: web.Request) -> web.StreamResponse:
+    async def _play(self, requester: Requester, token: str, socket: web.WebSocketResponse) -> None:
+        def send(frame: Frame) -> Awaitable[None]:
+            return socket.send_frame(frame.json, WSMsgType.TEXT)
+
+        await self._sessions.play(requester, token, _requests(socket, PlayRequest), send)
+
+    async def _live_query(
+        self, requester: Requester, _: str, socket: web.WebSocketResponse
+    ) -> None:
+        def send(message: Message) -> Awaitable[None]:
+            return socket.send_frame(to_json(message), WSMsgType.TEXT)
+
+        async def until_closed() -> None:
+            await anext(requests, None)
+
+        requests = _requests(socket, LiveQueryRequest)
+        query = await self._admission.first_request(requester, requests, LiveQueryRequest())
+        token = query.token[:MAX_TOKEN_CHARS]
+        async with self._admission.stream(requester, token):
+            await until_first_ends(
+                self._queries.watch_tournaments(query, token, send), until_closed()
+            )
+
+    async def _serve_socket(self, converse: _Converse, request: web.Request) -> web.StreamResponse:
         try:
             check_origin(request, self._place)
-            visitor = _visitor(request)
+            requester = _requester(request)
         except ServiceError as error:
             return failure(request, error)
         # Compressing each frame for each listener would undo encoding it once for all.
         socket = web.WebSocketResponse(
             heartbeat=_PING_SECONDS, max_msg_size=_FRAME_BYTES, compress=False
         )
-
-        def send(news: News) -> Awaitable[None]:
-            return socket.send_frame(news.json, WSMsgType.TEXT)
-
         with contextlib.suppress(ConnectionError):
             await socket.prepare(request)
             try:
-                await self._sessions.play(visitor, token_of(request), _requests(socket), send)
+                await converse(requester, token_of(request), socket)
             except ServiceError as error:
                 await socket.send_frame(wrapped(error), WSMsgType.TEXT)
             await socket.close()
         return socket
 
 
-def _visitor(request: web.Request) -> Visitor:
+def _requester(request: web.Request) -> Requester:
     connection = request.transport and request.transport.get_protocol()
     if not isinstance(connection, ClientConnection):
         raise unavailable("the connection has closed")
-    return Visitor.at(connection, request.headers.getall("X-Forwarded-For", ()))
+    return Requester.at(connection, request.headers.getall("X-Forwarded-For", ()))
 
 
-async def _requests(socket: web.WebSocketResponse) -> AsyncIterator[PlayRequest]:
+async def _requests(socket: web.WebSocketResponse, kind: type[MessageT]) -> AsyncIterator[MessageT]:
     async for frame in socket:
         if frame.type == WSMsgType.ERROR:
             return
         if frame.type != WSMsgType.TEXT:
             raise invalid("this stream takes text frames of JSON")
         try:
-            request = from_json(frame.data, PlayRequest)
+            request = from_json(frame.data, kind)
         except InputError as error:
             raise invalid(str(error)) from None
         yield request

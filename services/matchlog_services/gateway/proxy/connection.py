@@ -19,8 +19,8 @@ from matchlog_services.gateway.proxy.tls import start_tls
 from matchlog_services.gateway.quotas import REFUSALS, OverLimit, Quotas
 
 _HTTP2 = b"PRI "
-_TELLING_SECONDS = 2.0
-_TOLD_AT_ONCE = 512
+_REFUSAL_SECONDS = 2.0
+_MAX_REFUSED = 512
 
 
 @dataclass(slots=True)
@@ -42,10 +42,10 @@ class ClientConnection(asyncio.Protocol):
     One that is over a limit is kept for a moment, so that its first call can be told why.
     """
 
-    def __init__(self, door: PortContext) -> None:
+    def __init__(self, context: PortContext) -> None:
         self.refusal: OverLimit | None = None
         self.is_exempt = False
-        self._door = door
+        self._context = context
         self._counted = contextlib.ExitStack()
         self._transport: asyncio.Transport | None = None
         self._served_by: asyncio.Protocol | None = None
@@ -58,7 +58,7 @@ class ClientConnection(asyncio.Protocol):
     def client_address(self, forwarded_for: Iterable[str]) -> str:
         if not self._is_proxy:
             return self.address
-        proxies = self._door.settings.trusted_proxies
+        proxies = self._context.settings.trusted_proxies
         return counted_as(behind_proxies(self._peer, forwarded_for, proxies))
 
     @contextlib.contextmanager
@@ -75,7 +75,7 @@ class ClientConnection(asyncio.Protocol):
         self.is_exempt = not self._is_proxy
         if self.is_exempt and self.refusal:
             self.refusal = None
-            self._door.refused.discard(self)
+            self._context.refused.discard(self)
 
     def hang_up(self) -> None:
         self._socket.abort()
@@ -86,22 +86,22 @@ class ClientConnection(asyncio.Protocol):
             self.hang_up()
             return
         self._peer = read_address(peer[0])
-        self._is_proxy = is_proxy(self._peer, self._door.settings.trusted_proxies)
+        self._is_proxy = is_proxy(self._peer, self._context.settings.trusted_proxies)
         self.address = counted_as(self._peer)
         self._count()
-        if len(self._door.refused) > _TOLD_AT_ONCE and self.refusal:
+        if len(self._context.refused) > _MAX_REFUSED and self.refusal:
             self.hang_up()
             return
-        self._look_later()
-        if not self._door.tls:
+        self._schedule_check()
+        if not self._context.tls:
             self._transport = self._socket
 
     def data_received(self, data: bytes) -> None:
         if self._served_by:
             self._served_by.data_received(data)
-        elif self._door.tls and not self._handshake:
+        elif self._context.tls and not self._handshake:
             self._socket.pause_reading()
-            self._handshake = asyncio.create_task(self._shake_hands(self._door.tls, data))
+            self._handshake = asyncio.create_task(self._start_tls(self._context.tls, data))
         else:
             self._first_bytes += data
             if self._transport and len(self._first_bytes) >= len(_HTTP2):
@@ -117,8 +117,8 @@ class ClientConnection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._counted.close()
-        self._door.connections.discard(self)
-        self._door.refused.discard(self)
+        self._context.connections.discard(self)
+        self._context.refused.discard(self)
         if self._timer:
             self._timer.cancel()
         served_by, self._served_by, self._transport = self._served_by, None, None
@@ -126,7 +126,7 @@ class ClientConnection(asyncio.Protocol):
             served_by.connection_lost(exc)
 
     def _count(self) -> None:
-        quotas = self._door.quotas
+        quotas = self._context.quotas
         try:
             if not self._is_proxy:
                 self._counted.enter_context(quotas.own_connections.holding(self.address))
@@ -134,10 +134,10 @@ class ClientConnection(asyncio.Protocol):
         except OverLimit as refusal:
             self.refusal = refusal
             self._counted.close()
-            self._door.refused.add(self)
-        self._door.connections.add(self)
+            self._context.refused.add(self)
+        self._context.connections.add(self)
 
-    async def _shake_hands(self, tls: ssl.SSLContext, hello: bytes) -> None:
+    async def _start_tls(self, tls: ssl.SSLContext, hello: bytes) -> None:
         try:
             self._transport = await start_tls(self._socket, self, tls, hello)
         except ConnectionError:
@@ -146,27 +146,27 @@ class ClientConnection(asyncio.Protocol):
             self.data_received(b"")
 
     def _hand_over(self, transport: asyncio.Transport) -> None:
-        data, self._first_bytes, door = self._first_bytes, b"", self._door
+        data, self._first_bytes, context = self._first_bytes, b"", self._context
         is_grpc = data.startswith(_HTTP2)
-        self._served_by = door.grpc_protocol(self) if is_grpc else door.web_protocol()
+        self._served_by = context.grpc_protocol(self) if is_grpc else context.web_protocol()
         self._served_by.connection_made(transport)
         self._served_by.data_received(data)
 
-    def _look_later(self) -> None:
-        usual = self._door.settings.limits.silence_seconds / 2
-        seconds = _TELLING_SECONDS if self.refusal else usual
-        self._timer = asyncio.get_running_loop().call_later(seconds, self._look)
+    def _schedule_check(self) -> None:
+        usual = self._context.settings.limits.silence_seconds / 2
+        seconds = _REFUSAL_SECONDS if self.refusal else usual
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._check_activity)
 
-    def _look(self) -> None:
+    def _check_activity(self) -> None:
         """Hangs up on a client that takes nothing of what it is sent, or asks for nothing."""
         unsent, self._unsent = self._unsent, self._socket.get_write_buffer_size()
         idle_seconds = 0 if self._calls else time.monotonic() - self._used_at
         may_idle = self._is_proxy or self.is_exempt
-        is_idle = not may_idle and idle_seconds >= self._door.settings.limits.silence_seconds
+        is_idle = not may_idle and idle_seconds >= self._context.settings.limits.silence_seconds
         if self.refusal:
             self.hang_up()
         elif self._unsent == unsent and (unsent or is_idle):
             REFUSALS.labels("silence_seconds").inc()
             self.hang_up()
         else:
-            self._look_later()
+            self._schedule_check()

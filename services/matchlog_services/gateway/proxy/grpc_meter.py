@@ -25,7 +25,7 @@ _CALL_BYTES = 8 << 10  # About what a call costs the server before its message c
 
 
 @dataclass(slots=True)
-class _Message:
+class _PartialMessage:
     prefix: bytes = b""
     length: int = 0
     received: int = 0
@@ -35,10 +35,10 @@ class _Message:
     is_spoilt: bool = False
 
 
-class Meter:
+class MessageMeter:
     def __init__(self, may_inflate: Callable[[int], bool] = lambda _: True) -> None:
         self._may_inflate = may_inflate
-        self._unfinished: dict[int, _Message] = {}
+        self._unfinished: dict[int, _PartialMessage] = {}
         self._header = b""
         self._to_skip = _PREFACE_BYTES
         self._data_left = self._stream = 0
@@ -86,10 +86,10 @@ class Meter:
         if kind == _RST_STREAM or (self._ends_stream and not self._data_left):
             self._unfinished.pop(self._stream, None)
         elif kind == _HEADERS:
-            self._unfinished.setdefault(self._stream, _Message())
+            self._unfinished.setdefault(self._stream, _PartialMessage())
 
     def _follow_message(self, data: bytearray, at: int) -> int:
-        message = self._unfinished.setdefault(self._stream, _Message())
+        message = self._unfinished.setdefault(self._stream, _PartialMessage())
         count = min(self._data_left, len(data) - at)
         if message.is_cut:
             rest = _CUT_PREFIX[len(message.prefix) :][:count]

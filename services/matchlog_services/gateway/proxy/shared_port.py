@@ -60,11 +60,13 @@ class SharedPort:
     async def _listen(self, host: str, port: int, tls: ssl.SSLContext | None) -> int:
         assert self._web.server
         quotas, splice = self._splices.quotas, partial(Splice, self._splices)
-        door = PortContext(self._settings, quotas, tls, self._web.server, splice, self._connections)
+        context = PortContext(
+            self._settings, quotas, tls, self._web.server, splice, self._connections
+        )
         loop = asyncio.get_running_loop()
         try:
             server = await loop.create_server(
-                partial(ClientConnection, door), host, port, backlog=1024
+                partial(ClientConnection, context), host, port, backlog=1024
             )
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror

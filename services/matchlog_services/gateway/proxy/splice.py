@@ -8,7 +8,7 @@ from typing import cast
 from matchlog.log.export import MAX_EXPORT_BYTES
 from matchlog.runtime.errors import unavailable
 from matchlog_services.gateway.proxy.connection import ClientConnection
-from matchlog_services.gateway.proxy.grpc_meter import Meter
+from matchlog_services.gateway.proxy.grpc_meter import MessageMeter
 from matchlog_services.gateway.quotas import REFUSALS, OverLimit, Quotas
 
 LOOPBACK = "127.0.0.1"
@@ -37,7 +37,7 @@ class Splice(asyncio.Protocol):
     def __init__(self, splices: Splices, connection: ClientConnection) -> None:
         self.connection = connection
         self._splices = splices
-        self._meter = Meter(self._may_inflate)
+        self._meter = MessageMeter(self._may_inflate)
         self._server: asyncio.Transport | None = None
         self._port = ""
         self._held_back = bytearray()
@@ -90,7 +90,7 @@ class Splice(asyncio.Protocol):
             self._server.close()
         if self._splices.by_peer.get(self._port) is self:
             del self._splices.by_peer[self._port]
-        self._meter = Meter()
+        self._meter = MessageMeter()
         self._count_unfinished()
 
     async def _connect(self) -> None:

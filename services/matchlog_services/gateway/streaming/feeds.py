@@ -17,17 +17,17 @@ from matchlog.v1.gateway_pb2 import PlayResponse, WatchRequest
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.match_pb2 import STAGE_OVER
 from matchlog.v1.replay_pb2 import ListUpdatesRequest, ListUpdatesResponse
-from matchlog_services.gateway.streaming.frames import News, Send
+from matchlog_services.gateway.streaming.frames import Frame, Send
 from matchlog_services.gateway.streaming.sources import (
     Audience,
+    Backlog,
     DelayedSource,
-    Inbox,
     LiveSource,
     Source,
     tick,
 )
 
-BACKLOG = 256
+MAX_BACKLOG = 256
 
 
 class _Listener:
@@ -49,26 +49,26 @@ class _Listener:
             page = await self._bus.call(query, ListUpdatesResponse, self._token)
             for update in page.updates:
                 self.after = update.number
-                await self._send(News(PlayResponse(update=update)))
+                await self._send(Frame(PlayResponse(update=update)))
             if (self.after or 0) >= page.newest:
                 self.over = page.stage == STAGE_OVER
                 return page
 
-    async def keep_up(self, inbox: Inbox, tokens: Tokens, *, until_over: bool) -> None:
+    async def keep_up(self, backlog: Backlog, tokens: Tokens, *, until_over: bool) -> None:
         """Sends each tick and each very next update. Returns at the end, or to catch up."""
         while not (self.over and until_over):
-            heard = await inbox.get()
-            if isinstance(heard, ServiceError):
-                raise heard
+            delivery = await backlog.get()
+            if isinstance(delivery, ServiceError):
+                raise delivery
             if self._token:
                 await tokens.resolve(self._token)  # It may have been revoked since.
-            if not heard.is_update:
-                await self._send(heard.news)
-            elif heard.number == (self.after or 0) + 1:
-                self.after, self.over = heard.number, heard.ends_match
-                await self._send(heard.news)
-            # After a ruling the listener may have lost its seat, which catching up finds out.
-            if heard.number > (self.after or 0) or (heard.is_ruling and self._token):
+            if not delivery.is_update:
+                await self._send(delivery.frame)
+            elif delivery.number == (self.after or 0) + 1:
+                self.after, self.over = delivery.number, delivery.ends_match
+                await self._send(delivery.frame)
+            # The listener may have lost its seat, which replay checks when it catches up.
+            if delivery.number > (self.after or 0) or (delivery.reassigns_seat and self._token):
                 return
 
 
@@ -86,7 +86,7 @@ class Feeds:
             source.end(_stopping())
 
     async def admit(self, token: str) -> Grant:
-        """For a stream to ask now and then: it raises once the stream must end."""
+        """For streams to call regularly. Raises if the token is revoked, or the gateway stops."""
         if self._closed:
             raise _stopping()
         return await self._tokens.resolve(token)
@@ -99,30 +99,30 @@ class Feeds:
         page = await listener.catch_up()
         await send(tick(page.match_time_ms, self._redactions))
         kind = DelayedSource if page.delay_ms else LiveSource
-        async with self._listen(request.match_id, kind, listener.audience) as (source, inbox):
+        async with self._listen(request.match_id, kind, listener.audience) as (source, backlog):
             while not (listener.over and until_over):
                 page = await listener.catch_up()  # At first, for what came before the listening.
                 if page.delay_ms and kind is LiveSource:
                     raise unavailable("you are now behind the broadcast delay")
                 source.note(page)
-                await listener.keep_up(inbox, self._tokens, until_over=until_over)
+                await listener.keep_up(backlog, self._tokens, until_over=until_over)
 
     @contextlib.asynccontextmanager
     async def _listen(
         self, match_id: str, kind: type[Source], audience: Audience
-    ) -> AsyncIterator[tuple[Source, Inbox]]:
+    ) -> AsyncIterator[tuple[Source, Backlog]]:
         if self._closed:
             raise _stopping()
         key = (match_id, kind)
         if key not in self._sources:
             self._sources[key] = kind(self._bus, self._redactions, match_id)
-        source, inbox = self._sources[key], Inbox(BACKLOG)
-        source.add(inbox, audience)
+        source, backlog = self._sources[key], Backlog(MAX_BACKLOG)
+        source.add(backlog, audience)
         try:
             await source.ready.wait()
-            yield source, inbox
+            yield source, backlog
         finally:
-            source.remove(inbox, audience)
+            source.remove(backlog, audience)
             if not source.audiences:
                 self._sources.pop(key).close()
 

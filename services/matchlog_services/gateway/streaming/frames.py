@@ -7,7 +7,7 @@ from matchlog.v1.gateway_pb2 import PlayResponse
 from matchlog_services.gateway.json_codec import to_json
 
 
-class News:
+class Frame:
     """One message for clients, encoded once however many get it."""
 
     __slots__ = ("_binary", "_json", "message")
@@ -28,5 +28,5 @@ class News:
         return self._json
 
 
-Send: TypeAlias = Callable[[News], Awaitable[None]]
+Send: TypeAlias = Callable[[Frame], Awaitable[None]]
 """Sends to one client, from any task."""

@@ -1,38 +1,149 @@
-"""One stream of all of a person's matches, whoever seated them. It is read off replay's index."""
+"""Queries whose answer is pushed again whenever it changes: a person's seats, and tournaments.
+
+A service announces on NATS that something has changed, and the gateway then repeats the call with
+the client's own token. So a stream shows only what that call would, and nothing while all is quiet.
+"""
 
 import asyncio
-from collections.abc import AsyncIterator
+import itertools
+import time
+from collections.abc import Awaitable, Callable
+from typing import TypeAlias
+
+import nats.errors
+from google.protobuf.message import Message
+from nats.aio.msg import Msg
 
 from matchlog.runtime.auth.access import require_role
-from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.errors import invalid, unavailable
+from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.endpoints import service_errors
+from matchlog.runtime.tasks import until_first_ends
 from matchlog.v1.gateway_pb2 import WatchSeatsResponse
-from matchlog.v1.match_pb2 import STAGE_PLAYING, STAGE_WAITING, MatchInfo
+from matchlog.v1.internal_pb2 import LiveQueryRequest, LiveQueryResponse
+from matchlog.v1.match_pb2 import STAGE_PLAYING, STAGE_WAITING
+from matchlog.v1.matchmaking_pb2 import ROLE_HOUSE_BOT
 from matchlog.v1.replay_pb2 import ListMatchesRequest, ListMatchesResponse
 from matchlog_services.gateway.streaming.feeds import Feeds
 
-_LOOK_SECONDS = 0.5
+Send: TypeAlias = Callable[[Message], Awaitable[None]]
+
+# The least time between two calls for one stream, however often its subject is announced.
+_SEATS_SECONDS, _TOURNAMENT_SECONDS = 0.1, 1.0
+_RECHECK_SECONDS = 15  # In case an announcement was lost.
+_PAGE_SIZE = 200
 
 
-async def own_seats(bus: Bus, feeds: Feeds, token: str) -> AsyncIterator[WatchSeatsResponse]:
-    told: list[str] | None = None
-    while True:
-        with service_errors():
-            caller = await feeds.admit(token)
-            require_role(caller, "GatewayService.WatchSeats")
-            matches = await _live_matches(bus, caller.person.person_id, token)
-        if (match_ids := [match.match_id for match in matches]) != told:
-            told = match_ids
-            yield WatchSeatsResponse(matches=matches)
-        await asyncio.sleep(_LOOK_SECONDS)
+class LiveQueries:
+    """Each method runs until it is cancelled, or raises ServiceError."""
+
+    def __init__(self, host: Host, feeds: Feeds) -> None:
+        self._bus = host.bus
+        self._redactions = host.redactions
+        self._feeds = feeds
+
+    async def watch_seats(self, token: str, send: Send) -> None:
+        caller = await self._feeds.admit(token)
+        require_role(caller, "GatewayService.WatchSeats")
+        person_id, sent_ids = caller.person.person_id, None
+        search = ListMatchesRequest(person_id=person_id, stages=[STAGE_WAITING, STAGE_PLAYING])
+        if caller.role == ROLE_HOUSE_BOT:
+            search = ListMatchesRequest(wanting_bots=True)
+
+        async def refresh() -> None:
+            nonlocal sent_ids
+            found = await self._all_pages(search, token)
+            ids, search.moved_after = [one.match_id for one in found.matches], found.read_to
+            if ids != sent_ids or (ids and search.wanting_bots):
+                sent_ids = ids
+                await send(WatchSeatsResponse(matches=found.matches))
+
+        await self._follow(subjects.seats_changed(person_id), token, refresh, _SEATS_SECONDS)
+
+    async def watch_tournaments(self, request: LiveQueryRequest, token: str, send: Send) -> None:
+        if not (name := request.WhichOneof("query")):
+            raise invalid("the request names no query")
+        query, subject = getattr(request, name), subjects.TOURNAMENTS_CHANGED
+        if name != "list_tournaments":
+            with service_errors():
+                subject = subjects.tournament_changed(query.tournament_id)
+        sent, sent_at = None, time.monotonic()
+
+        async def refresh() -> None:
+            nonlocal sent, sent_at
+            response = LiveQueryResponse()
+            getattr(response, name).MergeFromString(await self._bus.forward(query, token))
+            if name == "get_tournament":
+                query.known_version = response.get_tournament.tournament.version
+            # Sending an unchanged answer would tell a delayed audience that something has happened.
+            if (essence := _essence(response)) != sent:
+                sent, sent_at = essence, time.monotonic()
+                await send(response)
+
+        async def keep_alive() -> None:
+            await send(LiveQueryResponse(age_ms=round(1000 * (time.monotonic() - sent_at))))
+
+        await self._follow(subject, token, refresh, _TOURNAMENT_SECONDS, keep_alive)
+
+    async def _follow(
+        self,
+        subject: str,
+        token: str,
+        refresh: Callable[[], Awaitable[None]],
+        spacing_seconds: float,
+        each_second: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        changed = asyncio.Event()
+
+        async def on_announcement(_: Msg) -> None:
+            changed.set()
+
+        async def keep_refreshing() -> None:
+            while True:
+                changed.clear()
+                await refresh()
+                await asyncio.sleep(spacing_seconds)
+                await changed.wait()
+
+        async def supervise() -> None:
+            circumstances = self._circumstances()
+            for second in itertools.count(1):
+                await asyncio.sleep(1)
+                await self._feeds.admit(token)  # It may have been revoked.
+                before, circumstances = circumstances, self._circumstances()
+                if before != circumstances or second % _RECHECK_SECONDS == 0:
+                    changed.set()
+                if each_second:
+                    await each_second()
+
+        try:
+            async with self._bus.subscribed(subject, on_announcement):
+                await until_first_ends(keep_refreshing(), supervise())
+        except nats.errors.Error:
+            raise unavailable("the gateway has lost NATS") from None
+
+    def _circumstances(self) -> tuple[int, int]:
+        """When either changes, an answer may have changed without an announcement being heard."""
+        return self._redactions.current.revision, self._bus.connection.stats["reconnects"]
+
+    async def _all_pages(self, search: ListMatchesRequest, token: str) -> ListMatchesResponse:
+        search.page_size, search.page_token = _PAGE_SIZE, ""
+        found = page = await self._bus.call(search, ListMatchesResponse, token)
+        while page.next_page_token:
+            search.page_token = page.next_page_token
+            page = await self._bus.call(search, ListMatchesResponse, token)
+            found.matches.extend(page.matches)
+        return found
 
 
-async def _live_matches(bus: Bus, person_id: str, token: str) -> list[MatchInfo]:
-    search = ListMatchesRequest(person_id=person_id, stages=[STAGE_WAITING, STAGE_PLAYING])
-    matches: list[MatchInfo] = []
-    while True:
-        page = await bus.call(search, ListMatchesResponse, token)
-        matches += page.matches
-        if not page.next_page_token:
-            return matches
-        search.page_token = page.next_page_token
+def _essence(response: LiveQueryResponse) -> LiveQueryResponse:
+    """Without the server's time, and without the report, which its version stands for."""
+    essence = LiveQueryResponse()
+    essence.CopyFrom(response)
+    if essence.HasField("get_tournament"):
+        view = essence.get_tournament.tournament
+        view.now_ms, view.report_json = 0, ""
+    elif essence.get_attendance.HasField("attendance"):
+        essence.get_attendance.attendance.now_ms = 0
+    return essence

@@ -12,45 +12,48 @@ from typing import TypeAlias, TypeVar
 import nats.errors
 from nats.aio.msg import Msg
 
+from matchlog.retry import retry
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.storage.redaction_store import RedactionStore
+from matchlog.runtime.tasks import until_first_ends, wait_for_event
+from matchlog.v1 import internal_pb2 as pb
 from matchlog.v1.gateway_pb2 import PlayResponse, Tick
-from matchlog.v1.internal_pb2 import LiveUpdates, MatchTick, WakeRequest, WakeResponse
 from matchlog.v1.match_pb2 import STAGE_OVER
-from matchlog.v1.replay_pb2 import ListUpdatesRequest, ListUpdatesResponse
-from matchlog_services.gateway.streaming.frames import News
+from matchlog.v1.replay_pb2 import ListUpdatesResponse
+from matchlog_services.gateway.streaming.frames import Frame
 
 ItemT = TypeVar("ItemT")
 
 _SILENCE_SECONDS = 1.5
-_POLL_SECONDS = 0.1
 _TICK_SECONDS = 1.0
+_FETCH_SPACING_SECONDS = 0.1
+_RECHECK_SECONDS = 15.0  # In case a live update was lost.
 
 
 @dataclass(slots=True)
-class Heard:
-    """What listeners must know of a message, worked out once for them all."""
+class Delivery:
+    """A frame, with what every listener must know of it."""
 
-    news: News
+    frame: Frame
     number: int
     """The update's own or, with a tick, the audience's newest."""
     is_update: bool = False
     ends_match: bool = False
-    is_ruling: bool = False
+    reassigns_seat: bool = False
 
 
 Audience: TypeAlias = int | None
 """A seat, or None for the spectators."""
-Inbox: TypeAlias = asyncio.Queue[Heard | ServiceError]
+Backlog: TypeAlias = asyncio.Queue[Delivery | ServiceError]
 
 
 class Source(ABC):
-    """Offers what it hears to each listener's inbox, and drops it where that is full."""
+    """Adds each delivery to its listeners' backlogs, and drops it where one is full."""
 
     def __init__(self, bus: Bus, redactions: RedactionStore, match_id: str) -> None:
-        self.audiences: dict[Audience, set[Inbox]] = {}
+        self.audiences: dict[Audience, set[Backlog]] = {}
         """Only those that have a listener."""
         self.ready = asyncio.Event()
         self._bus = bus
@@ -59,27 +62,27 @@ class Source(ABC):
         self._over = False
         self._time_ms = 0
         self._newest: dict[Audience, int] = {}
-        self._task = asyncio.create_task(self._run())
+        self._task = asyncio.create_task(self._subscribe_and_run())
 
-    def add(self, inbox: Inbox, audience: Audience) -> None:
-        self.audiences.setdefault(audience, set()).add(inbox)
+    def add(self, backlog: Backlog, audience: Audience) -> None:
+        self.audiences.setdefault(audience, set()).add(backlog)
 
-    def remove(self, inbox: Inbox, audience: Audience) -> None:
-        self.audiences[audience].remove(inbox)
+    def remove(self, backlog: Backlog, audience: Audience) -> None:
+        self.audiences[audience].remove(backlog)
         if not self.audiences[audience]:
             del self.audiences[audience]
 
     def note(self, page: ListUpdatesResponse) -> None:
-        """Learns from a listener's catching up what it may not have heard itself."""
+        """A listener that catches up may learn what the source has missed."""
         self._over = self._over or page.stage == STAGE_OVER
         self._time_ms = page.match_time_ms
 
     def end(self, error: ServiceError) -> None:
         self.ready.set()
-        for inbox in chain.from_iterable(self.audiences.values()):
-            if inbox.full():
-                inbox.get_nowait()
-            inbox.put_nowait(error)
+        for backlog in chain.from_iterable(self.audiences.values()):
+            if backlog.full():
+                backlog.get_nowait()
+            backlog.put_nowait(error)
 
     def close(self) -> None:
         self._task.cancel()
@@ -87,73 +90,75 @@ class Source(ABC):
     @abstractmethod
     async def _run(self) -> None: ...
 
-    def _offer_update(self, message: PlayResponse, audience: Audience) -> None:
-        update = message.update
-        events, ends_match = update.events, update.stage == STAGE_OVER
-        is_ruling = bool(events) and events[0].code == "match/ruled"
-        self._over = self._over or ends_match
-        self._newest[audience] = update.number
-        self._offer(Heard(News(message), update.number, True, ends_match, is_ruling), audience)
+    @abstractmethod
+    async def _receive(self, message: Msg) -> None:
+        """Takes each tick and each entry's updates, as rules publishes them."""
 
-    def _offer_tick(self, match_time_ms: int, newest: dict[Audience, int]) -> None:
-        self._time_ms = match_time_ms
-        self._newest |= newest
-        news = tick(match_time_ms, self._redactions)
-        for audience in self.audiences:
-            self._offer(Heard(news, self._newest.get(audience, 0)), audience)
-
-    def _offer(self, heard: Heard, audience: Audience) -> None:
-        for inbox in self.audiences.get(audience, ()):
-            if not inbox.full():
-                inbox.put_nowait(heard)
-
-
-def tick(match_time_ms: int, redactions: RedactionStore) -> News:
-    revision = redactions.current.revision
-    return News(PlayResponse(tick=Tick(match_time_ms=match_time_ms, veil_revision=revision)))
-
-
-class LiveSource(Source):
-    async def _run(self) -> None:
-        self._heard_at = time.monotonic()
+    async def _subscribe_and_run(self) -> None:
         try:
             subject = subjects.live(self._match_id, "*")
-            subscription = await self._bus.connection.subscribe(subject, cb=self._hear)
+            subscription = await self._bus.connection.subscribe(subject, cb=self._receive)
         except nats.errors.Error:
             self.end(unavailable("the gateway has lost NATS"))
             return
         self.ready.set()
         try:
-            while True:
-                await asyncio.sleep(_SILENCE_SECONDS / 3)
-                if time.monotonic() - self._heard_at > _SILENCE_SECONDS:
-                    await self._break_silence()
+            await self._run()
         finally:
-            with contextlib.suppress(nats.errors.Error):
-                await subscription.unsubscribe()
+            self._bus.stop_listening(subscription)
 
-    async def _break_silence(self) -> None:
-        if self._over:  # It has left memory, but a slow listener may not have reached its end.
-            self._offer_tick(self._time_ms, {})
-            self._heard_at = time.monotonic()
-            return
-        # Some rules process must have it in memory, to tell the time.
-        with contextlib.suppress(ServiceError):
-            await self._bus.call(WakeRequest(match_id=self._match_id), WakeResponse)
+    def _deliver_update(
+        self, message: PlayResponse, audience: Audience, *, reassigns_seat: bool = False
+    ) -> None:
+        number, ends_match = message.update.number, message.update.stage == STAGE_OVER
+        self._over = self._over or ends_match
+        self._newest[audience] = number
+        self._deliver(Delivery(Frame(message), number, True, ends_match, reassigns_seat), audience)
 
-    async def _hear(self, message: Msg) -> None:
-        self._heard_at = time.monotonic()
+    def _deliver_tick(self, match_time_ms: int) -> None:
+        self._time_ms = match_time_ms
+        frame = tick(match_time_ms, self._redactions)
+        for audience in self.audiences:
+            self._deliver(Delivery(frame, self._newest.get(audience, 0)), audience)
+
+    def _deliver(self, delivery: Delivery, audience: Audience) -> None:
+        for backlog in self.audiences.get(audience, ()):
+            if not backlog.full():
+                backlog.put_nowait(delivery)
+
+
+def tick(match_time_ms: int, redactions: RedactionStore) -> Frame:
+    revision = redactions.current.revision
+    return Frame(PlayResponse(tick=Tick(match_time_ms=match_time_ms, veil_revision=revision)))
+
+
+class LiveSource(Source):
+    async def _run(self) -> None:
+        self._received_at = time.monotonic()
+        while True:
+            await asyncio.sleep(_SILENCE_SECONDS / 3)
+            if time.monotonic() - self._received_at <= _SILENCE_SECONDS:
+                continue
+            if self._over:  # It has left memory, but a slow listener may not have reached its end.
+                self._deliver_tick(self._time_ms)
+                self._received_at = time.monotonic()
+                continue
+            with contextlib.suppress(ServiceError):  # Only a match that is in memory ticks.
+                await self._bus.call(pb.WakeRequest(match_id=self._match_id), pb.WakeResponse)
+
+    async def _receive(self, message: Msg) -> None:
+        self._received_at = time.monotonic()
         if message.subject.endswith(subjects.TICK):
-            beat = MatchTick.FromString(message.data)
-            self._offer_tick(beat.match_time_ms, _by_audience(beat.newest[:]))
+            match_tick = pb.MatchTick.FromString(message.data)
+            self._newest |= _by_audience(match_tick.newest[:])
+            self._deliver_tick(match_tick.match_time_ms)
             return
-        for audience, update in _by_audience(
-            LiveUpdates.FromString(message.data).updates[:]
-        ).items():
+        live = pb.LiveUpdates.FromString(message.data)
+        for audience, update in _by_audience(live.updates[:]).items():
             if update and audience in self.audiences:
                 response = PlayResponse()
                 response.update.MergeFromString(update)
-                self._offer_update(response, audience)
+                self._deliver_update(response, audience, reassigns_seat=live.seat_reassigned)
 
 
 def _by_audience(items: Sequence[ItemT]) -> dict[Audience, ItemT]:
@@ -161,18 +166,54 @@ def _by_audience(items: Sequence[ItemT]) -> dict[Audience, ItemT]:
 
 
 class DelayedSource(Source):
-    """Asks with no token, so it can only ever be told what any spectator may know."""
+    """Fetches each update from replay when it is due, and works out the ticks in between.
+
+    It asks with no token, so it only ever gets what any spectator may know. What rules publishes
+    is never passed on: it only shows that an update is on its way.
+    """
+
+    def __init__(self, bus: Bus, redactions: RedactionStore, match_id: str) -> None:
+        self._more_to_come = asyncio.Event()
+        self._clock: tuple[int, float | None] | None = None
+        """The match time that was last fetched and, if it runs on, when that was."""
+        super().__init__(bus, redactions, match_id)
 
     async def _run(self) -> None:
-        self.ready.set()
-        query, ticked_at = ListUpdatesRequest(match_id=self._match_id), 0.0
+        await until_first_ends(self._keep_fetching(), self._keep_ticking())
+
+    async def _receive(self, message: Msg) -> None:
+        if message.subject.endswith(subjects.UPDATES):
+            self._more_to_come.set()
+
+    async def _keep_fetching(self) -> None:
         while True:
-            with contextlib.suppress(ServiceError):
-                page = await self._bus.call(query, ListUpdatesResponse)
-                for update in page.updates:
-                    query.after = update.number
-                    self._offer_update(PlayResponse(update=update), None)
-                if time.monotonic() - ticked_at >= _TICK_SECONDS:
-                    ticked_at = time.monotonic()
-                    self._offer_tick(page.match_time_ms, {None: query.after})
-            await asyncio.sleep(_POLL_SECONDS)
+            self._more_to_come.clear()
+            answer = await retry(self._fetch, lambda error: isinstance(error, ServiceError))
+            if self._newest[None] < answer.page.newest:
+                continue
+            if answer.HasField("next_in_ms"):
+                await asyncio.sleep(max(answer.next_in_ms / 1000, _FETCH_SPACING_SECONDS))
+            else:
+                await asyncio.sleep(_FETCH_SPACING_SECONDS)
+                await wait_for_event(self._more_to_come, _RECHECK_SECONDS)
+
+    async def _fetch(self) -> pb.ListDelayedUpdatesResponse:
+        query = pb.ListDelayedUpdatesRequest(match_id=self._match_id, after=self._newest.get(None))
+        try:
+            answer = await self._bus.call(query, pb.ListDelayedUpdatesResponse)
+        except ServiceError:
+            self._clock = None  # Without ticks, clients see that the stream has stalled.
+            raise
+        for update in answer.page.updates:
+            self._deliver_update(PlayResponse(update=update), None)
+        self._clock = answer.page.match_time_ms, time.monotonic() if answer.clock_runs else None
+        return answer
+
+    async def _keep_ticking(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK_SECONDS)
+            if self._clock:
+                time_ms, since = self._clock
+                self._deliver_tick(
+                    time_ms + round(1000 * (time.monotonic() - since) if since else 0)
+                )

@@ -23,8 +23,10 @@ from matchlog.v1.players_pb2 import (
     TICKET_STATE_CALLED,
     TICKET_STATE_CANCELLED,
     TICKET_STATE_EXPIRED,
+    TICKET_STATE_FAILED,
     TICKET_STATE_MISSED,
     TICKET_STATE_READY,
+    TICKET_STATE_SEATED,
     TICKET_STATE_WAITING,
     TicketState,
 )
@@ -37,6 +39,12 @@ READY_CHECK_MS = 30_000
 _REMEMBER_MS = 600_000
 _AT_TABLE = (TICKET_STATE_CALLED, TICKET_STATE_READY)
 _LIVE = (TICKET_STATE_WAITING, *_AT_TABLE)
+_BACK_OR_OUT = (TICKET_STATE_WAITING, TICKET_STATE_CANCELLED)
+_NEXT_STATES = {
+    TICKET_STATE_WAITING: (TICKET_STATE_CALLED, TICKET_STATE_EXPIRED, *_BACK_OR_OUT),
+    TICKET_STATE_CALLED: (TICKET_STATE_READY, TICKET_STATE_MISSED, *_BACK_OR_OUT),
+    TICKET_STATE_READY: (TICKET_STATE_SEATED, TICKET_STATE_FAILED, *_BACK_OR_OUT),
+}
 
 
 class Tickets:
@@ -44,6 +52,14 @@ class Tickets:
         self.by_person: dict[str, TicketRecord] = {}
         self._stored: dict[str, tuple[int, int]] = {}
         """The sequence and time of each ticket's last entry, oldest first."""
+
+    def validate(self, entry: SeatingEntry) -> None:
+        for ticket in entry.tickets:
+            old = self.by_person.get(ticket.person.person_id)
+            same = old and old.request_id == ticket.request_id
+            allowed = _NEXT_STATES.get(old.state, ()) if old and same else [TICKET_STATE_WAITING]
+            if ticket.state not in allowed:
+                raise ValueError(f"the ticket cannot become {TicketState.Name(ticket.state)}")
 
     def apply(self, entry: SeatingEntry, sequence: int) -> None:
         for ticket in entry.tickets:

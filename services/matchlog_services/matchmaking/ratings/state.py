@@ -1,4 +1,4 @@
-"""The ratings' log folded so far: what a bookmark holds, so that a start need not fold again."""
+"""The ratings log, folded so far."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ class _Uncounted(msgspec.Struct, array_like=True):
     first: bool
 
 
-class Tally(msgspec.Struct):
+class Ratings(msgspec.Struct):
     read_to: int = 0
     """In the stream of matches."""
     names: dict[str, str] = {}
@@ -31,7 +31,7 @@ class Tally(msgspec.Struct):
     def ladder(self, game: str) -> Ladder:
         return self.ladders.setdefault(game, Ladder())
 
-    def apply(self, entry: RatingsEntry, _: int) -> None:
+    def apply(self, entry: RatingsEntry) -> None:
         self.read_to = entry.sequence
         if entry.match_id:
             self.names.update((person.person_id, person.name) for person in entry.people)
@@ -40,7 +40,7 @@ class Tally(msgspec.Struct):
             self.uncounted[entry.sequence] = _Uncounted(result, entry.public_ms, entry.first)
 
     def count_due(self, now_ms: int) -> Iterator[None]:
-        """Counts each result that the public may know by now. It may be left after any of them."""
+        """Counts each result that the public may know by now. It yields after each of them."""
         for sequence, one in list(self.uncounted.items()):
             if one.public_ms <= now_ms:
                 ladder = self.ladder(game_of(one.result.match_id))

@@ -22,13 +22,13 @@ from matchlog.tournament.settings import Settings
 from matchlog.v1 import tournament_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_ORGANIZER
-from matchlog_services.matchmaking.tournaments import archiving, attending, steps
+from matchlog_services.matchmaking.tournaments import archive, attendance, steps
 from matchlog_services.matchmaking.tournaments.log import Author
 from matchlog_services.matchmaking.tournaments.people import People
-from matchlog_services.matchmaking.tournaments.reconciler import Director
-from matchlog_services.matchmaking.tournaments.registry import ID_CHARS, Venue
-from matchlog_services.matchmaking.tournaments.summaries import Programme
-from matchlog_services.matchmaking.tournaments.views import Views
+from matchlog_services.matchmaking.tournaments.reconciler import Reconciler
+from matchlog_services.matchmaking.tournaments.registry import ID_CHARS, TournamentRegistry
+from matchlog_services.matchmaking.tournaments.summaries import SummaryCache
+from matchlog_services.matchmaking.tournaments.views import TournamentViews
 
 _EXPORTS = {
     "csv": (export.to_csv, "text/csv"),
@@ -38,14 +38,14 @@ _EXPORTS = {
 
 
 class TournamentService:
-    def __init__(self, venue: Venue, host: Host, signer: Signer) -> None:
-        self._venue = venue
+    def __init__(self, registry: TournamentRegistry, host: Host, signer: Signer) -> None:
+        self._registry = registry
         self._bus = host.bus
         self._redactions = host.redactions
         self._signer = signer
         self._people = People(host.tokens, signer)
-        self._views = Views()
-        self._programme = Programme(host.bus, venue)
+        self._views = TournamentViews()
+        self._summaries = SummaryCache(host.bus, registry)
 
     async def create_tournament(
         self, request: pb.CreateTournamentRequest, caller: Grant
@@ -56,21 +56,23 @@ class TournamentService:
         seed = secrets.token_bytes(SEED_BYTES)
         commitment = commit(self._signer, tournament_id, seed)
         entry = registration.create(tournament_id, settings, seed, commitment)
-        director = self._venue.director(tournament_id)
-        await director.log.commit(lambda found: None if found.length else entry, author)
-        return pb.CreateTournamentResponse(tournament=self._view(director, caller))
+        reconciler = self._registry.reconcilers.get(tournament_id)
+        await reconciler.log.commit(lambda found: None if found.length else entry, author)
+        return pb.CreateTournamentResponse(tournament=self._view(reconciler, caller))
 
     async def list_tournaments(
         self, _: pb.ListTournamentsRequest, caller: Grant
     ) -> pb.ListTournamentsResponse:
-        lines = await self._programme.summaries(caller.person.person_id)
-        return pb.ListTournamentsResponse(tournaments=lines)
+        summaries = await self._summaries.summaries(caller.person.person_id)
+        return pb.ListTournamentsResponse(tournaments=summaries)
 
     async def get_tournament(
         self, request: pb.GetTournamentRequest, caller: Grant
     ) -> pb.GetTournamentResponse:
-        director = await self._venue.find(request.tournament_id)
-        view = self._view(director, Grant() if request.as_public else caller, request.known_version)
+        reconciler = await self._registry.find(request.tournament_id)
+        view = self._view(
+            reconciler, Grant() if request.as_public else caller, request.known_version
+        )
         return pb.GetTournamentResponse(tournament=view)
 
     async def preview_roster(
@@ -91,34 +93,34 @@ class TournamentService:
         self, request: pb.DirectTournamentRequest, caller: Grant
     ) -> pb.DirectTournamentResponse:
         author = _author(request.request_id, caller)
-        director = await self._venue.find(request.tournament_id)
-        log = director.log
+        reconciler = await self._registry.find(request.tournament_id)
+        log = reconciler.log
         if not _is_staff(log.live, caller):
             raise denied("you are not one of this tournament's arbiters")
         if caller.role != ROLE_ORGANIZER:
             steps.require_arbiters_step(request)
         if not log.has_answered(author):
             await log.commit(await steps.prepare(request, log.live, self._people), author)
-        return pb.DirectTournamentResponse(tournament=self._view(director, caller))
+        return pb.DirectTournamentResponse(tournament=self._view(reconciler, caller))
 
     async def attend_tournament(
         self, request: pb.AttendTournamentRequest, caller: Grant
     ) -> pb.AttendTournamentResponse:
         author = _author(request.request_id, caller)
-        log = (await self._venue.find(request.tournament_id)).log
+        log = (await self._registry.find(request.tournament_id)).log
         code = self._people.sign_up_code(log.live.id)
-        step = partial(attending.attend, request=request, person=caller.person, code=code)
+        step = partial(attendance.attend, request=request, person=caller.person, code=code)
         await log.commit(step, author)
         return pb.AttendTournamentResponse(attendance=self._attendance(log.live, caller))
 
     async def get_attendance(
         self, request: pb.GetAttendanceRequest, caller: Grant
     ) -> pb.GetAttendanceResponse:
-        log = (await self._venue.find(request.tournament_id)).log
+        log = (await self._registry.find(request.tournament_id)).log
         return pb.GetAttendanceResponse(attendance=self._attendance(log.live, caller))
 
     async def list_cards(self, request: pb.ListCardsRequest, _: Grant) -> pb.ListCardsResponse:
-        log = (await self._venue.find(request.tournament_id)).log
+        log = (await self._registry.find(request.tournament_id)).log
         return pb.ListCardsResponse(cards=self._people.cards(log.live))
 
     async def export_results(
@@ -126,7 +128,7 @@ class TournamentService:
     ) -> pb.ExportResultsResponse:
         if request.format not in _EXPORTS:
             raise InputError(unknown("format", request.format, _EXPORTS))
-        log = (await self._venue.find(request.tournament_id)).log
+        log = (await self._registry.find(request.tournament_id)).log
         report = self._views.report(log, self._redactions.current, _is_staff(log.live, caller))
         write, media_type = _EXPORTS[request.format]
         file = await asyncio.to_thread(write, report)
@@ -135,20 +137,20 @@ class TournamentService:
     async def export_tournament(
         self, request: pb.ExportTournamentRequest, _: Grant
     ) -> pb.ExportTournamentResponse:
-        log = (await self._venue.find(request.tournament_id)).log
-        file = await archiving.export_tournament(log, self._bus, self._signer)
+        log = (await self._registry.find(request.tournament_id)).log
+        file = await archive.export_tournament(log, self._bus, self._signer)
         return pb.ExportTournamentResponse(export=file)
 
-    def _view(self, director: Director, caller: Grant, known: str = "") -> pb.TournamentView:
-        staff = _is_staff(director.log.live, caller)
-        view = self._views.view(director, self._redactions.current, staff, known)
+    def _view(self, reconciler: Reconciler, caller: Grant, known: str = "") -> pb.TournamentView:
+        staff = _is_staff(reconciler.log.live, caller)
+        view = self._views.view(reconciler, self._redactions.current, staff, known)
         if caller.role == ROLE_ORGANIZER:
             view.sign_up_code = self._people.sign_up_code(view.tournament_id)
         return view
 
     def _attendance(self, tournament: Tournament, caller: Grant) -> pb.Attendance | None:
         person_id = caller.person.person_id
-        return attending.attendance(tournament, person_id, self._redactions.current, wall_ms())
+        return attendance.attendance(tournament, person_id, self._redactions.current, wall_ms())
 
 
 def _author(request_id: str, caller: Grant) -> Author:

@@ -1,34 +1,21 @@
-"""What the logs of tournaments' matches say, read with no game loaded."""
+"""What one tournament's matches say. Each log is read once, and then kept up by milestones."""
 
-import asyncio
-import contextlib
-from collections.abc import Callable
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from matchlog.log.info import note_entry
-from matchlog.log.rulings import ORGANIZER_ID
-from matchlog.runtime.messaging.bus import Bus
-from matchlog.runtime.outages import despite_outages
-from matchlog.runtime.storage.log_store import LogStore, MessageKind, StoredMessage
-from matchlog.v1.log_pb2 import Entry
+from matchlog.log.ruling_origin import origin_of
+from matchlog.runtime.storage.log_store import LogStore
+from matchlog.v1.internal_pb2 import Milestone
+from matchlog.v1.log_pb2 import RULING_ORIGIN_ARBITER, RULING_ORIGIN_TOURNAMENT, Entry
 from matchlog.v1.match_pb2 import MatchInfo
-
-ORDER = "tournament:"
-"""Starts the request id of each ruling that a tournament makes."""
-RESULT, VOID = f"{ORDER}result:", f"{ORDER}void:"
-"""The two verdicts: this result counts, or the match does not count at all."""
-
-_STIRRING = ("opened", "dealt", "ruling", "released")
-_RETRY_SECONDS = 0.5
 
 
 @dataclass(slots=True)
-class Sighting:
-    """One match's log so far."""
-
-    changed: asyncio.Event
+class WatchedMatch:
     info: MatchInfo = field(default_factory=MatchInfo)
-    length: int = 0
+    sequence: int = 0
+    """0 until the match is opened."""
     dealt: bool = False
     orders: set[str] = field(default_factory=set)
     """The request ids of the tournament's rulings."""
@@ -36,109 +23,66 @@ class Sighting:
     """The entry with which the tournament paused it. An arbiter's pause is theirs to end."""
     reseated: set[int] = field(default_factory=set)
     """The seats that an arbiter has given to a substitute."""
-    seatings: int = 0
-    """How many substitutions there have been, whoever made them."""
-    desk_result: Entry | None = None
-    """A result that was ruled at the match's own desk, since the tournament's last verdict."""
-    sequence: int = 0
-    known_length: int = 0
-    """More than `length` where entries were missed."""
-    was_read: bool = False
+    substitutions: int = 0
+    """Whoever made them."""
+    arbiter_results: list[Entry] = field(default_factory=list)
+    pending_result: Entry | None = None
+    """The last of those, unless the tournament has since said how the match counts."""
 
-    def take(self, entry: Entry, sequence: int) -> None:
-        if entry.index == self.length:
-            self._note(entry)
-            self.length, self.sequence = self.length + 1, sequence
-        self.known_length = max(self.known_length, entry.index + 1)
-        if entry.index >= self.length or entry.HasField("result") or not entry.HasField("action"):
-            self.changed.set()
-
-    def _note(self, entry: Entry) -> None:
-        ruling, calling = entry.ruling, set(self.info.calling_seats)
-        ours = entry.actor == ORGANIZER_ID and entry.request_id.startswith(ORDER)
+    def note(self, entry: Entry, sequence: int) -> None:
+        if sequence <= self.sequence:
+            return
+        self.sequence = sequence
+        ruling, origin, calling = entry.ruling, origin_of(entry), self.info.calling_seats[:]
+        is_order = bool(origin) and origin != RULING_ORIGIN_ARBITER
         note_entry(self.info, entry)
-        # In the match any ruling answers a call, but nobody has come just because all are paused.
-        self.info.calling_seats[:] = sorted(calling if ours else set(self.info.calling_seats))
+        # Any ruling clears the match's calls, but an order does not mean that an arbiter has come.
+        self.info.calling_seats[:] = sorted({*(calling if is_order else self.info.calling_seats)})
         self.dealt |= entry.HasField("dealt")
-        self.seatings += ruling.HasField("substitute")
+        self.substitutions += ruling.HasField("substitute")
         if entry.opened.held or ruling.HasField("hold") or ruling.HasField("resume"):
-            self.held_at = entry.index if self.info.held and (ours or not entry.index) else None
-        if ours:
+            self.held_at = entry.index if self.info.held and (is_order or not entry.index) else None
+        if is_order:
             self.orders.add(entry.request_id)
-            if entry.request_id.startswith((RESULT, VOID)):
-                self.desk_result = None
+            if origin != RULING_ORIGIN_TOURNAMENT:
+                self.pending_result = None
         elif ruling.HasField("result"):
-            self.desk_result = entry
+            self.pending_result = entry
+            self.arbiter_results.append(entry)
         elif ruling.HasField("substitute"):
             self.reseated.add(ruling.substitute.seat)
 
 
-@dataclass(slots=True)
-class _Ending:
-    """The last entry of a match that its tournament is done with."""
+class MatchWatcher:
+    def __init__(self, store: LogStore) -> None:
+        self.watched: dict[str, WatchedMatch] = {}
+        self._store = store
+        self._early: defaultdict[str, list[Milestone]] = defaultdict(list)
+        """Milestones of matches that have not been read yet, which a read may just miss."""
+        self._newest: dict[str, int] = {}
+        self._released_at: dict[str, int] = {}
 
-    changed: asyncio.Event
-    sequence: int = 0
-    released: bool = False
+    def note(self, milestone: Milestone) -> None:
+        self._newest[milestone.match_id] = milestone.sequence
+        if match := self.watched.get(milestone.match_id):
+            match.note(milestone.entry, milestone.sequence)
+        else:
+            self._early[milestone.match_id].append(milestone)
 
-    def take(self, entry: Entry, sequence: int) -> None:
-        if sequence > self.sequence:
-            self.sequence, self.released = sequence, entry.HasField("released")
+    async def watch(self, match_id: str) -> WatchedMatch:
+        if match_id not in self.watched:
+            match = WatchedMatch()
+            async for stored in self._store.read(match_id):
+                match.note(Entry.FromString(stored.data), stored.sequence)
+            for milestone in self._early.pop(match_id, ()):
+                match.note(milestone.entry, milestone.sequence)
+            self.watched[match_id] = match
+        return self.watched[match_id]
 
-
-class Lookout:
-    """Knows only the matches that a director has asked about. Any other wakes its tournament."""
-
-    def __init__(self, bus: Bus) -> None:
-        self.read_to = 0
-        self._store = LogStore(bus)
-        self._sightings: dict[str, Sighting] = {}
-        self._endings: dict[str, _Ending] = {}
-
-    async def follow(self, wake: Callable[[str], object]) -> None:
-        while True:
-            with despite_outages("watching the tables"):
-                async with contextlib.aclosing(self._store.follow(self.read_to)) as messages:
-                    async for stored in messages:
-                        if stored.kind == MessageKind.ENTRY and (owner := await self._note(stored)):
-                            wake(owner)
-                        self.read_to = stored.sequence
-            await asyncio.sleep(_RETRY_SECONDS)
-
-    async def is_at_rest(self, match_id: str, changed: asyncio.Event) -> bool:
-        """Whether its log ends with its release. `changed` is set when it goes on."""
-        ending = self._endings.setdefault(match_id, _Ending(changed))
-        if not ending.sequence and (last := await self._store.get(match_id)):
-            ending.take(Entry.FromString(last.data), last.sequence)
-        return ending.released
-
-    async def sight(self, match_id: str, changed: asyncio.Event) -> Sighting:
-        """The match's log, which may be empty. `changed` is set by all but an ordinary action."""
-        seen = self._sightings.setdefault(match_id, Sighting(changed))
-        while not seen.was_read or seen.length < seen.known_length:
-            async for stored in self._store.read(match_id, seen.sequence):
-                seen.take(Entry.FromString(stored.data), stored.sequence)
-            seen.was_read = True
-        return seen
-
-    def forget(self, changed: asyncio.Event) -> None:
-        """Drops the matches that were asked about with this event."""
-        self._sightings = {
-            id_: one for id_, one in self._sightings.items() if one.changed != changed
-        }
-        self._endings = {id_: one for id_, one in self._endings.items() if one.changed != changed}
-
-    async def _note(self, stored: StoredMessage) -> str:
-        """Returns the id of a tournament that should know of the entry, and is not watching."""
-        entry = Entry.FromString(stored.data)
-        if ending := self._endings.get(stored.log_id):
-            ending.take(entry, stored.sequence)
-        if seen := self._sightings.get(stored.log_id):
-            seen.take(entry, stored.sequence)
-        elif ending:
-            ending.changed.set()
-        elif entry.HasField("result") or entry.WhichOneof("cause") in _STIRRING:
-            first = await self._store.get(stored.log_id, after=0) if entry.index else stored
-            if first and first.kind == MessageKind.ENTRY:  # A fork's first is its marker.
-                return Entry.FromString(first.data).opened.tournament_id
-        return ""
+    async def ends_with_release(self, match_id: str) -> bool:
+        """It costs one message, where `watch` reads the whole log."""
+        if match_id not in self._released_at:
+            last = await self._store.get(match_id)
+            released = last and Entry.FromString(last.data).HasField("released")
+            self._released_at[match_id] = last.sequence if last and released else 0
+        return self._released_at[match_id] >= self._newest.get(match_id, 1)

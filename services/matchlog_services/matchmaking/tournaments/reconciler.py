@@ -6,8 +6,8 @@ Every step is harmless when it is repeated or comes late, so replicas need not a
 """
 
 import asyncio
-import contextlib
 import json
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,14 +17,18 @@ from matchlog.core.errors import InputError
 from matchlog.core.wording import as_data
 from matchlog.log.identifiers import derive_match_id
 from matchlog.log.signing import Signer
+from matchlog.retry import Backoff
 from matchlog.runtime.auth.staff import ORGANIZER
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError
+from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.endpoints import service_errors
+from matchlog.runtime.storage.log_store import LogStore
+from matchlog.runtime.tasks import wait_for_event
 from matchlog.tournament import Tournament
 from matchlog.tournament.commands import results, scheduling
-from matchlog.tournament.tables import ScheduledMatch
+from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1 import log_pb2
 from matchlog.v1.internal_pb2 import OpenRequest, OpenResponse, OrderResponse
 from matchlog.v1.match_pb2 import STAGE_OVER
@@ -32,112 +36,122 @@ from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 from matchlog.v1.tournament_pb2 import DeskQuestion
 from matchlog_services.matchmaking.tournaments import orders
 from matchlog_services.matchmaking.tournaments.log import Author, TournamentLog
-from matchlog_services.matchmaking.tournaments.match_watcher import Lookout, Sighting
-
-_RETRY_MS = 1000
+from matchlog_services.matchmaking.tournaments.match_watcher import MatchWatcher
 
 logger = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
-class _Question:
+class _Conflict:
+    """An arbiter's result that the tournament cannot take without the organizer's decision."""
+
     ruled: log_pb2.Entry
     correction: Entry | None
-    """The match's last correction when this was asked. A later one is the answer."""
+    """The match's last correction when this arose. A later one settles it."""
     problem: str
 
 
-class Director:
-    def __init__(self, log: TournamentLog, lookout: Lookout, bus: Bus, signer: Signer) -> None:
+class Reconciler:
+    def __init__(self, log: TournamentLog, bus: Bus, signer: Signer) -> None:
         self.log = log
-        self.changed = asyncio.Event()
-        self.sightings: dict[str, Sighting] = {}
-        """By the match's key."""
-        self.has_looked = asyncio.Event()
-        self._waits_for_news = False
-        self._lookout = lookout
+        self.matches = MatchWatcher(LogStore(bus))
+        self.task: asyncio.Task[None] | None = None
+        self.has_passed = asyncio.Event()
         self._bus = bus
         self._signer = signer
-        self._questions: dict[str, _Question] = {}
+        self._changed = asyncio.Event()
+        self._is_idle = False
+        self._conflicts: dict[str, _Conflict] = {}
 
     @property
-    def at_rest(self) -> bool:
-        """Whether nothing is to be done, or asked of the organizer, until some log goes on."""
-        return self._waits_for_news and not self.changed.is_set() and not self.questions()
+    def is_busy(self) -> bool:
+        """Whether it has something to do, or to ask the organizer, even if no log grows."""
+        return bool(self.task and (not self._is_idle or self._changed.is_set() or self.questions()))
+
+    def wake(self) -> None:
+        self._changed.set()
+        self.task = self.task or asyncio.create_task(self._run())
+
+    def stop(self) -> None:
+        if self.task:
+            self.task.cancel()
 
     def questions(self) -> list[DeskQuestion]:
-        return [
-            DeskQuestion(
-                match=key,
-                ruling=asked.ruled.ruling,
-                problem=asked.problem,
-                wording_json=json.dumps(as_data(asked.problem)),
-            )
-            for key, asked in self._questions.items()
-            if asked.ruled is self.sightings[key].desk_result
-            and asked.correction is orders.last_correction(self.log.live, key)
-            and not self.log.live.match(key)[1].annulled
-        ]
+        tournament, found = self.log.live, []
+        for key, conflict in self._conflicts.items():
+            _, table, match = tournament.match(key)
+            if (
+                conflict.ruled is self.matches.watched[match.match_id].pending_result
+                and conflict.correction is orders.last_correction(tournament, key)
+                and not table.annulled
+            ):
+                question = DeskQuestion(
+                    match=key, ruling=conflict.ruled.ruling, problem=conflict.problem
+                )
+                question.wording_json = json.dumps(as_data(conflict.problem))
+                found.append(question)
+        return found
 
-    async def run(self) -> None:
+    async def _run(self) -> None:
+        backoff = Backoff()
         while True:
-            self.changed.clear()
-            self._waits_for_news = False
-            try:
-                with service_errors():
-                    wake_at_ms = await self._pass()
-            except ServiceError as error:
-                logger.warning("a tournament waits", id=self.log.live.id, status=error.code.name)
-                await asyncio.sleep(_RETRY_MS / 1000)
+            self._changed.clear()
+            self._is_idle, began_ms = False, wall_ms()
+            succeeded = await self._try(self._pass())
+            self.has_passed.set()
+            await self._bus.announce(subjects.tournament_changed(self.log.id))
+            if not succeeded:
+                await backoff.pause()
                 continue
-            self._waits_for_news = wake_at_ms is None
-            self.has_looked.set()
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(wake_at_ms and (wake_at_ms - wall_ms()) / 1000):
-                    await self.changed.wait()
+            backoff.reset()
+            wake_at_ms = self._next_time(began_ms)
+            self._is_idle = wake_at_ms is None
+            await wait_for_event(self._changed, wake_at_ms and (wake_at_ms - wall_ms()) / 1000)
 
-    async def _pass(self) -> int | None:
-        """Returns when to look again, if nothing happens before."""
-        await self.log.commit(lambda tournament: scheduling.call_time(tournament, wall_ms()))
-        tournament, began_ms = self.log.live, wall_ms()
-        pending = scheduling.pending(tournament)
-        openings = {opening.key: opening for opening in pending.to_open}
-        every = [match for _, _, match in tournament.matches()]
-        matches = [match for match in every if await self._needs_a_look(match)]
-        done = await asyncio.gather(*(self._try(m, openings.get(m.key)) for m in matches))
-        times = [r.starts_at_ms for r in tournament.rounds if r.starts_at_ms > began_ms]
-        times += filter(None, [pending.wake_at_ms, None if all(done) else began_ms + _RETRY_MS])
+    def _next_time(self, after_ms: int) -> int | None:
+        """When a countdown, a round's time or a broadcast delay next ends."""
+        tournament = self.log.live
+        times = [one.starts_at_ms for one in tournament.rounds if one.starts_at_ms > after_ms]
+        times += filter(None, [scheduling.pending(tournament).wake_at_ms, self.log.publish_due()])
         return min(times, default=None)
 
-    async def _needs_a_look(self, match: ScheduledMatch) -> bool:
-        if not match.closed or match.corrected or self.log.live.match(match.key)[1].annulled:
-            return True
-        return not await self._lookout.is_at_rest(match.match_id, self.changed)
+    async def _pass(self) -> bool:
+        """One table's trouble does not hold up the others. Returns whether none had any."""
+        await self.log.commit(lambda tournament: scheduling.call_time(tournament, wall_ms()))
+        tournament = self.log.live
+        openings = {opening.key: opening for opening in scheduling.pending(tournament).to_open}
+        every = [(table, match) for _, table, match in tournament.matches()]
+        matches = [match for table, match in every if await self._may_need_a_step(table, match)]
+        steps = (self._try(self._step(match, openings.get(match.key))) for match in matches)
+        return all(await asyncio.gather(*steps))
 
-    async def _try(self, match: ScheduledMatch, opening: scheduling.Opening | None) -> bool:
-        """One table's trouble must not hold up the others."""
+    async def _may_need_a_step(self, table: PairedTable, match: ScheduledMatch) -> bool:
+        if not match.closed or match.corrected or table.annulled:
+            return True
+        return not await self.matches.ends_with_release(match.match_id)
+
+    async def _try(self, work: Awaitable[bool | None]) -> bool:
         try:
             with service_errors():
-                await self._step(match, opening)
+                return await work is not False
         except ServiceError as error:
-            logger.info("a table waits", id=self.log.live.id, key=match.key, status=error.code.name)
+            logger.info("a tournament has to wait", id=self.log.id, status=error.code.name)
             return False
-        return True
 
     async def _step(self, match: ScheduledMatch, opening: scheduling.Opening | None) -> None:
         tournament, key, commit = self.log.live, match.key, self.log.commit
         match_id = match.match_id or self._id_of(key)
-        seen = self.sightings[key] = await self._lookout.sight(match_id, self.changed)
-        if not seen.length:
+        seen = await self.matches.watch(match_id)
+        if not seen.sequence:
             if opening and match.live:
                 await self._open(match_id, opening)
         elif not match.match_id:  # Also one that was called off while it was being opened.
             await commit(partial(scheduling.opened, key=key, match_id=match_id))
         elif order := orders.verdict(tournament, key, seen):
             await self._bus.call(order, OrderResponse)
-        elif seen.desk_result and await self._count_ruling(key, seen.desk_result):
+        elif seen.pending_result and await self._count_ruling(key, seen.pending_result):
             pass
-        elif match.live and seen.info.stage == STAGE_OVER and not seen.desk_result:
+        elif match.live and seen.info.stage == STAGE_OVER and not seen.pending_result:
             await commit(partial(results.report_result, key=key, result=seen.info.result))
         elif match.live and seen.dealt and not match.begun:
             await commit(partial(scheduling.begun, key=key))
@@ -169,24 +183,24 @@ class Director:
         await self._bus.call(request, OpenResponse)
 
     async def _count_ruling(self, key: str, ruled: log_pb2.Entry) -> bool:
-        """Takes in a result from the match's own desk, or leaves the organizer a question.
+        """Takes in a result that an arbiter ruled at the match, or leaves the organizer a question.
 
         Returns whether it was new.
         """
-        author = Author(ruled.actor, ruled.ruling.name, f"{orders.FROM_DESK}{key}/{ruled.index}")
-        asked = self._questions.get(key)
-        if self.log.has_answered(author) or (asked and asked.ruled is ruled):
+        author = Author(ruled.actor, ruled.ruling.name, orders.correction_id(key, ruled))
+        conflict = self._conflicts.get(key)
+        if self.log.has_answered(author) or (conflict and conflict.ruled is ruled):
             return False
         correction = orders.last_correction(self.log.live, key)
 
         def correct(tournament: Tournament) -> Entry | None:
             if orders.last_correction(tournament, key) is not correction:
-                return None  # The organizer has just had the last word.
+                return None  # The organizer has corrected it meanwhile, which takes precedence.
             return results.correct(tournament, key, ruled.result, ruled.ruling.reason)
 
         try:
             await self.log.commit(correct, author)
         except InputError as error:
-            self._questions[key] = _Question(ruled, correction, str(error))
-            self.changed.set()
+            self._conflicts[key] = _Conflict(ruled, correction, str(error))
+            self._changed.set()
         return True

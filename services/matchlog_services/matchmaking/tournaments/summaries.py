@@ -1,4 +1,4 @@
-"""The list of tournaments. It keeps a line for each, and reads a log again only if it has grown."""
+"""The list of tournaments. It keeps their summaries, and rereads a log only if it has grown."""
 
 from dataclasses import dataclass
 
@@ -8,45 +8,47 @@ from matchlog.runtime.storage.log_store import LogStore
 from matchlog.tournament.formats import pairing
 from matchlog.v1.tournament_pb2 import TournamentSummary
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
-from matchlog_services.matchmaking.tournaments.registry import Venue
+from matchlog_services.matchmaking.tournaments.registry import TournamentRegistry
 
 
 @dataclass(frozen=True, slots=True)
-class _Line:
+class _Summary:
     summary: TournamentSummary
     people: frozenset[str]
     good_for: int | None
-    """The log's length, unless a delay holds some of it back: then time alone changes the line."""
+    """The log's length. None while a delay holds entries back, as time alone then changes it."""
 
 
-class Programme:
-    def __init__(self, bus: Bus, venue: Venue) -> None:
+class SummaryCache:
+    def __init__(self, bus: Bus, registry: TournamentRegistry) -> None:
         self._bus = bus
-        self._venue = venue
-        self._lines: dict[str, _Line] = {}
+        self._registry = registry
+        self._summaries: dict[str, _Summary] = {}
 
     async def summaries(self, person_id: str) -> list[TournamentSummary]:
         """The newest first."""
-        stream = await self._bus.js.stream_info(TOURNAMENT_LOGS.stream, TOURNAMENT_LOGS.all)
+        stream = await self._bus.js.stream_info(TOURNAMENT_LOGS.name, TOURNAMENT_LOGS.all)
         found = []
         for subject, length in (stream.state.subjects or {}).items():
-            line = await self._line(subject.partition(".")[2], length)
-            found.append(TournamentSummary(entered=person_id in line.people))
-            found[-1].MergeFrom(line.summary)
+            cached = await self._summary(subject.partition(".")[2], length)
+            found.append(TournamentSummary(entered=person_id in cached.people))
+            found[-1].MergeFrom(cached.summary)
         return sorted(found, key=lambda summary: -summary.created_ms)
 
-    async def _line(self, tournament_id: str, length: int) -> _Line:
-        line = self._lines.get(tournament_id)
-        if line is None or line.good_for != length:
+    async def _summary(self, tournament_id: str, length: int) -> _Summary:
+        cached = self._summaries.get(tournament_id)
+        if cached is None or cached.good_for != length:
             log = TournamentLog(LogStore(self._bus, TOURNAMENT_LOGS), tournament_id)
-            if line or tournament_id in self._venue.halls:  # It is going on, so keep it at hand.
-                log = self._venue.director(tournament_id).log
+            if cached or self._registry.reconcilers.peek(
+                tournament_id
+            ):  # It is going on, so keep it at hand.
+                log = self._registry.reconcilers.get(tournament_id).log
             await log.catch_up()
-            line = self._lines[tournament_id] = _line_of(log)
-        return line
+            cached = self._summaries[tournament_id] = _summarize(log)
+        return cached
 
 
-def _line_of(log: TournamentLog) -> _Line:
+def _summarize(log: TournamentLog) -> _Summary:
     shown, _ = log.public()
     summary = TournamentSummary(
         tournament_id=shown.id,
@@ -59,4 +61,4 @@ def _line_of(log: TournamentLog) -> _Line:
         finished=pairing.finished(shown),
     )
     people = frozenset(player.person_id for player in log.live.players.values()) - {""}
-    return _Line(summary, people, shown.length if shown.length == log.live.length else None)
+    return _Summary(summary, people, shown.length if shown.length == log.live.length else None)

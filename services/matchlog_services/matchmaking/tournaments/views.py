@@ -14,11 +14,11 @@ from matchlog.tournament.reports.report import report
 from matchlog.tournament.reports.shapes import Report
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
-from matchlog_services.matchmaking.tournaments.reconciler import Director
+from matchlog_services.matchmaking.tournaments.reconciler import Reconciler
 
 
 @dataclass(frozen=True)
-class _Edition:
+class _CachedReport:
     version: str
     report: Report
 
@@ -27,46 +27,48 @@ class _Edition:
         return page_json(self.report)
 
 
-class Views:
+class TournamentViews:
     """Works a report out once for each change, however many pages ask."""
 
     def __init__(self) -> None:
-        self._editions = WeakKeyDictionary[TournamentLog, dict[bool, _Edition]]()
+        self._reports = WeakKeyDictionary[TournamentLog, dict[bool, _CachedReport]]()
 
     def report(self, log: TournamentLog, redactions: Redactions, staff: bool) -> Report:
-        return self._edition(log, log.live if staff else log.public()[0], redactions, staff).report
+        return self._cached_report(
+            log, log.live if staff else log.public()[0], redactions, staff
+        ).report
 
     def view(
-        self, director: Director, redactions: Redactions, staff: bool, known: str = ""
+        self, reconciler: Reconciler, redactions: Redactions, staff: bool, known: str = ""
     ) -> TournamentView:
-        tournament, now_ms = (director.log.live, wall_ms()) if staff else director.log.public()
-        edition = self._edition(director.log, tournament, redactions, staff)
+        tournament, now_ms = (reconciler.log.live, wall_ms()) if staff else reconciler.log.public()
+        cached = self._cached_report(reconciler.log, tournament, redactions, staff)
         view = TournamentView(
             tournament_id=tournament.id,
             settings=tournament.settings,
-            report_json="" if known == edition.version else edition.json,
-            version=edition.version,
+            report_json="" if known == cached.version else cached.json,
+            version=cached.version,
             now_ms=now_ms,
             staff=staff,
             commitment=tournament.commitment,
         )
         if staff:
-            view.live_tables.extend(_live_tables(director))
-            view.questions.extend(director.questions())
+            view.live_tables.extend(_live_tables(reconciler))
+            view.questions.extend(reconciler.questions())
         else:
             del view.settings.arbiters[:]
         return view
 
-    def _edition(
+    def _cached_report(
         self, log: TournamentLog, tournament: Tournament, redactions: Redactions, staff: bool
-    ) -> _Edition:
+    ) -> _CachedReport:
         version = f"{tournament.length}.{'staff' if staff else redactions.revision}"
-        editions = self._editions.setdefault(log, {})
-        edition = editions.get(staff)
-        if edition is None or edition.version != version:
+        reports = self._reports.setdefault(log, {})
+        cached = reports.get(staff)
+        if cached is None or cached.version != version:
             made = report(tournament) if staff else _public_report(tournament, redactions)
-            edition = editions[staff] = _Edition(version, made)
-        return edition
+            cached = reports[staff] = _CachedReport(version, made)
+        return cached
 
 
 def redacted(tournament: Tournament, redactions: Redactions) -> Tournament:
@@ -90,12 +92,12 @@ def _public_report(tournament: Tournament, redactions: Redactions) -> Report:
     return made
 
 
-def _live_tables(director: Director) -> list[LiveTable]:
-    tournament, found = director.log.live, []
+def _live_tables(reconciler: Reconciler) -> list[LiveTable]:
+    tournament, found = reconciler.log.live, []
     for number, round_ in enumerate(tournament.rounds, 1):
         for table in round_.tables:
             match = table.live_match
-            if match and match.match_id and (seen := director.sightings.get(match.key)):
+            if match and (seen := reconciler.matches.watched.get(match.match_id)):
                 players = [player.id for player in seated(tournament, table, match)]
                 live = LiveTable(
                     match=match.key,
@@ -105,5 +107,5 @@ def _live_tables(director: Director) -> list[LiveTable]:
                     info=seen.info,
                 )
                 live.info.options_json = ""
-                found += [live] if seen.length else []
+                found += [live] if seen.sequence else []
     return found

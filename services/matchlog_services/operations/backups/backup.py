@@ -33,9 +33,9 @@ from matchlog_services.operations.backups.archive import (
 )
 from matchlog_services.operations.installation import ELECTION_SECONDS, keys_in_use
 
-_OTHER_LOGS = (subjects.TOURNAMENT_LOGS.stream, subjects.PLAYER_LOGS.stream)
+_OTHER_LOGS = (subjects.TOURNAMENT_LOGS.name, subjects.PLAYER_LOGS.name)
 LOGS = (subjects.MATCHES_STREAM, *_OTHER_LOGS)
-DERIVED = (subjects.CHECKPOINTS_STREAM, f"OBJ_{subjects.PAYLOADS_BUCKET}")
+DERIVED = (subjects.MILESTONES.name, subjects.CHECKPOINTS_STREAM, f"OBJ_{subjects.PAYLOADS_BUCKET}")
 SAVED = tuple(config.name for config in STREAMS if config.name and config.name not in DERIVED)
 
 _QUIET_SECONDS = 30.0

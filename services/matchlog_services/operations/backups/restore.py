@@ -119,7 +119,7 @@ async def _require_no_service(bus: Bus) -> None:
     games = map(subjects.game_calls, game_names())
     for pool in (subjects.MATCHMAKING_CALLS, subjects.REPLAY_CALLS, *games):
         try:
-            await bus.connection.request(subjects.roll_call(pool))
+            await bus.connection.request(subjects.discovery(pool))
         except nats.errors.NoRespondersError:
             continue
         except nats.errors.TimeoutError:  # It is subscribed, so it may be only frozen.

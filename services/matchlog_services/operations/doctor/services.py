@@ -12,9 +12,8 @@ from matchlog.runtime.auth.staff import HOUSE_BOTS
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
-from matchlog.runtime.projections.checkpoints import end_of
 from matchlog.runtime.storage.log_store import LogStore, MessageKind
-from matchlog.runtime.storage.streams import get_message
+from matchlog.runtime.storage.streams import get_message, last_sequence
 from matchlog.v1.internal_pb2 import Heartbeat
 from matchlog.v1.log_pb2 import Entry
 from matchlog.v1.match_pb2 import STAGE_PLAYING, STAGE_WAITING, MatchInfo
@@ -47,7 +46,7 @@ def checks(bus: Bus, signer: Signer | None) -> dict[str, Findings]:
 
 async def _check_answers(bus: Bus, name: str, pool: str) -> Findings:
     try:
-        await bus.connection.request(subjects.roll_call(pool), b"", ANSWER_SECONDS)
+        await bus.connection.request(subjects.discovery(pool), b"", ANSWER_SECONDS)
     except nats.errors.NoRespondersError:
         command = f"matchlog serve {name.replace(' ', ' --game ')}"
         yield problem(name, "no replica is running", f"see its log, or start one: {command}")
@@ -69,10 +68,10 @@ async def _check_key(bus: Bus, signer: Signer) -> Findings:
 async def _check_heartbeats(js: JetStreamContext) -> Findings:
     """Rules stores heartbeats while it hears a gateway, each stamped by its own clock."""
     stream = subjects.HEARTBEATS_STREAM
-    newest = await end_of(js, stream)
+    newest = await last_sequence(js, stream)
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(ANSWER_SECONDS):
-            while await end_of(js, stream) == newest:  # noqa: ASYNC110
+            while await last_sequence(js, stream) == newest:  # noqa: ASYNC110
                 await asyncio.sleep(0.1)
     latest = await get_message(js, stream, subjects.ALL_HEARTBEATS)
     if not latest or latest.seq == newest:

@@ -3,31 +3,31 @@
 import errno
 import sqlite3
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from google.protobuf.message import DecodeError
 
 from matchlog.core.errors import InputError
+from matchlog.runtime.projections.checkpoints import Checkpoint
 from matchlog.v1.match_pb2 import MatchInfo
 from matchlog.v1.replay_pb2 import ListMatchesRequest
 from matchlog_services.replay.search.listing import NEVER, Listing, folded, searchable_names
 from matchlog_services.replay.search.terms import query_for, terms_of
 
-# Terms are worked out again to be deleted, so they must come out the same.
-_VERSION = f"4 {unicodedata.unidata_version}"
+# To delete a match's terms, they are computed again. So they must come out the same as before.
+_VERSION = f"5 {unicodedata.unidata_version}"
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE progress (version TEXT NOT NULL, sequence INTEGER NOT NULL, digest BLOB NOT NULL);
 INSERT INTO progress VALUES ('{_VERSION}', 0, x'');
 CREATE TABLE matches (
     number INTEGER PRIMARY KEY, match_id TEXT NOT NULL UNIQUE, info BLOB NOT NULL,
-    import_length INTEGER, whole INTEGER,
+    moved INTEGER, whole INTEGER,
     playing_from INTEGER, over_from INTEGER, released_from INTEGER,
     private INTEGER, names TEXT, wants_bots INTEGER,
-    stage INTEGER, next_stage_ms INTEGER,  -- The stage in its terms, and when that is outdated.
-    moved INTEGER                          -- Its last message, kept only while it wants bots.
+    stage INTEGER, next_stage_ms INTEGER  -- The stage in its terms, and when that is outdated.
 );
 CREATE INDEX by_next_stage ON matches (next_stage_ms) WHERE next_stage_ms IS NOT NULL;
 CREATE INDEX wanting_bots ON matches (moved) WHERE wants_bots;
@@ -36,7 +36,7 @@ CREATE VIRTUAL TABLE terms USING fts5 (
 );
 COMMIT;
 """
-_LISTING = "number, match_id, info, import_length, whole, playing_from, over_from, released_from"
+_LISTING = "number, match_id, info, moved, whole, playing_from, over_from, released_from"
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")
 
 FILE_ERRORS = (sqlite3.Error, OSError, DecodeError)
@@ -48,14 +48,14 @@ class IndexFile:
     def __init__(self, path: Path | None) -> None:
         self._db = sqlite3.connect(path or ":memory:")
 
-    def prepare(self) -> tuple[int, bytes] | None:
-        """The sequence and the digest of the last message read; None in another version's file."""
+    def prepare(self) -> Checkpoint | None:
+        """Creates the tables in a new file. Returns None for a file of another version."""
         self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
         if not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
             self._db.executescript(_SCHEMA)
         query = "SELECT sequence, digest FROM progress WHERE version = ?"
-        progress: tuple[int, bytes] | None = self._db.execute(query, [_VERSION]).fetchone()
-        return progress
+        row = self._db.execute(query, [_VERSION]).fetchone()
+        return Checkpoint(*row) if row else None
 
     def close(self) -> None:
         self._db.close()
@@ -63,28 +63,31 @@ class IndexFile:
     def last_number(self) -> int:
         return self._db.execute("SELECT max(number) FROM matches").fetchone()[0] or 0
 
+    def last_move(self) -> int:
+        """Of the matches that want bots."""
+        return (
+            self._db.execute("SELECT max(moved) FROM matches WHERE wants_bots").fetchone()[0] or 0
+        )
+
     def find(self, match_id: str) -> Listing | None:
         return next(iter(self._listings("matches WHERE match_id = ?", [match_id])), None)
 
-    def write(
-        self, changed: Iterable[Listing], moved: Mapping[str, int], digest: bytes, now_ms: int
-    ) -> None:
-        """`moved` has each log's newest sequence, and `digest` is of the very newest message."""
+    def write(self, changed: Iterable[Listing], checkpoint: Checkpoint, now_ms: int) -> None:
         with self._db:
             self._replace(changed, now_ms)
-            self._db.executemany(
-                "UPDATE matches SET moved = ? WHERE match_id = ? AND wants_bots",
-                zip(moved.values(), moved, strict=True),
-            )
-            progress = [max(moved.values()), digest]
+            progress = [checkpoint.sequence, checkpoint.digest]
             self._db.execute("UPDATE progress SET sequence = ?, digest = ?", progress)
 
-    def search(
-        self, request: ListMatchesRequest, most: int, now_ms: int, *, private_too: bool
-    ) -> list[Listing]:
-        """Newest first."""
+    def refresh_stages(self, now_ms: int) -> list[Listing]:
+        """Returns the matches whose stage has changed with time alone."""
         with self._db:
-            self._replace(self._listings("matches WHERE next_stage_ms <= ?", [now_ms]), now_ms)
+            self._replace(
+                due := self._listings("matches WHERE next_stage_ms <= ?", [now_ms]), now_ms
+            )
+        return due
+
+    def search(self, request: ListMatchesRequest, most: int, *, private_too: bool) -> list[Listing]:
+        """Newest first."""
         source, order = "matches", "number"
         if query := query_for(request):
             source, order = (
@@ -117,8 +120,8 @@ class IndexFile:
     def _replace(self, listings: Iterable[Listing], now_ms: int) -> None:
         # In order, or the full-text index would start a new segment for each.
         for one in sorted(listings, key=lambda listing: listing.number):
-            query = f"SELECT stage, moved, {_LISTING} FROM matches WHERE number = ?"
-            old_stage, moved, *old = self._db.execute(query, [one.number]).fetchone() or (0, 0)
+            query = f"SELECT stage, {_LISTING} FROM matches WHERE number = ?"
+            old_stage, *old = self._db.execute(query, [one.number]).fetchone() or (0,)
             stage = one.stage_at(now_ms)
             before = terms_of(_listing_of(old), old_stage) if old else ""
             if before != (terms := terms_of(one, stage)):
@@ -129,9 +132,9 @@ class IndexFile:
                 self._db.execute(insert, [one.number, terms])
             row = [
                 *(one.number, one.match_id, one.info.SerializeToString()),
-                *(one.import_length, one.whole, one.playing_from, one.over_from, one.released_from),
+                *(one.moved, one.whole, one.playing_from, one.over_from, one.released_from),
                 *(one.info.private, searchable_names(one.info), one.wants_bots),
-                *(stage, one.next_stage_ms(now_ms), moved),
+                *(stage, one.next_stage_ms(now_ms)),
             ]
             self._db.execute(f"REPLACE INTO matches VALUES ({', '.join('?' * len(row))})", row)
 

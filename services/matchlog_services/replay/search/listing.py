@@ -1,17 +1,13 @@
-"""What the list of matches knows of one match, read off its entries with no game loaded."""
+"""What the list of matches knows of one match, read off its milestones."""
 
 import unicodedata
 from dataclasses import dataclass, field
 
 from matchlog.log.info import note_entry, seat_names
-from matchlog.v1.log_pb2 import CopyMarker, Entry
+from matchlog.v1.internal_pb2 import Milestone
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo, Stage
 
 NEVER = 1 << 62
-
-_LISTED_CAUSES = frozenset(
-    {"opened", "forked", "joined", "dealt", "released", "called", "ruling", "handed_over"}
-)
 
 
 @dataclass(slots=True)
@@ -21,8 +17,10 @@ class Listing:
     stream sequence would let anyone count the secret entries of a live match."""
     match_id: str
     info: MatchInfo = field(default_factory=MatchInfo)
-    import_length: int | None = None
+    moved: int = 0
+    """The stream sequence of the entry that was its last milestone."""
     whole: bool = False
+    """False while a fork or an import is still being copied."""
     # The wall times from which spectators may know, which a broadcast delay puts off.
     playing_from: int = NEVER
     over_from: int = NEVER
@@ -39,16 +37,12 @@ class Listing:
         seats = () if self.info.imported else self.info.seats
         return {one.person.person_id or one.plan.person.person_id for one in seats} - {""}
 
-    def note_marker(self, marker: CopyMarker) -> None:
-        self.import_length = marker.length if marker.HasField("trailer") else None
-
-    def note(self, entry: Entry, *, copied: bool) -> None:
-        info = self.info
+    def note(self, milestone: Milestone) -> None:
+        info, entry, copied = self.info, milestone.entry, milestone.copied
         note_entry(info, entry)
-        info.imported = self.import_length is not None
-        info.ClearField("options_json")
+        info.imported = milestone.imported
         info.ClearField("commitment")
-        self.whole = not copied or entry.index + 1 == self.import_length
+        self.whole, self.moved = not copied or milestone.ends_import, milestone.sequence
         delay_ms = 0 if copied else info.broadcast_delay_ms
         public_ms = entry.wall_time_ms + delay_ms if delay_ms else 0
         begun = info.stage != STAGE_WAITING or bool(delay_ms and entry.position_hash)
@@ -71,20 +65,14 @@ class Listing:
         info = MatchInfo()
         info.CopyFrom(self.info)
         info.stage, info.sealed = self.stage_at(now_ms), now_ms < self.released_from
-        if info.sealed and info.broadcast_delay_ms:  # Only the present is kept, and it is too soon.
-            info.held, info.deal_open, info.boards_hidden = (
-                False,
-                info.shared_deal,
-                info.shared_deal,
-            )
+        # The listing holds only the present, so it leaves out what the delay still hides.
+        if info.sealed and info.broadcast_delay_ms:
+            info.held = False
+            info.deal_open = info.boards_hidden = info.shared_deal
             del info.calling_seats[:]
         if info.stage != STAGE_OVER:
             info.ClearField("result")
         return info
-
-
-def changes_listing(entry: Entry) -> bool:
-    return entry.WhichOneof("cause") in _LISTED_CAUSES or entry.HasField("result")
 
 
 def searchable_names(info: MatchInfo) -> str:

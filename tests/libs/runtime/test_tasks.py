@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from matchlog.runtime.cancelling import cancellable
+from matchlog.runtime.tasks import cancellable
 
 
 async def test_a_cancellation_that_arrives_with_the_result_is_not_lost():

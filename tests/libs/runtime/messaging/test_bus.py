@@ -35,7 +35,6 @@ async def replica(bus, handler):
     method = BY_REQUEST_TYPE[WakeRequest]
     bus.register([Endpoint(method, handler, Tokens(bus.js), invite_only=False)])
     await bus.join(POOL)
-    await bus.connection.flush()
     return bus
 
 
@@ -75,6 +74,14 @@ async def test_a_slow_replica_keeps_its_call_and_finishes_it_before_it_stops(con
     assert ((await calling).due_in_ms, calls) == (7, [WAKE])
 
 
+async def test_a_replica_can_be_called_as_soon_as_it_has_joined(connect):
+    """nats-py's own flush returns before the server has the subscriptions."""
+    caller, serving = await connect(), await connect()
+    for number in range(300):
+        await serving.join(pool := f"call.pool-{number}")
+        assert await caller.connection.request(subjects.discovery(pool), b"", 60)
+
+
 async def test_with_no_replica_a_call_names_the_service(connect):
     with pytest.raises(ServiceError, match="the rules service does not answer") as caught:
         await (await connect()).call(WAKE, WakeResponse)
@@ -85,8 +92,8 @@ async def test_a_replica_answers_only_to_an_inbox(connect):
     caller = await connect()
     await replica(await connect(), answer_seven)
     log = await caller.connection.subscribe("log.*")
-    call = Call(method="MatchLogService.Wake", payload=Payload(inline=WAKE.SerializeToString()))
-    for subject in (POOL, subjects.roll_call(POOL)):
+    call = Call(method="LedgerService.Wake", payload=Payload(inline=WAKE.SerializeToString()))
+    for subject in (POOL, subjects.discovery(POOL)):
         await caller.connection.publish(subject, call.SerializeToString(), f"log.{MATCH_ID}")
         await caller.connection.request(subject, call.SerializeToString(), 60)
     assert log.pending_msgs == 0

@@ -1,10 +1,4 @@
-"""MatchmakingService.
-
-It keeps no log of its own. A match's id follows from the request and a seat's token from the key,
-and the match's log says who sits where, so a retry on any replica finishes the same work.
-"""
-
-import secrets
+"""The calls of MatchmakingService that are about matches."""
 
 import structlog
 from grpc import StatusCode
@@ -13,13 +7,11 @@ from matchlog.core.catalog import game_names
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote, unknown
 from matchlog.log.delay import MAX_DELAY_MS
-from matchlog.log.identifiers import check_request_id, clean_name, derive_match_id
+from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.signing import Signer
-from matchlog.runtime.auth.access import is_invited, require_invitation, require_seat, unreserved
-from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
-from matchlog.runtime.auth.tokens import Tokens
+from matchlog.runtime.auth.access import require_invitation, require_seat, unreserved
 from matchlog.runtime.errors import ServiceError, denied
-from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.hosting.host import Host
 from matchlog.v1 import matchmaking_pb2 as pb
 from matchlog.v1.internal_pb2 import (
     DescribeRequest,
@@ -32,66 +24,19 @@ from matchlog.v1.internal_pb2 import (
 )
 from matchlog.v1.log_pb2 import Person
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
-from matchlog_services.matchmaking.games import describe_games
+from matchlog_services.matchmaking.lobby.games import describe_games
 
 MAX_ARBITERS = 16
 
 log = structlog.get_logger()
 
 
-class Matchmaking:
-    def __init__(
-        self, bus: Bus, tokens: Tokens, signer: Signer, *, invite_only: bool = False
-    ) -> None:
-        self._bus = bus
-        self._tokens = tokens
+class LobbyHandlers:
+    def __init__(self, host: Host, signer: Signer) -> None:
+        self._bus = host.bus
+        self._tokens = host.tokens
         self._signer = signer
-        self._invite_only = invite_only
-
-    async def enrol_staff(self) -> None:
-        generation = self._signer.generation
-        for staff in (ORGANIZER, HOUSE_BOTS):
-            person = Person(person_id=staff.person_id, name=staff.name)
-            grant = Grant(person=person, role=staff.role, generation=generation)
-            await self._tokens.enrol(staff.token(self._signer), grant)
-        if (newest := (await self._find(ORGANIZER.person_id)).generation) > generation:
-            log.warning("the key file's tokens have been renewed", own=generation, newest=newest)
-
-    async def sign_up(self, request: pb.SignUpRequest, _: Grant) -> pb.SignUpResponse:
-        person, token = await self._enrol_new(request.name, pb.ROLE_MEMBER, bot=request.bot)
-        return pb.SignUpResponse(person=person, token=token)
-
-    async def invite(self, request: pb.InviteRequest, _: Grant) -> pb.InviteResponse:
-        if request.role not in (pb.ROLE_MEMBER, pb.ROLE_ARBITER, pb.ROLE_CASTER):
-            raise InputError("only members, arbiters and casters can be invited")
-        person, token = await self._enrol_new(request.name, request.role, invited=True)
-        await self._tokens.mark_invited(person.person_id)
-        return pb.InviteResponse(person=person, token=token)
-
-    async def revoke(self, request: pb.RevokeRequest, _: Grant) -> pb.RevokeResponse:
-        grant = await self._find(request.person_id)
-        if grant.role in (pb.ROLE_ORGANIZER, pb.ROLE_HOUSE_BOT):
-            raise InputError(
-                "that token follows from the key; `matchlog key --renew-tokens` ends it"
-            )
-        grant.revoked = True
-        await self._tokens.save_person(grant)
-        return pb.RevokeResponse()
-
-    async def list_invited(self, _: pb.ListInvitedRequest, __: Grant) -> pb.ListInvitedResponse:
-        grants = sorted(await self._tokens.invited(), key=lambda grant: grant.person.name)
-        standing = [
-            pb.Invited(person=one.person, role=one.role) for one in grants if not one.revoked
-        ]
-        return pb.ListInvitedResponse(invited=standing)
-
-    async def get_keys(self, _: pb.GetKeysRequest, __: Grant) -> pb.GetKeysResponse:
-        return pb.GetKeysResponse(public_keys=self._signer.public_keys)
-
-    async def get_caller(self, _: pb.GetCallerRequest, caller: Grant) -> pb.GetCallerResponse:
-        person = caller.person if caller.HasField("person") else None
-        uninvited = self._invite_only and not is_invited(await self._as_person(caller))
-        return pb.GetCallerResponse(person=person, role=caller.role, needs_invitation=uninvited)
+        self._invite_only = host.settings.invite_only
 
     async def list_games(self, _: pb.ListGamesRequest, __: Grant) -> pb.ListGamesResponse:
         return pb.ListGamesResponse(games=describe_games())
@@ -157,7 +102,7 @@ class Matchmaking:
         if (opened := await self._if_opened(match_id)) or request.only_look:
             return pb.RematchResponse(match=opened)
         if self._invite_only:
-            require_invitation(await self._as_person(caller))
+            require_invitation(await self._tokens.behind(caller))
         order = OpenRequest(
             match_id=match_id,
             actor=caller.person.person_id,
@@ -179,32 +124,15 @@ class Matchmaking:
                 raise
             return None
 
-    async def _as_person(self, caller: Grant) -> Grant:
-        """A seat's grant does not say what else its holder is."""
-        is_seat = caller.role == pb.ROLE_PLAYER
-        return await self._find(caller.person.person_id) if is_seat else caller
-
     async def _arbiters(self, request: pb.CreateMatchRequest, caller: Grant) -> list[Person]:
         if request.arbiter_ids and caller.role != pb.ROLE_ORGANIZER:
             raise denied("only the organizer may name a match's arbiters")
         if len(request.arbiter_ids) > MAX_ARBITERS:
             raise InputError(f"a match has at most {MAX_ARBITERS} arbiters")
-        grants = [await self._find(person_id) for person_id in dict.fromkeys(request.arbiter_ids)]
+        grants = [
+            await self._tokens.person(person_id) for person_id in dict.fromkeys(request.arbiter_ids)
+        ]
         for grant in grants:
             if grant.role != pb.ROLE_ARBITER or grant.revoked:
                 raise InputError(f"{quote(grant.person.name)} is not an arbiter")
         return [grant.person for grant in grants]
-
-    async def _find(self, person_id: str) -> Grant:
-        if grant := await self._tokens.find_person(person_id):
-            return grant
-        raise ServiceError(StatusCode.NOT_FOUND, f"nobody here has the id {quote(person_id)}")
-
-    async def _enrol_new(
-        self, name: str, role: pb.Role.ValueType, *, bot: bool = False, invited: bool = False
-    ) -> tuple[Person, str]:
-        person = Person(person_id=secrets.token_hex(8), name=clean_name(name), bot=bot)
-        token, grant = secrets.token_hex(32), Grant(person=person, role=role, invited=invited)
-        await self._tokens.save_person(grant)
-        await self._tokens.save_token(token, grant)
-        return person, token

@@ -11,9 +11,14 @@ from matchlog.core import InputError
 from matchlog.log.identifiers import derive_match_id
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
-from matchlog.runtime.storage.log_store import MAX_ENTRY_BYTES, Fenced, LogStore
+from matchlog.runtime.messaging.subjects import MAX_ENTRY_BYTES
+from matchlog.runtime.projections.checkpoints import Checkpoint
+from matchlog.runtime.projections.projection import LogFeed, Projection
+from matchlog.runtime.projections.runner import ProjectionRunner
+from matchlog.runtime.storage.log_store import Fenced, LogStore
 from matchlog.runtime.storage.streams import create_streams
 from tests.support.harness import eventually
+from tests.support.loops import running, until
 
 
 @contextlib.asynccontextmanager
@@ -76,7 +81,7 @@ async def link(nats_port):
     link = Link(nats_port)
     async with await asyncio.start_server(link.accept, "127.0.0.1", 0) as server:
         async with connected(server.sockets[0].getsockname()[1]) as bus:
-            link.store = LogStore(bus)
+            link.bus, link.store = bus, LogStore(bus)
             yield link
         link.cut()
 
@@ -145,16 +150,31 @@ async def test_a_long_log_is_read_whole_though_its_consumer_is_lost(bus, store, 
     assert read == entries
 
 
-async def test_a_follower_misses_and_repeats_nothing_in_an_outage(store, link, match_id):
-    fence = await store.append(match_id, b"before", 0)
-    async with contextlib.aclosing(link.store.follow(fence)) as following:
-        for data in (b"first", b"in the outage", b"after"):
-            link.losing = "answer" if data == b"in the outage" else None
+async def test_a_projection_misses_and_repeats_nothing_in_an_outage(store, link, match_id):
+    class Entries(Projection):
+        name, feed, read = "entries", LogFeed(link.bus, subjects.MATCH_LOGS), []
+
+        async def load(self):
+            return Checkpoint.after(fence, b"before")
+
+        async def apply(self, events, _):
+            self.read += (message.data for message in events)
+
+        async def reset(self): ...
+
+        async def maintain(self, _): ...
+
+    fence, entries = await store.append(match_id, b"before", 0), [b"first", b"outage", b"after"]
+    await (runner := ProjectionRunner(Entries())).load()
+    async with running(runner.run()):
+        for count, data in enumerate(entries, 1):
+            link.losing = "answer" if data == b"outage" else None
             fence = await store.append(match_id, data, fence)
             if link.losing:
                 await link.lost.wait()
                 link.losing = None
-            assert (await anext(following)).data == data
+            await until(lambda count=count: len(Entries.read) >= count, "the entry")
+    assert Entries.read == entries
 
 
 async def test_the_stream_refuses_to_delete_or_purge(bus, store, match_id):

@@ -1,0 +1,1 @@
+"""People and their tokens: signing up, invitations and revoking."""
