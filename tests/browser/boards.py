@@ -1,18 +1,14 @@
-"""What the tests of boards share: a board with no match behind it, its Korean, and its replay."""
+"""What the tests of boards share: a board with no match behind it, and its replay."""
 
 import json
-import re
 
 import msgspec
 from playwright.async_api import expect
 
-from matchlog.core import Effect, Refusal
 from matchlog.log.updates import describe
 from tests.browser.visitors import check_accessibility, reaches
 
 NAMES = ["Ada", "<b>Bo</b>", "Cy", "Di"]
-HANGUL = re.compile("[가-힣]")
-UNFILLED = re.compile(r"undefined|null|NaN|[{}]")
 
 _MOUNT = """async ([game, host]) => {
     const module = await import(`/games/${game}/board.js`);
@@ -33,7 +29,7 @@ def update_of(game, position, seat, effects=()):
     """An update as a board is given it."""
     view = plain(position.view(seat))
     names = NAMES[: len(view["seats"])]
-    told = [describe(game, effect, names) for effect in effects if effect.visible_to(seat)]
+    described = [describe(game, effect, names) for effect in effects if effect.visible_to(seat)]
     legal = [] if seat is None else position.legal(seat)
     return {
         "names": names,
@@ -41,7 +37,7 @@ def update_of(game, position, seat, effects=()):
         "legal": [{"action": str(action)} for action in legal],
         "events": [
             {"code": event.code, "values": json.loads(event.values_json), "words": event.words}
-            for event in told
+            for event in described
         ],
     }
 
@@ -53,49 +49,10 @@ async def bare_page(visitors, game, **settings):
     return page
 
 
-async def mount(page, game, update, *, seat, mode="play", language="en"):
+async def mount(page, game, update, *, seat, mode="play"):
     """Shows an update on a new `board`, whose actions are noted in `sent` and all refused."""
-    await page.evaluate(_MOUNT, [game.name, {"mode": mode, "seat": seat, "language": language}])
+    await page.evaluate(_MOUNT, [game.name, {"mode": mode, "seat": seat}])
     await page.evaluate("(update) => board.show(update, 0)", update)
-
-
-def is_korean(text):
-    return bool(text and HANGUL.search(text) and not UNFILLED.search(text))
-
-
-async def lacking_korean(page, game):
-    """The effects, refusals and options that the board has no whole Korean words for."""
-    book = game.phrasebook
-
-    def samples(phrases, kind):
-        for code, phrase in phrases.items():
-            for turn in range(max(map(len, book.labels.values()))):
-                numbers = [turn % len(book.labels.get(name, "12")) for name in phrase.fields]
-                labelled = book.values(kind(code, tuple(numbers)))
-                values = {
-                    name: value if name in book.labels else 1 for name, value in labelled.items()
-                }
-                yield {"code": code, "values": values, "words": "English"}
-
-    said = await page.evaluate(
-        """async ([game, effects, refusals, options, names]) => {
-            const board = await import(`/games/${game}/board.js`);
-            return [
-                ...effects.map((one) => [one.code, board.eventWords(one, names, "ko")]),
-                ...refusals.map(({code, values}) =>
-                    [code, board.refusalWords(code, values, names, "ko")]),
-                ...options.map((name) => [name, board.optionWords("ko")[name]?.label]),
-            ];
-        }""",
-        [
-            game.name,
-            list(samples(book.effects, Effect)),
-            list(samples(book.refusals, Refusal)),
-            list(game.options_type.__struct_fields__),
-            NAMES,
-        ],
-    )
-    return {code: words for code, words in said if not is_korean(words)}
 
 
 async def moves(client, match_id):

@@ -1,7 +1,6 @@
-"""Magic Maze's board by itself: its buttons, keys, camera and words."""
+"""Magic Maze's board by itself: its buttons, keys and camera."""
 
 import json
-import re
 
 import msgspec
 import pytest
@@ -9,13 +8,11 @@ from playwright.async_api import expect
 
 from matchlog.core.facts import Refusal
 from matchlog.games.magic_maze import GAME
-from matchlog.games.magic_maze.scenarios import LAST_SCENARIO, RULES
-from matchlog.games.magic_maze.words import PHRASEBOOK
 from matchlog.script.reader import read_script
 from tests.browser.magic_maze import GAME_TESTS, click_out, seen_from
 
 
-class Bench:
+class StandaloneBoard:
     """The board alone on a page, over the real rules. A server would not take a script's setup."""
 
     MOUNT = """async () => {
@@ -28,7 +25,7 @@ class Bench:
         if (update) setTimeout(() => window.board.show(update, 1));
         return { accepted: update !== null, reason: "" };
       };
-      const host = { mode: "play", seat: 0, language: "en", options: {}, now: () => 0, act };
+      const host = { mode: "play", seat: 0, options: {}, now: () => 0, act };
       window.board = (await loadGame("magic-maze")).mount(root, host);
     }"""
 
@@ -66,27 +63,27 @@ class Bench:
 
 @pytest.mark.parametrize("name", ["solo-pile", "scenario-11-remodel", "scenario-13-two-malls"])
 async def test_a_script_can_be_clicked_out(visitors, name):
-    bench = await Bench(await visitors.open(reduced_motion="reduce"), name).open()
+    standalone = await StandaloneBoard(await visitors.open(reduced_motion="reduce"), name).open()
     meant = []
-    for line in bench.script.lines:
-        action, bench.now_ms = GAME.parse(line.action), line.time_ms
-        refused = isinstance(bench.position.copy().act(0, action, line.time_ms), Refusal)
+    for line in standalone.script.lines:
+        action, standalone.now_ms = GAME.parse(line.action), line.time_ms
+        refused = isinstance(standalone.position.copy().act(0, action, line.time_ms), Refusal)
         if refused or GAME.is_chatter(action):
             continue
-        action = seen_from(bench.position.view(0), action)
+        action = seen_from(standalone.position.view(0), action)
         meant.append(str(action))
-        await click_out(bench.page, action)
-        await bench.has_answered(len(meant))
+        await click_out(standalone.page, action)
+        await standalone.has_answered(len(meant))
 
-    assert bench.sent == meant
-    tiles = bench.position.view(0).tiles
-    await expect(bench.page.locator(".magic-maze-tile")).to_have_count(len(tiles))
+    assert standalone.sent == meant
+    tiles = standalone.position.view(0).tiles
+    await expect(standalone.page.locator(".magic-maze-tile")).to_have_count(len(tiles))
 
 
 async def test_keys_pressed_ahead_of_the_answers_each_start_where_the_last_ended(page):
-    bench = await Bench(page, "escalator").open()
+    standalone = await StandaloneBoard(page, "escalator").open()
     await page.keyboard.press("t")
-    await bench.has_answered(1)
+    await standalone.has_answered(1)
     await page.evaluate(
         """() => {
           for (const code of ["Digit4", "ArrowDown", "KeyD", "KeyR"]) {
@@ -94,14 +91,14 @@ async def test_keys_pressed_ahead_of_the_answers_each_start_where_the_last_ended
           }
         }"""
     )
-    await bench.has_answered(4)
+    await standalone.has_answered(4)
     for key in ("2", "v", "Enter"):
         await page.keyboard.press(key)
-    await bench.has_answered(5)
+    await standalone.has_answered(5)
     await page.keyboard.press("Shift+ArrowRight")
-    await bench.has_answered(6)
+    await standalone.has_answered(6)
 
-    assert bench.sent[1:] == [
+    assert standalone.sent[1:] == [
         "move orange S 1 from 2,2",
         "move orange E 1 from 2,3",
         "escalator orange from 3,3",
@@ -112,16 +109,16 @@ async def test_keys_pressed_ahead_of_the_answers_each_start_where_the_last_ended
 
 async def test_the_mall_stays_in_view_until_the_player_takes_over(visitors):
     page = await visitors.open(has_touch=True, reduced_motion="reduce")
-    bench = await Bench(page, "scenario-05-mage").open()
+    standalone = await StandaloneBoard(page, "scenario-05-mage").open()
     start_tile = page.locator(".magic-maze-floor").first
     window = await page.locator(".magic-maze-window").bounding_box()
     x, y = window["x"] + 200, window["y"] + 200
 
     async def play(*actions):
         for text in actions:
-            count = len(bench.sent)
-            await click_out(page, seen_from(bench.position.view(0), GAME.parse(text)))
-            await bench.has_answered(count + 1)
+            count = len(standalone.sent)
+            await click_out(page, seen_from(standalone.position.view(0), GAME.parse(text)))
+            await standalone.has_answered(count + 1)
         return await start_tile.bounding_box()
 
     alone = await play("start", "move purple E 1")
@@ -156,44 +153,3 @@ async def test_the_mall_stays_in_view_until_the_player_takes_over(visitors):
     assert await grows(page.mouse.wheel(0, -100)) > 1
     await page.keyboard.press("0")
     assert (await start_tile.bounding_box())["width"] == pytest.approx(framed["width"], rel=0.2)
-
-
-async def test_every_code_scenario_and_option_has_words_in_both_languages(page):
-    def examples(phrases):
-        def values(fields):
-            return {field: PHRASEBOOK.labels.get(field, [1])[-1] for field in fields}
-
-        return {code: values(one.fields) | {"text": "1"} for code, one in phrases.items()}
-
-    await page.goto(f"/how/{GAME.name}")
-    english, korean = await page.evaluate(
-        """async ({ effects, refusals, rules }) => {
-          const board = await import("/games/magic-maze/board.js");
-          const { ruleWords } = await import("/games/magic-maze/scenarios.js");
-          const each = (entries, words) => entries.map(([key, value]) => [key, words(key, value)]);
-          return ["en", "ko"].map((language) => {
-            const options = board.optionWords(language);
-            const effect = (code, values) => board.eventWords({ code, values }, [], language);
-            const refusal = (code, values) => board.refusalWords(code, values, [], language);
-            return Object.fromEntries([
-              ...each(Object.entries(effects), effect),
-              ...each(Object.entries(refusals), refusal),
-              ...each(Object.entries(options), (_, { label }) => label),
-              ...rules.map((rule) => [`rule ${rule}`, ruleWords(rule, language).words]),
-              ...options.scenario.choices.map(({ value, label }) => [value, label]),
-            ]);
-          });
-        }""",
-        {
-            "effects": examples(PHRASEBOOK.effects),
-            "refusals": examples(PHRASEBOOK.refusals),
-            "rules": RULES,
-        },
-    )
-    scenarios = map(str, range(1, LAST_SCENARIO + 1))
-    assert korean.keys() >= {*GAME.options_type.__struct_fields__, *scenarios}
-    for key, words in korean.items():
-        assert re.search("[가-힣]", words or ""), key
-        assert not re.search("[A-Za-z]", words), key
-        assert english[key], key
-        assert not re.search("[가-힣{]|undefined|NaN", english[key]), key

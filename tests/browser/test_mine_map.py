@@ -8,13 +8,11 @@ from playwright.async_api import expect
 from matchlog.core import open_table
 from matchlog.games.mine_map import GAME
 from matchlog.games.mine_map import notation as n
-from matchlog.games.mine_map.cards import BONUSES, GEM_NAMES, SOURCES, SUPPORT_FACES
+from matchlog.games.mine_map.cards import BONUSES, GEM_NAMES, SUPPORT_FACES
 from tests.browser.boards import (
     NAMES,
     bare_page,
     fork_here,
-    is_korean,
-    lacking_korean,
     mount,
     moves,
     open_replay,
@@ -171,32 +169,3 @@ async def test_reading_a_card_never_plays_it_and_escape_takes_a_tap_back(visitor
     assert await page.evaluate("sent") == []
     await rubies.last.click()
     assert await page.evaluate("sent") == ["dig 1 ruby, 1 ruby"]
-
-
-async def test_everything_has_korean_and_the_english_is_the_rules_own(visitors):
-    page = await bare_page(visitors, GAME, language="ko")
-    await check_accessibility(page)
-    assert await lacking_korean(page, GAME) == {"turn-began": "", "gem-laid": ""}
-
-    chosen = {"seat": 0, "card": 1, "support": "thief", "amount": 1}
-    asking = [
-        {"source": source, "stage": stage, **chosen}
-        for source, bonus in SOURCES.items()
-        for stage in range(len(bonus.questions))
-    ]
-    english, korean = await page.evaluate(
-        """async ([bonuses, supports, gems, asking]) => {
-            const cards = await import("/games/mine-map/cards.js");
-            const row = [{card: 1, gems}];
-            return [bonuses.map((card) => cards.bonusText(card, "en")), [
-                ...bonuses.map((card) => cards.bonusText(card, "ko")),
-                ...supports.map((name) => cards.supportName(name, "ko")),
-                ...supports.map((name) => cards.supportText({name}, "ko")),
-                ...gems.map((name) => cards.gemName(name, "ko")),
-                ...asking.map((one) => cards.questionWords({pending: [one], row}, ["Ada"], "ko")),
-            ]];
-        }""",
-        [list(BONUSES), list(SUPPORT_FACES), list(GEM_NAMES), asking],
-    )
-    assert english == [bonus.text for bonus in BONUSES.values()]
-    assert [text for text in korean if not is_korean(text)] == []

@@ -11,7 +11,6 @@ from matchlog.games.volt.notation import DIRECTIONS, KINDS, random_panels
 from tests.browser.boards import (
     bare_page,
     fork_here,
-    lacking_korean,
     mount,
     moves,
     open_replay,
@@ -212,9 +211,3 @@ async def test_a_casters_insight_shows_the_drafts_until_it_is_withdrawn(visitors
     await expect(page.locator(".volt-leg")).to_have_count(2)
     await page.evaluate("board.showInsight(null)")
     await expect(page.locator(".volt-slot svg, .volt-leg")).to_have_count(0)
-
-
-async def test_everything_has_korean(visitors):
-    page = await bare_page(visitors, GAME, language="ko")
-    await check_accessibility(page)
-    assert await lacking_korean(page, GAME) == {"drafted": ""}

@@ -3,11 +3,10 @@
 import { glyph, picture } from "./icons.js";
 import { moved, square } from "./spaces.js";
 import { Table } from "./table.js";
-import { inLanguage, speaker } from "./words.js";
+import { say, scenarioWords, words } from "./words.js";
 
 export { cover, howToPlay } from "./guide.js";
-export { optionWords } from "./scenarios.js";
-export { eventWords, refusalWords } from "./story.js";
+export { eventWords, refusalWords } from "./words.js";
 
 /** @typedef {import("/static/lib/board-contract.js").BoardModule} BoardModule */
 
@@ -19,16 +18,26 @@ export function mount(root, host) {
 }
 
 /** @type {BoardModule["about"]} */
-export function about(language) {
-  const english = {
-    title: "Magic Maze",
-    tagline: "Rob a mall together, in silence, before the sand runs out.",
+export const about = () => ({ title: words.title, tagline: words.tagline });
+
+/** @type {BoardModule["optionWords"]} */
+export function optionWords() {
+  const { options } = words;
+  const scenarios = words.scenarios.map((_, index) => {
+    const { title, summary } = scenarioWords(index + 1);
+    return { value: index + 1, label: `${title} — ${summary}` };
+  });
+  const solo = ["pile", "free"].map((value) => ({ value, label: options[value] }));
+  return {
+    scenario: { label: options.scenario, main: true, choices: scenarios },
+    sand_seconds: { label: options.sand_seconds, main: true },
+    solo: { label: options.solo, choices: solo },
+    talk: { label: options.talk },
+    auto_steal: { label: options.auto_steal },
+    side: { label: options.side },
+    last_tile: { label: options.last_tile },
+    tiles: { label: options.tiles },
   };
-  const korean = {
-    title: "매직 메이즈",
-    tagline: "모래가 다 떨어지기 전에, 말없이 함께 마트를 터세요.",
-  };
-  return inLanguage([english, korean], language);
 }
 
 /** @type {BoardModule["isKeyMoment"]} */
@@ -37,8 +46,7 @@ export function isKeyMoment({ code }) {
 }
 
 /** @type {BoardModule["seatBadge"]} */
-export function seatBadge({ view, events }, seat, language) {
-  const say = speaker(language);
+export function seatBadge({ view, events }, seat) {
   const hand = view?.hands[seat] ?? [];
   // There are no turns. The pawn stays put long after it was needed, so only its arrival counts.
   const nudged = events.some(({ code, values }) => code === "nudged" && values.other_seat === seat);
@@ -51,8 +59,8 @@ export function seatBadge({ view, events }, seat, language) {
 }
 
 /** @type {BoardModule["resultWords"]} */
-export function resultWords({ view }, language) {
-  return view?.sheet ? speaker(language)(`result-${view.phase}`, view.sheet) : "";
+export function resultWords({ view }) {
+  return view?.sheet ? say(`result-${view.phase}`, view.sheet) : "";
 }
 
 /** @type {BoardModule["chat"]} */

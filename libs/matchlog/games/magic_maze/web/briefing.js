@@ -2,14 +2,31 @@
 
 import { html } from "/static/lib/dom.js";
 import { icon } from "./icons.js";
-import { ruleWords, scenarioWords } from "./scenarios.js";
 import { tilePicture } from "./tile.js";
+import { say, scenarioWords, words } from "./words.js";
 
-/**
- * @param {any} deck
- * @param {import("./words.js").Say} say
- */
-export function drawDeck({ top, shuffled, bottom, face_up }, say) {
+const RULE_ICONS = {
+  "free-talk": "talk",
+  "own-exits": "exit",
+  "pass-tiles": "pass",
+  dwarf: "axe",
+  elf: "bow",
+  mage: "ball",
+  cameras: "camera",
+  "open-deck": "tile",
+  leader: "pawn",
+  decoys: "loot",
+  remodel: "discard",
+  gestures: "shrug",
+  "two-malls": "vortex",
+  "no-talk": "silence",
+  "no-nudge": "stare",
+  "no-vortex": "vortex",
+  "no-groups": "tile",
+};
+
+/** @param {any} deck */
+export function drawDeck({ top, shuffled, bottom, face_up }) {
   const count = top.length + shuffled.length + bottom.length;
   const face = face_up
     ? html(
@@ -21,18 +38,12 @@ export function drawDeck({ top, shuffled, bottom, face_up }, say) {
   return [face, html("small", {}, say(face_up ? "deck-open" : "deck", { count }))];
 }
 
-/**
- * @param {any} view
- * @param {import("/static/lib/board-contract.js").Language} language
- */
-export function drawRules({ scenario, rules }, language) {
-  const { title, twist } = scenarioWords(scenario, language);
-  const lines = rules.map((rule) => {
-    const { picture, words } = ruleWords(rule, language);
-    return html("li", {}, icon(picture), words);
-  });
+/** @param {any} view */
+export function drawRules({ scenario, rules }) {
+  const { title, summary } = scenarioWords(scenario);
+  const lines = rules.map((rule) => html("li", {}, icon(RULE_ICONS[rule]), words.rules[rule]));
   return [
-    html("summary", {}, html("strong", {}, title), html("span", {}, twist)),
+    html("summary", {}, html("strong", {}, title), html("span", {}, summary)),
     html("ul", {}, lines),
   ];
 }

@@ -34,7 +34,7 @@ export class Camera {
     return this.#shot.cellPx;
   }
 
-  /** Whether it is on its way to another shot. */
+  /** Whether it is gliding to a new position. */
   get moving() {
     return this.#shot !== this.#goal;
   }
@@ -169,13 +169,13 @@ export function steerByPointer(camera, element) {
     pointers.set(event.pointerId, now);
     const other = [...pointers.values()].find((pixel) => pixel !== now);
     if (other) camera.zoom((distance(now, other) || 1) / (distance(before, other) || 1), other);
-    // A pinch about the still finger has already carried the mall along the line between the two.
+    // Zooming about the still finger has already moved the mall along the line between the fingers.
     else camera.pan(now.x - before.x, now.y - before.y);
   });
   for (const ending of ["pointerup", "pointercancel"]) {
     element.addEventListener(ending, (event) => pointers.delete(event.pointerId));
   }
-  // A click made by the keyboard has no detail, and owes nothing to the last drag.
+  // A click made by the keyboard has no detail, and is never the end of a drag.
   element.addEventListener("click", (event) => dragged && event.detail && event.stopPropagation(), {
     capture: true,
   });

@@ -5,8 +5,7 @@ import { COLOURS, drawHero, HEROES } from "./heroes.js";
 import { icon, picture } from "./icons.js";
 import { redrawer } from "./redraw.js";
 import { drawHand, drawPawn } from "./team.js";
-
-/** @typedef {import("./words.js").Say} Say */
+import { say } from "./words.js";
 
 export class Dock {
   #hand = html("div", { class: "magic-maze-mine" });
@@ -16,14 +15,9 @@ export class Dock {
   #redrawKeys = redrawer(this.#keys);
   #heroes;
   #next;
-  #say;
 
-  /**
-   * @param {Say} say
-   * @param {{pick: (colour: string) => void, next: () => void}} input
-   */
-  constructor(say, { pick, next }) {
-    this.#say = say;
+  /** @param {{pick: (colour: string) => void, next: () => void}} input */
+  constructor({ pick, next }) {
     this.#heroes = COLOURS.map((colour, place) =>
       html(
         "button",
@@ -62,7 +56,6 @@ export class Dock {
    * @param {string | null} picked
    */
   show(view, offers, picked) {
-    const say = this.#say;
     view.heroes.forEach(({ colour, out }, place) => {
       this.#heroes[place].disabled = out || view.sheet !== null;
       this.#heroes[place].classList.toggle("magic-maze-out", out);
@@ -71,19 +64,19 @@ export class Dock {
     const hand = view.hands[view.seat];
     const nudged = view.pawn === view.seat;
     this.#redrawHand([hand, nudged, view.stolen, view.pile], () => [
-      nudged && drawPawn(say),
-      view.pile ? drawDiscards(view.pile, say) : html("small", {}, say("your-actions")),
-      drawHand(hand, view, say),
+      nudged && drawPawn(),
+      view.pile ? drawDiscards(view.pile) : html("small", {}, say("your-actions")),
+      drawHand(hand, view),
     ]);
     this.#next.hidden = !view.pile;
     this.#next.disabled = !offers.some(({ kind }) => kind === "next");
     this.#left.textContent = view.pile ? say("pile-left", view.pile) : "";
-    this.#redrawKeys(hand, () => drawKeys(hand, view.pile, say));
+    this.#redrawKeys(hand, () => drawKeys(hand, view.pile));
   }
 }
 
 /** The solo pile's actions that lie under the one turned last. */
-function drawDiscards({ discards }, say) {
+function drawDiscards({ discards }) {
   return html(
     "span",
     { class: "magic-maze-discards" },
@@ -95,7 +88,7 @@ function drawDiscards({ discards }, say) {
   );
 }
 
-function drawKeys(hand, pile, say) {
+function drawKeys(hand, pile) {
   const holds = (power) => pile || hand.includes(power);
   const keys = [
     ["← ↑ ↓ →", "key-step"],

@@ -1,8 +1,8 @@
 // The sand timer, and the time that it holds.
 
 import { html, svg } from "/static/lib/dom.js";
-import { motionIsWelcome } from "./stage.js";
-import { clock } from "./words.js";
+import { allowsMotion } from "./stage.js";
+import { clock, say } from "./words.js";
 
 const LOW_MS = 30_000;
 const TICK_MS = 100;
@@ -47,15 +47,11 @@ export class Hourglass {
   #note = html("span");
   #ticker = setInterval(() => this.#tick(), TICK_MS);
   #view;
-  #say;
   #now;
 
-  /**
-   * @param {import("./words.js").Say} say
-   * @param {() => number} now
-   */
-  constructor(say, now) {
-    [this.#say, this.#now] = [say, now];
+  /** @param {() => number} now */
+  constructor(now) {
+    this.#now = now;
     this.element = html(
       "div",
       { class: "magic-maze-sand" },
@@ -85,12 +81,12 @@ export class Hourglass {
     const nowMs = sheet ? sand.started_ms + sheet.time_ms : this.#now();
     const leftMs = sand.deadline_ms === null ? sand.full_ms : Math.max(0, sand.deadline_ms - nowMs);
     const running = phase === "running";
-    if (motionIsWelcome()) this.#glass.stream.setAttribute("stroke-dashoffset", (leftMs / 60) % 55);
+    if (allowsMotion()) this.#glass.stream.setAttribute("stroke-dashoffset", (leftMs / 60) % 55);
     const shownMs = Math.ceil(leftMs / 1000) * 1000;
     const time = clock(shownMs);
     const note = running
-      ? this.#say("flip-gives", { sand_ms: Math.max(0, sand.full_ms - shownMs) })
-      : this.#say(sheet ? "flips-made" : "sand-waits", { flips });
+      ? say("flip-gives", { sand_ms: Math.max(0, sand.full_ms - shownMs) })
+      : say(sheet ? "flips-made" : "sand-waits", { flips });
     if (time === this.#time.textContent && note === this.#note.textContent) return;
     this.#time.textContent = time;
     this.#time.style.setProperty("--characters", time.length);

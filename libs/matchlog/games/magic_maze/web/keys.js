@@ -8,7 +8,13 @@ const PAN_PX = 40;
 const ARROWS = { ArrowUp: "north", ArrowRight: "east", ArrowDown: "south", ArrowLeft: "west" };
 const WALKS = { ...ARROWS, KeyW: "north", KeyD: "east", KeyS: "south", KeyA: "west" };
 const PANS = { KeyI: "north", KeyL: "east", KeyK: "south", KeyJ: "west" };
-const DEEDS = { KeyE: "explore", KeyR: "escalator", KeyN: "next", KeyG: "steal", KeyT: "start" };
+const ACTION_KEYS = {
+  KeyE: "explore",
+  KeyR: "escalator",
+  KeyN: "next",
+  KeyG: "steal",
+  KeyT: "start",
+};
 const ZOOMS = { Equal: 1, NumpadAdd: 1, Minus: -1, NumpadSubtract: -1 };
 
 /**
@@ -21,7 +27,7 @@ export function cameraKey({ code, target }, stage) {
   const way = PANS[code] ?? (stage.element.contains(target) && ARROWS[code]);
   if (way) stage.camera.pan(-PAN_PX * STEPS[way][0], -PAN_PX * STEPS[way][1]);
   else if (code in ZOOMS) stage.camera.zoom(ZOOM_STEP ** ZOOMS[code]);
-  else if (code === "Digit0" || code === "Numpad0") stage.handBack();
+  else if (code === "Digit0" || code === "Numpad0") stage.resumeFraming();
   else return false;
   return true;
 }
@@ -40,9 +46,9 @@ export function playerKey({ code, shiftKey, repeat, target }, player, stage) {
   else if (code === "Enter" && player.pointing && target === stage.element) {
     player.tap(undefined, stage.middleSpot());
   } else if (code === "KeyV") stage.targets.focusNext("vortex");
-  else if (code in DEEDS || (code in WALKS && player.picked)) {
-    // A key that is held down would run ahead of the player's eyes.
-    if (!repeat) player.intend(DEEDS[code] ?? WALKS[code], shiftKey);
+  else if (code in ACTION_KEYS || (code in WALKS && player.picked)) {
+    // Auto-repeat is ignored, since it would move a hero further than the player can follow.
+    if (!repeat) player.intend(ACTION_KEYS[code] ?? WALKS[code], shiftKey);
   } else return false;
   return true;
 }
@@ -51,6 +57,6 @@ export function playerKey({ code, shiftKey, repeat, target }, player, stage) {
  * Whether a key belongs to something else: a field, a dialog or the browser.
  * @param {KeyboardEvent} event
  */
-export function isSpokenFor({ ctrlKey, metaKey, altKey, target }) {
+export function isForSomethingElse({ ctrlKey, metaKey, altKey, target }) {
   return ctrlKey || metaKey || altKey || target.closest?.("input, textarea, select, dialog");
 }

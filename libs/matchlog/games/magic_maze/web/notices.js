@@ -2,7 +2,7 @@
 
 import { html } from "/static/lib/dom.js";
 import { icon } from "./icons.js";
-import { eventWords } from "./story.js";
+import { eventWords, say } from "./words.js";
 
 const SHOWN_MS = 3500;
 const MOST_SHOWN = 3;
@@ -20,14 +20,10 @@ const ICONS = {
 export class Notices {
   element = html("div", { class: "magic-maze-notices", role: "status" });
   #host;
-  #say;
 
-  /**
-   * @param {import("/static/lib/board-contract.js").Host} host
-   * @param {import("./words.js").Say} say
-   */
-  constructor(host, say) {
-    [this.#host, this.#say] = [host, say];
+  /** @param {import("/static/lib/board-contract.js").Host} host */
+  constructor(host) {
+    this.#host = host;
   }
 
   /**
@@ -38,12 +34,10 @@ export class Notices {
     for (const event of events) {
       const { code, values } = event;
       const name = code === "gestured" ? values.gesture : ICONS[code];
-      // Only the players need chat in front of their eyes; a stream must not flash it up.
+      // Only players get chat as a notice, so that a broadcast does not show it.
       if (!name || (code === "said" && this.#host.mode !== "play")) continue;
       const atMe = values.other_seat === this.#host.seat;
-      const words = atMe
-        ? this.#say(`${code}-me`, values, names)
-        : eventWords(event, names, this.#host.language);
+      const words = atMe ? say(`${code}-me`, values, names) : eventWords(event, names);
       const notice = html("p", { class: atMe && "magic-maze-urgent" }, icon(name), words);
       this.element.append(notice);
       notice.animate({ opacity: [1, 1, 0], offset: [0, 0.9, 1] }, SHOWN_MS).onfinish = () =>

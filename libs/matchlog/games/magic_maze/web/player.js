@@ -1,4 +1,4 @@
-// What a player is in the middle of. None of it leaves the page until it becomes an action.
+// A player's unfinished input, such as the picked hero. It is sent only once it makes an action.
 
 import { written } from "./geometry.js";
 import { offersOnMall, readOffers } from "./offers.js";

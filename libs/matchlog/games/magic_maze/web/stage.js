@@ -6,6 +6,7 @@ import { boxAround, FloorPlan, written } from "./geometry.js";
 import { icon } from "./icons.js";
 import { Mall } from "./mall.js";
 import { Targets } from "./targets.js";
+import { say } from "./words.js";
 
 /** @typedef {import("./offers.js").Offer} Offer */
 /** @typedef {import("./geometry.js").Spot} Spot */
@@ -17,14 +18,13 @@ const FINGER_REACH_PX = 22;
 const CAMERA_MS = 300;
 export const ZOOM_STEP = 1.3;
 
-export const motionIsWelcome = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const allowsMotion = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 export class Stage {
   camera = new Camera(() => this.#project());
   #mall = new Mall();
   #resizing = new ResizeObserver(() => this.#resize());
   #whereabouts = html("p", { class: "visually-hidden" });
-  #say;
   #view;
   #plan;
   #fit;
@@ -34,13 +34,11 @@ export class Stage {
   #offers = [];
 
   /**
-   * @param {import("./words.js").Say} say
    * @param {{take: (offer: Offer) => void, tap: (hero?: string, spot?: Spot) => void} | null} input
    *   Null for a stage that is only looked at.
    */
-  constructor(say, input) {
-    this.#say = say;
-    this.targets = new Targets(say, (offer) => input.take(offer));
+  constructor(input) {
+    this.targets = new Targets((offer) => input.take(offer));
     this.element = html(
       "div",
       { class: "magic-maze-window", role: "group", "aria-label": say("mall") },
@@ -54,7 +52,7 @@ export class Stage {
         { type: "button", "aria-label": say(name), title: say(name), onclick },
         icon(name),
       );
-    this.#fit = button("fit", () => this.handBack());
+    this.#fit = button("fit", () => this.resumeFraming());
     this.controls = html(
       "div",
       { class: "magic-maze-zoom" },
@@ -83,7 +81,7 @@ export class Stage {
     this.#mall.show(view, this.#plan, events, beatMs);
     this.#whereabouts.textContent = view.heroes
       .map(({ colour, at, out }) =>
-        this.#say(out ? "hero-out" : "hero-at", { hero: colour, at: at && written(at) }),
+        say(out ? "hero-out" : "hero-at", { hero: colour, at: at && written(at) }),
       )
       .join(" ");
   }
@@ -100,14 +98,14 @@ export class Stage {
     const hadFocus = this.element.contains(document.activeElement);
     this.targets.show(offers, this.#plan);
     if (hadFocus && !this.element.contains(document.activeElement)) this.focus();
-    const durationMs = glide && motionIsWelcome() ? CAMERA_MS : 0;
+    const durationMs = glide && allowsMotion() ? CAMERA_MS : 0;
     const closeUp = this.#closeUp();
     this.camera.follow(this.#plan.box, closeUp, durationMs);
     if (newlyPicked && this.camera.steered) this.camera.reveal(closeUp.box, durationMs);
   }
 
   /** Lets the camera keep the mall in view again. */
-  handBack() {
+  resumeFraming() {
     this.camera.steered = false;
     if (this.#view) this.offer(this.#picked, this.#offers, true);
   }

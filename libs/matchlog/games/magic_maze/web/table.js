@@ -5,20 +5,20 @@ import { drawDeck, drawRules } from "./briefing.js";
 import { Dock } from "./dock.js";
 import { Hourglass } from "./hourglass.js";
 import { icon } from "./icons.js";
-import { cameraKey, isSpokenFor, playerKey } from "./keys.js";
+import { cameraKey, isForSomethingElse, playerKey } from "./keys.js";
 import { Notices } from "./notices.js";
 import { Player } from "./player.js";
 import { redrawer } from "./redraw.js";
-import { motionIsWelcome, Stage } from "./stage.js";
+import { allowsMotion, Stage } from "./stage.js";
 import { Team } from "./team.js";
-import { speaker } from "./words.js";
+import { say } from "./words.js";
 
 /** @typedef {import("/static/lib/board-contract.js").Update} Update */
 
 /** How long a hero's glide takes at the usual speed. Other animations are multiples of it. */
 const BEAT_MS = 220;
 /** The actions that get one big button, with its icon and its key. */
-const CALLS = { start: ["timer", "T"], steal: ["loot", "G"] };
+const BIG_BUTTONS = { start: ["timer", "T"], steal: ["loot", "G"] };
 
 /** @implements {import("/static/lib/board-contract.js").Board} */
 export class Table {
@@ -36,7 +36,6 @@ export class Table {
   /** @type {Update | undefined} */
   #update;
   #host;
-  #say;
   #player;
   #stage;
   #dock;
@@ -50,7 +49,6 @@ export class Table {
    * @param {import("/static/lib/board-contract.js").Host} host
    */
   constructor(root, host) {
-    const say = speaker(host.language);
     const [playing, overlay] = [host.mode === "play", host.mode === "overlay"];
     const player = new Player(
       (action) => host.act(action),
@@ -62,12 +60,12 @@ export class Table {
       pick: (colour) => player.pick(colour),
       next: () => host.act("next"),
     };
-    [this.#host, this.#say, this.#player] = [host, say, player];
-    this.#stage = new Stage(say, overlay ? null : input);
-    this.#dock = playing ? new Dock(say, input) : null;
-    this.#team = new Team(host, say, () => this.#togglePointing());
-    this.#hourglass = new Hourglass(say, () => host.now());
-    this.#notices = new Notices(host, say);
+    [this.#host, this.#player] = [host, player];
+    this.#stage = new Stage(overlay ? null : input);
+    this.#dock = playing ? new Dock(input) : null;
+    this.#team = new Team(host, () => this.#togglePointing());
+    this.#hourglass = new Hourglass(() => host.now());
+    this.#notices = new Notices(host);
     this.#element = html(
       "div",
       { class: "magic-maze", "data-mode": host.mode },
@@ -89,7 +87,7 @@ export class Table {
       html("div", { class: "magic-maze-side" }, this.#team.element, this.#rules),
     );
     fill(root, this.#element);
-    // A player's keys work wherever the focus is; a replay's page has its own uses for them.
+    // A player's keys work wherever the focus is; a replay's page needs the keys for itself.
     const listener = playing ? document : this.#stage.element;
     const { signal } = this.#listening;
     listener.addEventListener("keydown", (event) => this.#press(event), { signal });
@@ -102,7 +100,7 @@ export class Table {
   async show(update, speed) {
     const { view, names } = update;
     const events = speed ? update.events : [];
-    const beatMs = speed && this.#update && motionIsWelcome() ? BEAT_MS / speed : 0;
+    const beatMs = speed && this.#update && allowsMotion() ? BEAT_MS / speed : 0;
     const turned = events.some(({ code }) => code === "flipped" || code === "started");
     this.#update = update;
     this.#element.dataset.update = update.number;
@@ -112,8 +110,8 @@ export class Table {
     this.#hourglass.show(view, turned ? 3 * beatMs : 0);
     if (speed) this.#notices.show(events, names);
     else this.#notices.clear();
-    this.#redraw.deck(view.deck, () => drawDeck(view.deck, this.#say));
-    this.#redraw.rules([view.scenario, view.rules], () => drawRules(view, this.#host.language));
+    this.#redraw.deck(view.deck, () => drawDeck(view.deck));
+    this.#redraw.rules([view.scenario, view.rules], () => drawRules(view));
     this.#showChoices(beatMs > 0);
     if (beatMs) await new Promise((rest) => setTimeout(rest, (turned ? 3 : 1.5) * beatMs));
   }
@@ -132,14 +130,14 @@ export class Table {
     this.#dock?.show(view, offers, picked);
     this.#team.show(this.#update, pointing);
     const [picture, goal] = goalOf(view, this.#player);
-    const words = this.#say(goal, { hero: picked, due: view.discards_due });
-    this.#redraw.goal(words, () => [icon(picture), words]);
-    const call = offers.find(({ kind }) => kind in CALLS)?.kind;
+    const text = say(goal, { hero: picked, due: view.discards_due });
+    this.#redraw.goal(text, () => [icon(picture), text]);
+    const call = offers.find(({ kind }) => kind in BIG_BUTTONS)?.kind;
     this.#redraw.call([call], () => call && this.#callButton(call));
   }
 
   #callButton(action) {
-    const [picture, key] = CALLS[action];
+    const [picture, key] = BIG_BUTTONS[action];
     return html(
       "button",
       {
@@ -150,7 +148,7 @@ export class Table {
         onclick: () => this.#host.act(action),
       },
       icon(picture),
-      this.#say(action),
+      say(action),
       html("kbd", { "aria-hidden": "true" }, key),
     );
   }
@@ -163,7 +161,7 @@ export class Table {
   }
 
   #press(event) {
-    if (!this.#update || isSpokenFor(event)) return;
+    if (!this.#update || isForSomethingElse(event)) return;
     const played = this.#dock && playerKey(event, this.#player, this.#stage);
     if (!played && !cameraKey(event, this.#stage)) return;
     event.preventDefault();

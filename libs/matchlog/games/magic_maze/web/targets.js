@@ -5,6 +5,7 @@ import { distance } from "./camera.js";
 import { written } from "./geometry.js";
 import { HEROES } from "./heroes.js";
 import { icon } from "./icons.js";
+import { say } from "./words.js";
 
 /** @typedef {import("./offers.js").Offer} Offer */
 
@@ -15,15 +16,10 @@ export class Targets {
   element = html("div", { class: "magic-maze-targets" });
   /** @type {Map<string, {button: HTMLElement, point: import("./geometry.js").Point}>} By action. */
   #shown = new Map();
-  #say;
   #take;
 
-  /**
-   * @param {import("./words.js").Say} say
-   * @param {(offer: Offer) => void} take
-   */
-  constructor(say, take) {
-    this.#say = say;
+  /** @param {(offer: Offer) => void} take */
+  constructor(take) {
     this.#take = take;
   }
 
@@ -71,7 +67,7 @@ export class Targets {
   #add(offer) {
     const { kind, hero, spot, action } = offer;
     const values = { ...offer, direction: kind, at: written(spot) };
-    const label = this.#say(offer.distance ? "offer-move" : `offer-${kind}`, values);
+    const label = say(offer.distance ? "offer-move" : `offer-${kind}`, values);
     const button = html(
       "button",
       {

@@ -3,8 +3,7 @@
 import { html } from "/static/lib/dom.js";
 import { icon } from "./icons.js";
 import { redrawer } from "./redraw.js";
-
-/** @typedef {import("./words.js").Say} Say */
+import { say } from "./words.js";
 
 const GESTURES = ["yes", "no", "wait", "hurry", "shrug"];
 
@@ -12,9 +11,8 @@ const GESTURES = ["yes", "no", "wait", "hurry", "shrug"];
  * An action tile.
  * @param {string[]} hand
  * @param {any} view
- * @param {Say} say
  */
-export function drawHand(hand, view, say) {
+export function drawHand(hand, view) {
   const vortexesAreOff = view.stolen || view.rules.includes("no-vortex");
   const powers = hand.map((power) => {
     const off = power === "vortex" && vortexesAreOff;
@@ -26,8 +24,7 @@ export function drawHand(hand, view, say) {
   return html("span", { class: "magic-maze-hand" }, hand.length ? powers : empty);
 }
 
-/** @param {Say} say */
-export function drawPawn(say) {
+export function drawPawn() {
   const label = say("do-something");
   const attributes = { class: "magic-maze-pawn", role: "img", "aria-label": label, title: label };
   return html("span", attributes, icon("pawn"));
@@ -39,16 +36,14 @@ export class Team {
   #redrawTalk = redrawer(this.#talk);
   #rows = [];
   #host;
-  #say;
   #signs;
 
   /**
    * @param {import("/static/lib/board-contract.js").Host} host
-   * @param {Say} say
    * @param {() => void} togglePointing
    */
-  constructor(host, say, togglePointing) {
-    [this.#host, this.#say] = [host, say];
+  constructor(host, togglePointing) {
+    this.#host = host;
     this.#signs = [
       ...GESTURES.map((gesture) =>
         iconButton(gesture, say("gesture", { gesture }), () => host.act(`gesture ${gesture}`)),
@@ -70,15 +65,14 @@ export class Team {
    * @param {boolean} pointing
    */
   show({ view, names }, pointing) {
-    const say = this.#say;
     this.element.classList.toggle("magic-maze-alone", view.hands.length === 1);
     view.hands.forEach((hand, seat) => {
       this.#rows[seat] ??= this.#addRow(seat);
       const { redraw, buttons } = this.#rows[seat];
       redraw([hand, names[seat], view.pawn === seat, view.stolen], () => [
         html("bdi", { class: "magic-maze-name" }, say("name", { seat }, names)),
-        view.pawn === seat && drawPawn(say),
-        drawHand(hand, view, say),
+        view.pawn === seat && drawPawn(),
+        drawHand(hand, view),
       ]);
       for (const [channel, button] of buttons) {
         button.disabled = !view.channels.includes(channel);
@@ -108,7 +102,7 @@ export class Team {
         { class: own && "magic-maze-own" },
         facts,
         buttons.map(([, button]) => button),
-        own && html("small", {}, this.#say("you")),
+        own && html("small", {}, say("you")),
       ),
     );
     return { redraw: redrawer(facts), buttons };

@@ -36,7 +36,7 @@ export function drawTile(tile, state = {}) {
   return svg(
     "g",
     {},
-    // A hair too large, or a seam shows in the doorway between two tiles.
+    // Drawn slightly too large, or a seam shows in the doorway between two tiles.
     moved(SIDE / 2, SIDE / 2, square(SIDE + 1, { fill: floors[0], class: "magic-maze-floor" })),
     cells.map((cell) => inCell(cell, floor(cell))),
     drawWalls(tile, codeAt),

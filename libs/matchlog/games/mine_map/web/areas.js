@@ -2,9 +2,10 @@
 
 import { html } from "/static/lib/dom.js";
 import { emblem, GEM_NAMES, gem, symbol } from "./art.js";
-import { bonusText, gemName, supportName, supportText } from "./cards.js";
 import { bonusFace, money, supportCard, thing } from "./pieces.js";
-import { CARD_COUNT } from "./words.js";
+import { supportName, supportText, words } from "./words.js";
+
+const CARD_COUNT = 30;
 
 /** @typedef {import("./pieces.js").Scene} Scene */
 
@@ -17,7 +18,7 @@ const gap = (text) => html("div", { class: "mine-map-gap" }, text);
 
 /** @param {Scene} scene */
 export function row(scene) {
-  const { view, words } = scene;
+  const { view } = scene;
   /** @type {any[]} */
   const slots = view.row;
   const cards = slots.map((slot, index) =>
@@ -28,12 +29,11 @@ export function row(scene) {
 
 /** @type {(scene: Scene, slot: {card: number, gems: string[]}) => HTMLElement} */
 function rowCard(scene, { card, gems }) {
-  const { words, language } = scene;
   const seam = gems.map((name, index) =>
     thing(
       scene,
       { key: `gem ${card} ${name}`, id: `gem ${card} ${index}` },
-      { class: "mine-map-gem", "aria-label": words.gemOn(gemName(name, language), card) },
+      { class: "mine-map-gem", "aria-label": words.gemOn(words.gemNames[name], card) },
       gem(name),
     ),
   );
@@ -41,13 +41,13 @@ function rowCard(scene, { card, gems }) {
     "div",
     { class: "mine-map-card", "data-spot": `card ${card}` },
     html("div", { class: "mine-map-seam" }, seam.length ? seam : words.emptied),
-    thing(scene, { key: `card ${card}` }, { class: "mine-map-bonus" }, bonusFace(scene, card)),
+    thing(scene, { key: `card ${card}` }, { class: "mine-map-bonus" }, bonusFace(card)),
   );
 }
 
 /** @param {Scene} scene */
 export function market(scene) {
-  const { view, words } = scene;
+  const { view } = scene;
   return area(
     "market",
     words.market,
@@ -71,7 +71,7 @@ export function market(scene) {
  */
 export function hands(scene, lastMoves) {
   const seats = scene.names.map((_, seat) => hand(scene, seat, lastMoves[seat]));
-  return area("hands", scene.words.hands, seats);
+  return area("hands", words.hands, seats);
 }
 
 /** @type {(scene: Scene, seat: number, lastMove?: string) => HTMLElement} */
@@ -88,7 +88,7 @@ function hand(scene, seat, lastMove) {
       { class: "mine-map-owner" },
       emblem(seat),
       html("bdi", {}, names[seat]),
-      money(scene, held.money),
+      money(held.money),
     ),
     html(
       "div",
@@ -106,7 +106,7 @@ function hand(scene, seat, lastMove) {
 
 /** @type {(scene: Scene, seat: number, name: string) => HTMLElement} */
 function heldGems(scene, seat, name) {
-  const { view, choice, language } = scene;
+  const { view, choice } = scene;
   const count = view.seats[seat].gems.filter((/** @type {string} */ held) => held === name).length;
   const key = seat === scene.seat ? `hand ${name}` : "";
   // One pile stands for all its gems: it is tapped again for a second, while that is possible.
@@ -116,7 +116,7 @@ function heldGems(scene, seat, name) {
     { key, id: `${key} ${taken}` },
     {
       class: `mine-map-pile${count ? "" : " none"}${taken ? " taken" : ""}`,
-      "aria-label": `${gemName(name, language)}: ${count}`,
+      "aria-label": `${words.gemNames[name]}: ${count}`,
     },
     gem(name),
     count > 0 && count,
@@ -125,16 +125,16 @@ function heldGems(scene, seat, name) {
 
 /** @type {(scene: Scene, card: {name: string, price: number, text: string}) => HTMLElement} */
 function ownedCard(scene, card) {
-  const { view, words, language } = scene;
-  const name = supportName(card.name, language);
+  const { view } = scene;
+  const name = supportName(card.name);
   const resting = card.name === "double-bonus" && view.repeat_round > view.round;
   return thing(
     scene,
-    { key: `support ${card.name}`, text: `${name}: ${supportText(card, language)}` },
+    { key: `support ${card.name}`, text: `${name}: ${supportText(card)}` },
     { class: "mine-map-chip", "data-spot": `support ${card.name}` },
     symbol(card.name),
     view.spent.includes(card.name) ? html("s", {}, name) : name,
-    card.name === "storehouse" && money(scene, view.storehouse),
+    card.name === "storehouse" && money(view.storehouse),
     resting && html("small", {}, words.readyIn(view.repeat_round)),
   );
 }
@@ -144,7 +144,7 @@ function ownedCard(scene, card) {
  * @param {SVGElement} picture It lies under the cards, and shows through those that are placed.
  */
 export function map(scene, picture) {
-  const { view, words, language } = scene;
+  const { view } = scene;
   const numbers = (/** @type {any[]} */ cards) => cards.map((slot) => slot?.card);
   const [placed, inRow] = [numbers(view.map), numbers(view.row)];
   const cells = Array.from({ length: CARD_COUNT }, (_, index) => {
@@ -152,7 +152,7 @@ export function map(scene, picture) {
     const state = placed.includes(card) ? "placed" : inRow.includes(card) ? "in-row" : "in-deck";
     return thing(
       scene,
-      { key: `card ${card}`, text: `${words.card(card)}: ${bonusText(card, language)}` },
+      { key: `card ${card}`, text: `${words.card(card)}: ${words.bonuses[card]}` },
       {
         class: `mine-map-cell ${state}`,
         "data-spot": `map ${card}`,
@@ -172,7 +172,7 @@ export function map(scene, picture) {
 
 /** @param {Scene} scene */
 function supply(scene) {
-  const { view, names, words, language } = scene;
+  const { view, names } = scene;
   const total = (/** @type {Record<string, number>} */ counts) =>
     Object.values(counts).reduce((sum, count) => sum + count);
   /** @type {(spot: string, drawn: string, label: string, count: number) => HTMLElement} */
@@ -180,7 +180,7 @@ function supply(scene) {
     html("span", { "data-spot": spot }, symbol(drawn), label, html("b", {}, count));
   const prices = GEM_NAMES.map((name) => {
     const price = view.gem_prices[name];
-    const label = `${gemName(name, language)}: ${words.money(price)}`;
+    const label = `${words.gemNames[name]}: ${words.money(price)}`;
     return html("b", { role: "img", "aria-label": label, title: label }, gem(name), price);
   });
   const owed = view.extra_turns.map((/** @type {number} */ seat) => names[seat]);

@@ -2,7 +2,7 @@
 
 import { emblem } from "./art.js";
 import { Table } from "./table.js";
-import { WORDS } from "./words.js";
+import { words } from "./words.js";
 
 export { howToPlay } from "./guide.js";
 export { cover } from "./picture.js";
@@ -14,14 +14,11 @@ export { eventWords, refusalWords } from "./story.js";
 export const mount = (root, host) => new Table(root, host);
 
 /** @type {BoardModule["about"]} */
-export const about = (language) => ({
-  title: WORDS[language].title,
-  tagline: WORDS[language].tagline,
-});
+export const about = () => ({ title: words.title, tagline: words.tagline });
 
 /** @type {BoardModule["optionWords"]} */
-export function optionWords(language) {
-  const { options, seconds, noClock } = WORDS[language];
+export function optionWords() {
+  const { options, seconds, noClock } = words;
   const clocks = [30, 60, 120].map((value) => ({ value, label: seconds(value) }));
   return {
     refill: {
@@ -49,8 +46,7 @@ export function isKeyMoment({ code }) {
 }
 
 /** @type {BoardModule["seatBadge"]} */
-export function seatBadge({ view }, seat, language) {
-  const words = WORDS[language];
+export function seatBadge({ view }, seat) {
   const { money, gems } = view.seats[seat];
   const parts = [words.money(money), words.gems(gems.length)];
   const status = parts.map((part) => part.replace(" ", "\u00a0")).join(" · ");
@@ -58,5 +54,4 @@ export function seatBadge({ view }, seat, language) {
 }
 
 /** @type {BoardModule["resultWords"]} */
-export const resultWords = ({ view }, language) =>
-  WORDS[language].result(view.ending, view.map.length);
+export const resultWords = ({ view }) => words.result(view.ending, view.map.length);

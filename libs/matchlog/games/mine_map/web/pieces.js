@@ -2,7 +2,7 @@
 
 import { html } from "/static/lib/dom.js";
 import { coin, symbol } from "./art.js";
-import { bonusText, supportName, supportText } from "./cards.js";
+import { supportName, supportText, words } from "./words.js";
 
 /**
  * All that a part of the table is drawn from.
@@ -10,8 +10,6 @@ import { bonusText, supportName, supportText } from "./cards.js";
  * @property {any} view
  * @property {string[]} names
  * @property {number | null} seat The viewer's.
- * @property {import("/static/lib/board-contract.js").Language} language
- * @property {import("./words.js").Words} words
  * @property {import("./choice.js").Choice} choice
  * @property {Set<string>} next The choice's.
  * @property {(thing: Thing) => void} tap
@@ -50,15 +48,15 @@ export function thing(scene, { key, id = key, text }, attributes, ...children) {
 }
 
 /** @type {(scene: Scene, amount: number) => HTMLElement} */
-export function money({ words }, amount) {
+export function money(amount) {
   const named = { role: "img", "aria-label": words.money(amount) };
   return html("span", { class: "mine-map-money", ...named }, coin(), amount);
 }
 
 /** @type {(scene: Scene, card: number) => HTMLElement} */
-export function bonusFace({ language }, card) {
+export function bonusFace(card) {
   const number = html("b", { class: "mine-map-number" }, card);
-  return html("span", { class: "mine-map-text" }, number, bonusText(card, language));
+  return html("span", { class: "mine-map-text" }, number, words.bonuses[card]);
 }
 
 /**
@@ -73,14 +71,14 @@ export function supportCard(scene, card, tag) {
     scene,
     { key: `support ${name}` },
     { class: "mine-map-support", "data-spot": `support ${name}` },
-    html("b", {}, symbol(name), supportName(name, scene.language)),
-    html("span", { class: "mine-map-text" }, supportText(card, scene.language)),
+    html("b", {}, symbol(name), supportName(name)),
+    html("span", { class: "mine-map-text" }, supportText(card)),
     html(
       "span",
       { class: "mine-map-cost" },
       tag && html("small", {}, tag),
       cost !== price && html("s", {}, price),
-      money(scene, cost),
+      money(cost),
     ),
   );
 }

@@ -2,31 +2,31 @@
 
 import { html } from "/static/lib/dom.js";
 import { emblem, symbol } from "./art.js";
-import { bonusText, gemName, questionWords } from "./cards.js";
 import { FREE_ABILITIES, read } from "./choice.js";
 import { bonusFace, supportCard, thing } from "./pieces.js";
+import { questionWords, words } from "./words.js";
 
 /** @typedef {import("./pieces.js").Scene} Scene */
 
 /** @param {Scene} scene */
-export function headline({ view, names, words, language, choice }) {
+export function headline({ view, names, choice }) {
   if (view.phase === "over") return words.result(view.ending, view.map.length);
   const [own, name] = [choice.actions.length > 0, names[view.decider]];
   if (!view.pending.length) return own ? words.yourTurn : words.turnOf(name);
-  const question = questionWords(view, names, language);
+  const question = questionWords(view, names);
   return own ? question : `${words.decides(name)}: ${question}`;
 }
 
 /** The line under the headline: what to tap next, or else the bonus that is asking. */
 export function hint(/** @type {Scene} */ scene) {
-  const { view, words, language, choice, next } = scene;
+  const { view, choice, next } = scene;
   const [kind] = [...next].map((key) => key.split(" ")[0]);
   const last = choice.taps.at(-1)?.key.split(" ")[0];
   if (last && kind === "card") return last === "gem" ? words.tapDestination : words.tapBonus;
   if (last && kind) return choice.ready.length ? words.tapSecond : words.tapGem;
   if (last) return "";
   const source = view.pending.at(-1)?.source;
-  if (Number.isInteger(source)) return `${words.card(source)}: ${bonusText(source, language)}`;
+  if (Number.isInteger(source)) return `${words.card(source)}: ${words.bonuses[source]}`;
   if (!kind) return "";
   if (source) return words.tapLit;
   return freeAbilities(scene).length ? words.freeHint : words.turnHint;
@@ -45,7 +45,7 @@ function freeAbilities(/** @type {Scene} */ { view, next }) {
  * @param {{send: (action: string) => void, cancel: () => void}} hands
  */
 export function buttons(scene, split, { send, cancel }) {
-  const { words, choice } = scene;
+  const { choice } = scene;
   /** @type {(id: string, text: string, onclick: () => void, primary?: boolean) => HTMLElement} */
   const button = (id, text, onclick, primary = false) =>
     html("button", { class: primary ? "button primary" : "button", "data-id": id, onclick }, text);
@@ -69,8 +69,8 @@ export function buttons(scene, split, { send, cancel }) {
   ];
 }
 
-/** What tells an action from the others that the same taps lead to. */
-function finishWords(/** @type {Scene} */ { view, words, language }, /** @type {string} */ action) {
+/** The label that distinguishes an action from others that the same taps lead to. */
+function finishWords(/** @type {Scene} */ { view }, /** @type {string} */ action) {
   const { verb, parts } = read(action);
   if (verb === "skip") return words.skip;
   if (verb === "destroy") return words.destroy;
@@ -79,7 +79,7 @@ function finishWords(/** @type {Scene} */ { view, words, language }, /** @type {
     verb === "sell" ? parts.flat() : parts.flatMap(([, name, sell]) => (sell ? name : []));
   if (!sold.length) return words.keep;
   const amount = sold.reduce((sum, name) => sum + view.sale_prices[name], 0);
-  const what = sold.length > 1 ? words.both : gemName(sold[0], language);
+  const what = sold.length > 1 ? words.both : words.gemNames[sold[0]];
   return (verb === "sell" ? words.sell : words.digAndSell)(what, amount);
 }
 
@@ -104,7 +104,7 @@ export function tray(/** @type {Scene} */ scene) {
       );
     }
     if (kind === "card" && !view.row.some((/** @type {any} */ slot) => slot?.card === number)) {
-      return thing(scene, what, { class: "mine-map-bonus" }, bonusFace(scene, number));
+      return thing(scene, what, { class: "mine-map-bonus" }, bonusFace(number));
     }
     const card = kind === "support" && unseen.find((support) => support.name === name);
     return card ? supportCard(scene, card) : [];

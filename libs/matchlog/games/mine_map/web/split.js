@@ -25,7 +25,7 @@ export function splitter(actions, names) {
   if (!splits.length) return null;
   let chosen = cheapest(splits, (share) => share ** 2);
   const total = chosen.reduce((sum, share) => sum + share);
-  /** The seat that was set longest ago comes first, and gives way first. */
+  /** Least recently set first, which is the order in which shares are adjusted to fit. */
   let touched = names.map((_, seat) => seat);
 
   /** @type {(seat: number, share: number) => void} */

@@ -8,7 +8,7 @@ import { picture } from "./picture.js";
 import { buttons, headline, hint, tray } from "./prompt.js";
 import { splitter } from "./split.js";
 import { eventWords } from "./story.js";
-import { WORDS } from "./words.js";
+import { words } from "./words.js";
 
 /** @typedef {import("/static/lib/board-contract.js").Update} Update */
 
@@ -156,27 +156,25 @@ export class Table {
   #draw() {
     if (!this.#update) return;
     const { view, names } = this.#update;
-    const { seat, language } = this.host;
+    const { seat } = this.host;
     const choice = this.#choice;
     /** @type {import("./pieces.js").Scene} */
     const scene = {
       view,
       names,
       seat,
-      language,
       choice,
-      words: WORDS[language],
       next: choice.next,
       tap: (thing) => this.#tap(thing),
     };
-    const lastMoves = this.#lastMoves.map((event) => eventWords(event, names, language));
+    const lastMoves = this.#lastMoves.map((event) => eventWords(event, names));
     const focused = this.element.contains(document.activeElement) ? document.activeElement : null;
 
     this.element.setAttribute("aria-busy", `${this.#sending}`);
     this.#prompt.classList.toggle("asking", choice.actions.length > 0);
-    say(this.#round, scene.words.round(view.round));
-    say(this.#headline, headline(scene));
-    say(this.#hint, this.#reading || hint(scene));
+    setText(this.#round, words.round(view.round));
+    setText(this.#headline, headline(scene));
+    setText(this.#hint, this.#reading || hint(scene));
     const send = (/** @type {string} */ action) => this.#send(action);
     fill(this.#buttons, buttons(scene, this.#split, { send, cancel: () => this.#cancel() }));
     fill(this.#answers, this.#split?.element, tray(scene));
@@ -195,7 +193,7 @@ export class Table {
   }
 }
 
-/** Leaves the same words alone, or a screen reader would say them again. */
-function say(/** @type {HTMLElement} */ element, /** @type {string} */ words) {
-  if (element.textContent !== words) element.textContent = words;
+/** Leaves unchanged text alone, or a screen reader would read it out again. */
+function setText(/** @type {HTMLElement} */ element, /** @type {string} */ text) {
+  if (element.textContent !== text) element.textContent = text;
 }

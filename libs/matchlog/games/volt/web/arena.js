@@ -4,6 +4,7 @@ import { fill, svg } from "/static/lib/dom.js";
 import { at, bolt, CELL, label, robot, SEAT_COLOURS, star, tile, token } from "./art.js";
 import { STEPS } from "./compass.js";
 import { PANELS } from "./dice.js";
+import { words } from "./words.js";
 
 /** @typedef {import("./compass.js").Space} Space */
 
@@ -24,12 +25,10 @@ export class Arena {
   /**
    * @param {any} view
    * @param {import("./compass.js").Compass} compass
-   * @param {import("./words.js").Words} words
    * @param {number | null} ownSeat
    */
-  constructor(view, compass, words, ownSeat) {
+  constructor(view, compass, ownSeat) {
     this.compass = compass;
-    this.words = words;
     /** @type {SVGElement[]} */
     this.robots = view.seats.map((/** @type {any} */ _, /** @type {number} */ seat) =>
       svg(
@@ -75,7 +74,7 @@ export class Arena {
       const { at: space, damage } = view.seats[seat];
       this.put(seat, space);
       this.dent(seat, damage);
-      element.setAttribute("aria-label", this.words.robot(names[seat], space, damage));
+      element.setAttribute("aria-label", words.robot(names[seat], space, damage));
     });
   }
 
@@ -116,7 +115,7 @@ export class Arena {
       const tally = [svg("circle", { r: count > 1 ? 19 : 15, fill: "#ffd23f" }), mark];
       return svg(
         "g",
-        { role: "img", "aria-label": this.words.tokens(count, number) },
+        { role: "img", "aria-label": words.tokens(count, number) },
         at(left, top, token(), at(-34, -34, tally)),
       );
     });
@@ -160,7 +159,7 @@ export class Arena {
           transform: `translate(${this.point(space)})`,
           role: "button",
           tabindex: 0,
-          "aria-label": this.words.enterAt(space),
+          "aria-label": words.enterAt(space),
           onclick: () => act(action),
           onkeydown: (/** @type {KeyboardEvent} */ event) => {
             if (event.key !== "Enter" && event.key !== " ") return;
@@ -227,7 +226,7 @@ export class Arena {
           fill: "#ff5964",
           transform: `rotate(${45 * compass.bearing("N")})`,
         }),
-        label(this.words.north, 20, "#e9edf2"),
+        label(words.north, 20, "#e9edf2"),
       ),
     ];
   }

@@ -2,7 +2,7 @@
 
 import { icon, robot } from "./art.js";
 import { Table } from "./table.js";
-import { seatState, WORDS } from "./words.js";
+import { seatState, words } from "./words.js";
 
 export { cover } from "./art.js";
 export { howToPlay } from "./guide.js";
@@ -36,14 +36,11 @@ export function mount(root, host) {
 }
 
 /** @type {BoardModule["about"]} */
-export function about(language) {
-  const { title, tagline } = WORDS[language];
-  return { title, tagline };
-}
+export const about = () => ({ title: words.title, tagline: words.tagline });
 
 /** @type {BoardModule["optionWords"]} */
-export function optionWords(language) {
-  const { options, clock } = WORDS[language];
+export function optionWords() {
+  const { options, clock } = words;
   const clocks = (/** @type {number[]} */ ...seconds) =>
     seconds.map((value) => ({ value, label: clock(value) }));
   return {
@@ -65,8 +62,7 @@ export function isKeyMoment(event) {
 }
 
 /** @type {BoardModule["seatBadge"]} */
-export function seatBadge({ view }, seat, language) {
-  const words = WORDS[language];
+export function seatBadge({ view }, seat) {
   const state = seatState(view, seat);
   const awaited = state === "placing" || state === "programming";
   const parts = [words.points(view.seats[seat].points), awaited ? "" : words.states[state]];
@@ -74,8 +70,7 @@ export function seatBadge({ view }, seat, language) {
 }
 
 /** @type {BoardModule["resultWords"]} */
-export function resultWords({ view, names }, language) {
-  const words = WORDS[language];
+export function resultWords({ view, names }) {
   const winners = names.filter((_, seat) => view.places[seat] === 1);
   return words.result(winners, words.points(view.seats[view.places.indexOf(1)].points));
 }

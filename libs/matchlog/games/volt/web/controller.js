@@ -4,6 +4,7 @@ import { html } from "/static/lib/dom.js";
 import { PANELS, programOf, spareKinds, writeProgram } from "./dice.js";
 import { Drafts } from "./drafts.js";
 import { Panel } from "./panel.js";
+import { words } from "./words.js";
 
 export class Controller {
   #round = 0;
@@ -20,12 +21,10 @@ export class Controller {
    * @param {import("/static/lib/board-contract.js").Host} host
    * @param {number} players
    * @param {import("./compass.js").Compass} compass
-   * @param {import("./words.js").Words} words
    * @param {() => void} onChange Called when the player changes the program.
    */
-  constructor(host, players, compass, words, onChange) {
+  constructor(host, players, compass, onChange) {
     this.host = host;
-    this.words = words;
     this.drafts = new Drafts(host.act, () => this.#paint());
     const edited = () => {
       const program = writeProgram(this.program);
@@ -34,7 +33,7 @@ export class Controller {
       this.#paint();
       onChange();
     };
-    this.panels = PANELS.map((_, index) => new Panel(index, compass, words, edited));
+    this.panels = PANELS.map((_, index) => new Panel(index, compass, edited));
     this.numbers = Array.from({ length: players }, (_, index) => {
       const onclick = () => {
         this.#wanted = index + 1;
@@ -75,7 +74,7 @@ export class Controller {
       this.#locking = false;
       this.#wanted = view.seats[view.seat].locked ? view.seats[view.seat].number : null;
     }
-    // An echo of an earlier draft, or of none, must not undo what was set since.
+    // An update that still holds an earlier draft, or none, must not undo later edits.
     const foreign =
       text !== this.#held && !this.drafts.isOwn(text) && this.drafts.state !== "saving";
     if (fresh || (foreign && stored.some(Boolean))) {
@@ -124,7 +123,7 @@ export class Controller {
       button.setAttribute("aria-pressed", `${index + 1 === (this.#wanted ?? this.#free[0])}`);
       button.toggleAttribute("disabled", !this.#free.includes(index + 1));
     });
-    this.#note.textContent = this.#open ? this.words.drafts[this.drafts.state] : "";
+    this.#note.textContent = this.#open ? words.drafts[this.drafts.state] : "";
     this.#note.dataset.state = this.drafts.state;
   }
 }

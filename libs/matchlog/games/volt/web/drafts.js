@@ -1,4 +1,4 @@
-// Sends a program that is being built, no faster than a seat may send, and always its latest form.
+// Sends the latest draft of a program, slowly enough to stay within the seat's rate limit.
 
 const GAP_MS = 250;
 

@@ -2,45 +2,7 @@
 
 import { html, svg } from "/static/lib/dom.js";
 import { at, burst, dieFace, label, laser, pointer, robot, scene, token } from "./art.js";
-
-const STEPS = {
-  en: [
-    [
-      "Score three points",
-      "End a round on a victory token to take it, or destroy a rival. Each is worth a point, and the first to three wins.",
-    ],
-    [
-      "Program in secret",
-      "Everyone sets a die on each of three panels at the same time: move or fire, a direction and a number. You have two dice of each kind. Then lock in.",
-    ],
-    [
-      "Move and push",
-      "Panel I runs first, then II, then III. On a panel the lower number goes first, then move before fire, then the lower starting number. A move goes as far as its number and pushes robots along, even into a pit.",
-    ],
-    [
-      "Fire",
-      "A laser flies in any of eight directions and hits the first robot in line. The third hit destroys it. A destroyed robot comes back in the next round.",
-    ],
-  ],
-  ko: [
-    [
-      "승점 3점을 모으세요",
-      "승점 토큰이 있는 칸에서 라운드를 마치거나 상대 로봇을 파괴할 때마다 1점입니다. 3점을 먼저 모으면 이깁니다.",
-    ],
-    [
-      "몰래 프로그래밍하세요",
-      "모두가 동시에 패널 3개에 주사위를 하나씩 놓습니다. 이동인지 공격인지, 방향, 숫자를 고르고 확정하세요. 주사위는 종류마다 2개입니다.",
-    ],
-    [
-      "이동하고 밀어내세요",
-      "패널 I, II, III 순서로 작동합니다. 같은 패널에서는 작은 숫자, 이동, 빠른 스타팅 넘버 순으로 먼저입니다. 로봇은 숫자만큼 가면서 앞의 로봇을 구덩이까지도 밀어냅니다.",
-    ],
-    [
-      "레이저를 쏘세요",
-      "레이저는 여덟 방향으로 쏠 수 있고 사격선의 첫 로봇을 맞힙니다. 피해가 3이 된 로봇은 파괴되었다가 다음 라운드에 재가동됩니다.",
-    ],
-  ],
-};
+import { words } from "./words.js";
 
 /** @type {(x: number, numeral: string, kind: string, value: number, bearing: number) => SVGElement} */
 const panel = (x, numeral, kind, value, bearing) =>
@@ -73,9 +35,8 @@ const PICTURES = [
     ),
 ];
 
-/** @param {import("/static/lib/board-contract.js").Language} language */
-export function howToPlay(language) {
-  const steps = STEPS[language].map(([heading, text], index) =>
+export function howToPlay() {
+  const steps = words.guide.map(([heading, text], index) =>
     html("section", {}, PICTURES[index](), html("h2", {}, heading), html("p", {}, text)),
   );
   return html("div", { class: "volt-guide" }, steps);

@@ -3,6 +3,7 @@
 import { html, svg } from "/static/lib/dom.js";
 import { bolt, dieFace, icon, robot, star } from "./art.js";
 import { PANELS } from "./dice.js";
+import { words } from "./words.js";
 
 const FATAL_DAMAGE = 3;
 
@@ -21,9 +22,8 @@ const FATAL_DAMAGE = 3;
 /**
  * @param {Monitor} shown
  * @param {import("./compass.js").Compass} compass
- * @param {import("./words.js").Words} words
  */
-export function monitor(shown, compass, words) {
+export function monitor(shown, compass) {
   const { points, damage, number, locked } = shown.view.seats[shown.seat];
   const dents = Array.from({ length: FATAL_DAMAGE }, (_, index) =>
     html(

@@ -3,6 +3,7 @@
 import { fill, html } from "/static/lib/dom.js";
 import { icon, pointer } from "./art.js";
 import { KINDS, mayPoint, PANELS, VALUES } from "./dice.js";
+import { words } from "./words.js";
 
 /** The bearings in reading order, with the numeral in their middle. */
 const PAD = [7, 0, 1, 6, null, 2, 5, 4, 3];
@@ -19,15 +20,14 @@ export class Panel {
   /**
    * @param {number} index
    * @param {import("./compass.js").Compass} compass
-   * @param {import("./words.js").Words} words
    * @param {() => void} onChange
    */
-  constructor(index, compass, words, onChange) {
+  constructor(index, compass, onChange) {
     this.onChange = onChange;
     const pad = PAD.map((bearing) =>
       bearing === null
         ? this.#clearButton(PANELS[index], words.clear)
-        : this.#directionButton(bearing, compass.direction(bearing), words),
+        : this.#directionButton(bearing, compass.direction(bearing)),
     );
     this.element = html(
       "fieldset",
@@ -83,8 +83,8 @@ export class Panel {
       },
     );
 
-  /** @type {(bearing: number, direction: string, words: import("./words.js").Words) => HTMLElement} */
-  #directionButton = (bearing, direction, words) => {
+  /** @type {(bearing: number, direction: string) => HTMLElement} */
+  #directionButton = (bearing, direction) => {
     const button = html("button", { "aria-label": words.way(bearing, direction) });
     this.#painters.push(() => {
       const kind = this.#kindFor(direction) ?? "fire";

@@ -1,4 +1,4 @@
-// Plays updates on the arena, one after another. Only pictures wait here: input never does.
+// Plays updates on the arena, one after another. Only animations queue here, never input.
 
 import { svg } from "/static/lib/dom.js";
 import { at, burst, CELL, label, laser } from "./art.js";

@@ -7,7 +7,7 @@ import { Controller } from "./controller.js";
 import { PANELS, programOf } from "./dice.js";
 import { monitor } from "./monitors.js";
 import { Playback } from "./playback.js";
-import { seatState, WORDS } from "./words.js";
+import { seatState, words } from "./words.js";
 
 /** @typedef {import("/static/lib/board-contract.js").Update} Update */
 
@@ -26,13 +26,12 @@ export class Table {
     const { view } = update;
     this.host = host;
     this.update = update;
-    this.words = WORDS[host.language];
     this.compass = new Compass(view.board, view.seats[host.seat ?? 0].side);
-    this.arena = new Arena(view, this.compass, this.words, host.seat);
+    this.arena = new Arena(view, this.compass, host.seat);
     this.playback = new Playback(this.arena, () => this.#paint());
     this.controller =
       host.mode === "play" && host.seat !== null
-        ? new Controller(host, view.seats.length, this.compass, this.words, () => this.#trace())
+        ? new Controller(host, view.seats.length, this.compass, () => this.#trace())
         : null;
     this.element = html(
       "div",
@@ -97,7 +96,7 @@ export class Table {
   }
 
   #paint() {
-    const { words, update } = this;
+    const { update } = this;
     const { moment } = this.playback;
     const view = moment?.view ?? update.view;
     const prompt = this.#promptWords();
@@ -120,14 +119,14 @@ export class Table {
         caption: plan ? words.secret : lastCaption,
         running: moment?.seat === seat ? moment.panel : null,
       };
-      return monitor(shown, this.compass, words);
+      return monitor(shown, this.compass);
     });
     fill(this.#monitors, monitors);
     this.#trace();
   }
 
   #promptWords() {
-    const { words, controller } = this;
+    const { controller } = this;
     const { view, names, legal } = this.update;
     const { moment } = this.playback;
     if (moment) return moment.panel === null ? words.running : words.runs(PANELS[moment.panel]);

@@ -1,0 +1,77 @@
+const WAYS = ["Up", "Up right", "Right", "Down right", "Down", "Down left", "Left", "Up left"];
+
+export default {
+  title: "Volt",
+  tagline: "Program a robot in secret, then watch the plans collide.",
+  arena: "Arena",
+  north: "N",
+  controller: "Your controller",
+  kinds: { move: "Move", fire: "Fire" },
+  clear: "Leave empty",
+  numbers: "Starting number",
+  lock: "Lock in",
+  place: "Tap a lit start space to enter.",
+  program: "Set up to three dice, then lock in.",
+  waiting: "Locked in. Waiting for the others.",
+  programming: "The robots are being programmed.",
+  running: "The programs run.",
+  over: "The match is over.",
+  lastRound: "Last round",
+  secret: "Plan",
+  drafts: {
+    none: "A move's number is its distance. Low numbers run first.",
+    saving: "Saving…",
+    saved: "Draft saved. It runs if your time runs out.",
+    unsaved: "This draft is not saved. Change it or lock in.",
+  },
+  states: {
+    idle: "",
+    placing: "placing",
+    programming: "programming",
+    locked: "locked in",
+    resigned: "resigned",
+  },
+  options: {
+    points_to_win: "Points to win",
+    program_seconds: "Time to program",
+    place_seconds: "Time to place a robot",
+    max_rounds: "Most rounds",
+    board: "Your own arena, as a grid of text",
+  },
+  clock: (seconds) => (seconds ? `${seconds} seconds` : "No clock"),
+  round: (round) => `Round ${round}`,
+  panel: (numeral) => `Panel ${numeral}`,
+  runs: (numeral) => `Panel ${numeral} runs.`,
+  places: (name) => `${name} is placing a robot.`,
+  number: (number) => `Starting number ${number}`,
+  points: (points) => (points === 1 ? "1 point" : `${points} points`),
+  damage: (damage) => `${damage} damage`,
+  way: (bearing, direction) => `${WAYS[bearing]} (${direction})`,
+  die: (die) => (die ? `${die.kind} ${die.direction} ${die.value}` : "empty"),
+  enterAt: (space) => `Enter at ${space}`,
+  robot: (name, space, damage) => `${name}: ${space ? `at ${space}` : "outside"}, ${damage} damage`,
+  tokens: (count, space) => `Tokens on victory space ${space}: ${count}`,
+  result: (names, points) =>
+    `${names.join(" and ")} ${names.length > 1 ? "share first place" : "wins"} with ${points}`,
+  guide: [
+    [
+      "Score three points",
+      "End a round on a victory token to take it, or destroy a rival. Each is worth a point, and the first to three wins.",
+    ],
+    [
+      "Program in secret",
+      "Everyone sets a die on each of three panels at the same time: move or fire, a direction and a number. You have two dice of each kind. Then lock in.",
+    ],
+    [
+      "Move and push",
+      "Panel I runs first, then II, then III. On a panel the lower number goes first, then move before fire, then the lower starting number. A move goes as far as its number and pushes robots along, even into a pit.",
+    ],
+    [
+      "Fire",
+      "A laser flies in any of eight directions and hits the first robot in line. The third hit destroys it. A destroyed robot comes back in the next round.",
+    ],
+  ],
+  // The server sends the English of these. Other languages give a sentence for each code.
+  effects: {},
+  refusals: {},
+};
