@@ -9,11 +9,12 @@ from matchlog.core.chance import Chance
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import check_known
+from matchlog.core.wording import coded
 from matchlog.games.magic_maze.config import NOBODY, MatchConfig, Progress, tile_numbers
 from matchlog.games.magic_maze.engine import Engine
 from matchlog.games.magic_maze.options import errors_at
 from matchlog.games.magic_maze.scenarios import check_deck
-from matchlog.games.magic_maze.terms import COLOURS, POWERS, Spot
+from matchlog.games.magic_maze.terms import COLOURS, POWERS, TILE_IDS, Spot
 from matchlog.games.magic_maze.tile_faces import CENTRE, CORRIDOR, LOCALS, SHOP
 from matchlog.games.magic_maze.view import PHASES, View
 
@@ -52,8 +53,13 @@ def deal_out(config: MatchConfig, deal: bytes, written: Mapping[str, Any]) -> En
     if missing := [
         tile for tile in (*config.start_tiles, *top, *hidden) if tile not in config.faces
     ]:
-        names = ", ".join(sorted(missing, key=lambda tile: tile_numbers([tile])))
-        raise InputError(f"option tiles: this match needs tiles that the set lacks: {names}")
+        raise InputError(
+            coded(
+                "magic-maze/tiles-missing",
+                "option tiles: this match needs tiles that the set lacks: {tiles}",
+                tiles=sorted(missing, key=TILE_IDS.index),
+            )
+        )
     with errors_at("setup hands"):
         engine = config.engine(_hands(config, deal, setup.hands), deal)
     for mall, tile in enumerate(tile_numbers(config.start_tiles)):
@@ -156,7 +162,14 @@ def _heroes(config: MatchConfig, deal: bytes, given: Mapping[str, list[int]]) ->
             home = len(config.start_tiles) - 1 if colour in _IN_SECOND_MALL else 0
             if colour not in spots and home == mall:
                 if not free:
-                    raise InputError(f"tile {tile} has no free cell for {colour} to start on")
+                    raise InputError(
+                        coded(
+                            "magic-maze/no-start-cell",
+                            "tile {tile} has no free cell for {hero} to start on",
+                            tile=tile,
+                            hero=colour,
+                        )
+                    )
                 spots[colour] = free.pop(0)
     if len(config.start_tiles) > 1 and len({spot.mall for spot in spots.values()}) == 1:
         raise InputError("setup heroes: all four heroes cannot be in one mall")

@@ -9,6 +9,7 @@ import msgspec
 
 from matchlog.core.errors import NotationError
 from matchlog.core.text import MAX_NUMBER, is_printable, parse_number, quote, unknown
+from matchlog.core.wording import coded
 from matchlog.games.magic_maze.codes import Verb
 from matchlog.games.magic_maze.terms import (
     COLOURS,
@@ -21,6 +22,10 @@ from matchlog.games.magic_maze.terms import (
 )
 
 MAX_SAY_CHARS = 200
+
+_DISTANCE = coded("magic-maze/distance", "the distance")
+_SEAT = coded("magic-maze/seat", "the seat")
+_COORDINATE = coded("magic-maze/coordinate", "a coordinate")
 
 
 class _Action(msgspec.Struct, frozen=True):
@@ -141,7 +146,7 @@ def parse(text: str) -> Action:
     if verb == "say":
         return _say(tail)
     if verb not in _FORMS:
-        raise NotationError(unknown("action", verb, [*_FORMS, "say"]))
+        raise NotationError(unknown(coded("magic-maze/action", "action"), verb, [*_FORMS, "say"]))
     words = ",".join(part.strip() for part in tail.lower().split(",")).split()
     if verb == "explore" and words[:1] == ["at"]:
         verb, words = "explore at", words[1:]
@@ -150,16 +155,28 @@ def parse(text: str) -> Action:
         del words[len(readers)]
         readers = (*readers, _spot)
     if len(words) != len(readers):
-        raise NotationError(f"write it as: {verb} {form}".rstrip())
+        usage = f"{verb} {form}".rstrip()
+        raise NotationError(coded("magic-maze/usage", "write it as: {usage}", usage=usage))
     return build(*(read(word) for read, word in zip(readers, words, strict=True)))
 
 
 def _say(text: str) -> Say:
     if not is_printable(text):
-        raise NotationError("a message cannot hold control characters or line breaks")
+        raise NotationError(
+            coded(
+                "magic-maze/say-unprintable",
+                "a message cannot hold control characters or line breaks",
+            )
+        )
     text = " ".join(text.split())
     if not 1 <= len(text) <= MAX_SAY_CHARS:
-        raise NotationError(f"write it as: say TEXT, with 1 to {MAX_SAY_CHARS} characters")
+        raise NotationError(
+            coded(
+                "magic-maze/say-length",
+                "write it as: say TEXT, with 1 to {most} characters",
+                most=MAX_SAY_CHARS,
+            )
+        )
     return Say(text)
 
 
@@ -174,27 +191,35 @@ def _one_of(what: str, names: tuple[str, ...]) -> Callable[[str], str]:
 
 def _direction(word: str) -> str:
     if word.upper() not in DIRECTIONS and word not in POWERS[: len(DIRECTIONS)]:
-        raise NotationError(unknown("direction", word, DIRECTIONS))
+        raise NotationError(unknown(coded("magic-maze/direction", "direction"), word, DIRECTIONS))
     return word[0].upper()
 
 
 def _distance(word: str) -> int:
-    return parse_number(word, "the distance", low=1)
+    return parse_number(word, _DISTANCE, low=1)
 
 
 def _seat(word: str) -> int:
-    return parse_number(word, "the seat", high=MAX_PLAYERS - 1)
+    return parse_number(word, _SEAT, high=MAX_PLAYERS - 1)
 
 
 def _spot(word: str) -> Spot:
     found = re.fullmatch(r"([^,]+),([^,]+)(?:,([01]))?", word)
     if not found:
-        raise NotationError(f"a cell is x,y or, in the second mall, x,y,1; not {quote(word)}")
-    x, y = (parse_number(part, "a coordinate", low=-MAX_NUMBER) for part in found.group(1, 2))
+        raise NotationError(
+            coded(
+                "magic-maze/cell-form",
+                "a cell is x,y or, in the second mall, x,y,1; not {word}",
+                word=quote(word),
+            )
+        )
+    x, y = (parse_number(part, _COORDINATE, low=-MAX_NUMBER) for part in found.group(1, 2))
     return Spot(x, y, int(found[3] or 0))
 
 
-_hero = _one_of("hero", COLOURS)
+_hero = _one_of(coded("magic-maze/hero", "hero"), COLOURS)
+_tile = _one_of(coded("magic-maze/tile", "tile"), TILE_IDS)
+_gesture = _one_of(coded("magic-maze/gesture", "gesture"), GESTURES)
 _FROM = "[from x,y]"
 _FORMS: dict[str, tuple[str, Callable[..., Action], tuple[Callable[[str], Any], ...]]] = {
     "start": ("", Start, ()),
@@ -205,9 +230,9 @@ _FORMS: dict[str, tuple[str, Callable[..., Action], tuple[Callable[[str], Any], 
     "explore at": ("x,y", ExploreAt, (_spot,)),
     "steal": ("", Steal, ()),
     "next": ("", Next, ()),
-    "discard": ("TILE", Discard, (_one_of("tile", TILE_IDS),)),
+    "discard": ("TILE", Discard, (_tile,)),
     "point": ("x,y", Point, (_spot,)),
-    "gesture": ("|".join(GESTURES), Gesture, (_one_of("gesture", GESTURES),)),
+    "gesture": ("|".join(GESTURES), Gesture, (_gesture,)),
     "stare": ("SEAT", Stare, (_seat,)),
     "nudge": ("SEAT", Nudge, (_seat,)),
 }

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import MAX_NUMBER, parse_number
+from matchlog.core.wording import coded
 from matchlog.games.magic_maze.scenarios import (
     LAST_SCENARIO,
     Number,
@@ -57,25 +58,37 @@ def settle(options: Options, players: int) -> Options:
     """Spells out the scenario, with `side` and `last_tile` folded in, and the tile set."""
     scenario = _adjusted(scenario_of(options), options)
     if "leader" in scenario.rules and players < _FEWEST_WITH_LEADER:
-        raise InputError(f"a scenario with a leader is for 3 to 9 players, not {players}")
+        raise InputError(
+            coded(
+                "magic-maze/too-few-for-leader",
+                "a scenario with a leader is for 3 to 9 players, not {players}",
+                players=players,
+            )
+        )
     if "leader" not in scenario.rules and players == MAX_PLAYERS:
-        raise InputError("9 players need a scenario with a leader, such as scenario 9")
+        raise InputError(
+            coded(
+                "magic-maze/needs-leader",
+                "9 players need a scenario with a leader, such as scenario 9",
+            )
+        )
     tiles = write_tiles(faces_of(options).values())
     return replace(options, scenario=scenario, tiles=tiles, side=None, last_tile=None)
 
 
 def scenario_of(options: Options) -> Scenario:
     scenario = options.scenario
-    with errors_at("option scenario"):
+    with errors_at(_option("scenario")):
         if isinstance(scenario, str) and re.fullmatch(r"\s*[+-]?[0-9]+\s*", scenario):
-            scenario = parse_number(scenario, "its number", 1, LAST_SCENARIO)
+            what = coded("magic-maze/scenario-number", "its number")
+            scenario = parse_number(scenario, what, 1, LAST_SCENARIO)
         if isinstance(scenario, int):
             scenario = built_in_scenario(scenario)
         return checked(read_scenario(scenario) if isinstance(scenario, str) else scenario)
 
 
 def faces_of(options: Options) -> Mapping[str, Face]:
-    with errors_at("option tiles"):
+    with errors_at(_option("tiles")):
         return read_tiles(built_in_tiles() if options.tiles is None else options.tiles)
 
 
@@ -85,14 +98,28 @@ def errors_at(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        message = coded("magic-maze/at", "{place}: {cause}", place=place, cause=str(error))
+        raise InputError(message) from None
+
+
+def _option(name: str) -> str:
+    return coded("magic-maze/option", "option {name}", name=name)
 
 
 def _adjusted(scenario: Scenario, options: Options) -> Scenario:
     for name, value in (("side", options.side), ("last_tile", options.last_tile)):
         if value is not None and (scenario.number or 0) < _FIRST_ADJUSTABLE:
-            which = f"scenario {scenario.number}" if scenario.number else "a scenario file"
-            raise InputError(f"option {name} is for scenarios 8 to 17; {which} sets its own")
+            which = coded("magic-maze/scenario-file", "a scenario file")
+            if scenario.number:
+                which = coded("magic-maze/scenario", "scenario {number}", number=scenario.number)
+            raise InputError(
+                coded(
+                    "magic-maze/not-adjustable",
+                    "option {name} is for scenarios 8 to 17; {which} sets its own",
+                    name=name,
+                    which=which,
+                )
+            )
     if options.last_tile is not None:
         scenario = replace(scenario, deck=tuple(map(str, range(2, options.last_tile + 1))), top=())
     return replace(scenario, side=options.side or scenario.side)

@@ -10,6 +10,7 @@ import msgspec
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert, lower_case
 from matchlog.core.text import check_known, parse_toml, quote
+from matchlog.core.wording import coded
 from matchlog.games.magic_maze.terms import DECK_TILES
 
 RULES = (
@@ -32,6 +33,8 @@ RULES = (
     "no-groups",
 )
 LAST_SCENARIO = 17
+FILE_KEY = coded("magic-maze/key", "key")
+"""What errors call a key of a scenario's or a tile set's file."""
 
 Number = Annotated[int, msgspec.Meta(ge=1, le=LAST_SCENARIO)]
 Side = Literal["a", "b"]
@@ -69,7 +72,7 @@ def checked(scenario: Scenario) -> Scenario:
     """The scenario with its deck and rules in their usual order, so that one deal has one deck."""
     check_deck([*scenario.top, *scenario.deck])
     for rule in scenario.rules:
-        check_known("rule", rule, RULES)
+        check_known(coded("magic-maze/rule", "rule"), rule, RULES)
     return msgspec.structs.replace(
         scenario,
         deck=tuple(sorted(scenario.deck, key=int)),
@@ -80,9 +83,17 @@ def checked(scenario: Scenario) -> Scenario:
 def check_deck(tiles: list[str]) -> None:
     for place, tile in enumerate(tiles):
         if tile not in DECK_TILES:
-            raise InputError(f"a deck holds only tiles 2 to 24, not {quote(tile)}")
+            raise InputError(
+                coded(
+                    "magic-maze/not-a-deck-tile",
+                    "a deck holds only tiles 2 to 24, not {tile}",
+                    tile=quote(tile),
+                )
+            )
         if tile in tiles[:place]:
-            raise InputError(f"tile {tile} is in the deck twice")
+            raise InputError(
+                coded("magic-maze/in-deck-twice", "tile {tile} is in the deck twice", tile=tile)
+            )
 
 
 @cache
@@ -91,6 +102,6 @@ def _built_in() -> dict[str, Any]:
 
 
 def _from_table(table: Mapping[str, Any]) -> Scenario:
-    file = convert(table, _File, "key")
+    file = convert(table, _File, FILE_KEY)
     deck, top = (tuple(map(str, tiles)) for tiles in (file.deck, file.top))
     return Scenario(file.side, deck, top, tuple(file.rules))

@@ -11,6 +11,8 @@ import msgspec
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import parse_toml, quote
+from matchlog.core.wording import coded
+from matchlog.games.magic_maze.scenarios import FILE_KEY
 from matchlog.games.magic_maze.terms import START_TILES, TILE_IDS
 from matchlog.games.magic_maze.tile_faces import (
     CELLS,
@@ -28,11 +30,22 @@ from matchlog.games.magic_maze.tile_faces import (
     Local,
 )
 
-_DEAD_ENDS = ("timer", "ball", "camera", "item", "exit")
+_DEAD_ENDS = {
+    "timer": coded("magic-maze/timer", "timer"),
+    "ball": coded("magic-maze/ball", "ball"),
+    "camera": coded("magic-maze/camera", "camera"),
+    "item": coded("magic-maze/item", "item"),
+    "exit": coded("magic-maze/exit", "exit"),
+}
 _CODES = {code.lower(): code for code in CELLS}
 _UPRIGHT = {" ": OPENING, "|": WALL, ":": GAP}
 _LEVEL = {"  ": OPENING, "--": WALL, "==": GAP}
-_SIDE_NAMES = ("north", "east", "south", "west")
+_SIDE_NAMES = (
+    coded("magic-maze/north", "north"),
+    coded("magic-maze/east", "east"),
+    coded("magic-maze/south", "south"),
+    coded("magic-maze/west", "west"),
+)
 _PLAN_LINES, _PLAN_WIDTH = 2 * SIZE + 1, 3 * SIZE + 1
 
 
@@ -48,7 +61,8 @@ class _Entry(msgspec.Struct):
 
 class _CellError(InputError):
     def __init__(self, cell: Local, reason: str) -> None:
-        super().__init__(f"cell {cell[0]},{cell[1]}: {reason}")
+        super().__init__(reason)
+        self.cell = cell
 
 
 @cache
@@ -60,25 +74,41 @@ def built_in_tiles() -> str:
 def read_tiles(text: str) -> Mapping[str, Face]:
     """The faces of a tile set, by id."""
     faces: dict[str, Face] = {}
-    for place, table in enumerate(convert(parse_toml(text), _File, "key").tile, 1):
+    for place, table in enumerate(convert(parse_toml(text), _File, FILE_KEY).tile, 1):
         name = str(table.get("id", "")).strip().lower()
         try:
-            entry = convert(table, _Entry, "key")
+            entry = convert(table, _Entry, FILE_KEY)
             if name not in TILE_IDS:
-                raise InputError(f"its id must be 1a, 1b or 2 to 24, not {quote(name)}")
+                raise InputError(
+                    coded(
+                        "magic-maze/bad-id",
+                        "its id must be 1a, 1b or 2 to 24, not {id}",
+                        id=quote(name),
+                    )
+                )
             if name in faces:
-                raise InputError("the set has it twice")
+                raise InputError(coded("magic-maze/in-set-twice", "the set has it twice"))
             faces[name] = _read_face(name, entry)
         except InputError as error:
-            tile = f"tile {name}" if name in TILE_IDS else f"[[tile]] number {place}"
-            joint = "," if isinstance(error, _CellError) else ":"
-            raise InputError(f"{tile}{joint} {error}") from None
+            raise InputError(_located(error, name, place)) from None
     return MappingProxyType(faces)
 
 
 def write_tiles(faces: Iterable[Face]) -> str:
     """A tile set's text, which is the same however its author spaced, ordered or spelled it."""
     return "\n".join(map(_write_face, sorted(faces, key=lambda face: TILE_IDS.index(face.id))))
+
+
+def _located(error: InputError, name: str, number: int) -> str:
+    """An error's message, after the tile and the cell that it is about."""
+    if isinstance(error, _CellError):
+        x, y = error.cell
+        place = coded("magic-maze/tile-cell", "tile {tile}, cell {x},{y}", tile=name, x=x, y=y)
+    elif name in TILE_IDS:
+        place = coded("magic-maze/tile-named", "tile {tile}", tile=name)
+    else:
+        place = coded("magic-maze/tile-entry", "[[tile]] number {number}", number=number)
+    return coded("magic-maze/at", "{place}: {cause}", place=place, cause=str(error))
 
 
 def _read_face(name: str, entry: _Entry) -> Face:
@@ -98,15 +128,36 @@ def _read_face(name: str, entry: _Entry) -> Face:
 def _plan_lines(plan: str) -> list[str]:
     lines = [line.strip() for line in plan.split("\n") if line.strip()]
     if len(lines) != _PLAN_LINES:
-        raise InputError(f"its plan has {len(lines)} lines, not {_PLAN_LINES}")
+        raise InputError(
+            coded(
+                "magic-maze/plan-height",
+                "its plan has {count} lines, not {wanted}",
+                count=len(lines),
+                wanted=_PLAN_LINES,
+            )
+        )
     for number, line in enumerate(lines, 1):
         if len(line) != _PLAN_WIDTH:
             raise InputError(
-                f"line {number} of its plan has {len(line)} characters, not {_PLAN_WIDTH}, "
-                f"from frame to frame: {quote(line)}"
+                coded(
+                    "magic-maze/plan-width",
+                    "line {number} of its plan has {count} characters, not {wanted}, from frame"
+                    " to frame: {line}",
+                    number=number,
+                    count=len(line),
+                    wanted=_PLAN_WIDTH,
+                    line=quote(line),
+                )
             )
         if number % 2 and set(line[::3]) != {"+"}:
-            raise InputError(f"line {number} of its plan needs a + at each corner: {quote(line)}")
+            raise InputError(
+                coded(
+                    "magic-maze/plan-corners",
+                    "line {number} of its plan needs a + at each corner: {line}",
+                    number=number,
+                    line=quote(line),
+                )
+            )
     return lines
 
 
@@ -114,11 +165,12 @@ def _read_code(lines: list[str], cell: Local) -> str:
     x, y = cell
     written = lines[2 * y + 1][3 * x + 1 : 3 * x + 3]
     if written.lower() not in _CODES:
-        raise _CellError(
-            cell,
-            f"unknown code {quote(written)}; use .. ## ^^ Ti Ba Ca, or E, V, I or X "
-            "followed by y, p, g or o",
+        reason = coded(
+            "magic-maze/unknown-code",
+            "unknown code {code}; use .. ## ^^ Ti Ba Ca, or E, V, I or X followed by y, p, g or o",
+            code=quote(written),
         )
+        raise _CellError(cell, reason)
     return _CODES[written.lower()]
 
 
@@ -129,10 +181,21 @@ def _read_sides(lines: list[str], cell: Local) -> str:
     on_frame = (y == 0, x == SIZE - 1, y == SIZE - 1, x == 0)
     for name, (mark, known), framed in zip(_SIDE_NAMES, marks, on_frame, strict=True):
         if mark not in known:
-            choices = ", ".join(map(quote, known))
-            raise _CellError(cell, f"its {name} side is {quote(mark)}; use one of {choices}")
+            reason = coded(
+                "magic-maze/unknown-side",
+                "its {side} side is {mark}; use one of {choices}",
+                side=name,
+                mark=quote(mark),
+                choices=list(map(quote, known)),
+            )
+            raise _CellError(cell, reason)
         if framed and known[mark] != WALL:
-            raise _CellError(cell, f"the frame must be drawn closed on its {name} side")
+            reason = coded(
+                "magic-maze/open-frame",
+                "the frame must be drawn closed on its {side} side",
+                side=name,
+            )
+            raise _CellError(cell, reason)
     return "".join(known[mark] for mark, known in marks)
 
 
@@ -140,11 +203,17 @@ def _check_escalators(face: Face) -> None:
     ends: set[Local] = set()
     for end in (end for escalator in face.escalators for end in escalator):
         if end not in LOCALS:
-            raise _CellError(end, "an escalator ends outside the tile; x and y go from 0 to 3")
+            raise _CellError(
+                end,
+                coded(
+                    "magic-maze/escalator-outside",
+                    "an escalator ends outside the tile; x and y go from 0 to 3",
+                ),
+            )
         if face.code(end) == SHOP:
-            raise _CellError(end, "an escalator ends in a shop")
+            raise _CellError(end, coded("magic-maze/into-shop", "an escalator ends in a shop"))
         if end in ends:
-            raise _CellError(end, "two escalator ends share it")
+            raise _CellError(end, coded("magic-maze/shared-end", "two escalator ends share it"))
         ends.add(end)
 
 
@@ -152,29 +221,44 @@ def _check_doors(face: Face) -> None:
     is_start = face.id in START_TILES
     for cell in LOCALS:
         if face.code(cell) == ENTRY and is_start:
-            raise _CellError(cell, "a start tile has no entry")
+            raise _CellError(cell, coded("magic-maze/start-entry", "a start tile has no entry"))
         if face.code(cell) == ENTRY and cell != ENTRY_AT:
-            raise _CellError(cell, "the entry belongs at 1,3")
+            raise _CellError(cell, coded("magic-maze/stray-entry", "the entry belongs at 1,3"))
         if face.feature(cell) == "explore" and cell not in DOORS:
-            raise _CellError(cell, "an explore space must be a door cell: 2,0 or 3,2 or 1,3 or 0,1")
+            reason = coded(
+                "magic-maze/not-a-door",
+                "an explore space must be a door cell: 2,0 or 3,2 or 1,3 or 0,1",
+            )
+            raise _CellError(cell, reason)
         if face.code(cell) == SHOP and is_start and cell in CENTRE:
-            raise _CellError(cell, "a hero starts here, so it cannot be a shop")
+            reason = coded("magic-maze/shop-at-start", "a hero starts here, so it cannot be a shop")
+            raise _CellError(cell, reason)
     if not is_start and face.code(ENTRY_AT) != ENTRY:
-        raise _CellError(ENTRY_AT, "it must be the entry, ^^")
+        raise _CellError(ENTRY_AT, coded("magic-maze/no-entry", "it must be the entry, ^^"))
 
 
 def _check_ways(face: Face) -> None:
-    source, name = (CENTRE[0], "1,1") if face.id in START_TILES else (ENTRY_AT, "the entry")
+    entry = coded("magic-maze/entry", "the entry")
+    source, name = (CENTRE[0], "1,1") if face.id in START_TILES else (ENTRY_AT, entry)
     reached = [source]
     for cell in reached:
         reached.extend({*face.ways(cell)}.difference(reached))
     for cell in LOCALS:
         if face.code(cell) != SHOP and cell not in reached:
-            raise _CellError(cell, f"it cannot be reached from {name}")
+            reason = coded(
+                "magic-maze/unreachable", "it cannot be reached from {start}", start=name
+            )
+            raise _CellError(cell, reason)
     for cell in LOCALS:
         feature, ways = face.feature(cell), len(list(face.ways(cell)))
         if feature in _DEAD_ENDS and ways != 1:
-            raise _CellError(cell, f"this {feature} has {ways} ways in, and must have exactly one")
+            reason = coded(
+                "magic-maze/not-a-dead-end",
+                "this {feature} has {ways} ways in, and must have exactly one",
+                feature=_DEAD_ENDS[feature],
+                ways=ways,
+            )
+            raise _CellError(cell, reason)
 
 
 def _write_face(face: Face) -> str:

@@ -9,6 +9,7 @@ import msgspec
 
 from matchlog.core.errors import NotationError
 from matchlog.core.text import parse_number, quote, unknown
+from matchlog.core.wording import coded
 from matchlog.games.mine_map.cards import CARD_COUNT, GEM_NAMES, SUPPORT_NAMES
 from matchlog.games.mine_map.state import Verb
 
@@ -155,6 +156,10 @@ Action: TypeAlias = (
     | (Skip | ChooseSeat | ChooseCard | ChooseGem | ChooseSupport | ChooseSplit)
 )
 
+_CARD_NUMBER = coded("mine-map/card-number", "a card's number")
+_SEAT = coded("mine-map/seat", "a seat")
+_SHARE = coded("mine-map/share", "a share")
+SUPPORT_CARD = coded("mine-map/support-card", "support card")
 _BARE: dict[str, Action] = {str(bare): bare for bare in (Refresh(), Withdraw(), Pilfer(), Skip())}
 
 
@@ -181,8 +186,15 @@ def parse(text: str) -> Action:
     forms = [f"`{example}`" for example in EXAMPLES if example.split()[0] == verb]
     if not forms:
         verbs = dict.fromkeys(example.split()[0] for example in EXAMPLES)
-        raise NotationError(unknown("action", verb, verbs))
-    raise NotationError(f"cannot read {quote(text.strip())}; write it like {' or '.join(forms)}")
+        raise NotationError(unknown(coded("mine-map/action", "action"), verb, verbs))
+    raise NotationError(
+        coded(
+            "mine-map/cannot-read",
+            "cannot read {text}; write it like {forms: or }",
+            text=quote(text.strip()),
+            forms=forms,
+        )
+    )
 
 
 def _is_pick(words: list[str]) -> bool:
@@ -192,31 +204,31 @@ def _is_pick(words: list[str]) -> bool:
 def _answer(words: list[str]) -> Action | None:
     match words:
         case ["seat", seat]:
-            return ChooseSeat(parse_number(seat, "a seat", high=MAX_SEATS - 1))
+            return ChooseSeat(parse_number(seat, _SEAT, high=MAX_SEATS - 1))
         case ["card", card]:
             return ChooseCard(_card(card))
         case ["card", card, gem]:
             return ChooseGem(_card(card), _gem(gem))
         case ["split", *shares] if 1 <= len(shares) <= MAX_SEATS:
-            return ChooseSplit(tuple(parse_number(s, "a share", high=MAX_SHARE) for s in shares))
+            return ChooseSplit(tuple(parse_number(s, _SHARE, high=MAX_SHARE) for s in shares))
         case [name] if name[0].isalpha() and name not in ("seat", "card", "split"):
             return ChooseSupport(_support(name))
     return None
 
 
 def _card(word: str) -> int:
-    return parse_number(word, "a card's number", 1, CARD_COUNT)
+    return parse_number(word, _CARD_NUMBER, 1, CARD_COUNT)
 
 
 def _gem(word: str) -> str:
     if word not in GEM_NAMES:
-        raise NotationError(unknown("gem", word, GEM_NAMES))
+        raise NotationError(unknown(coded("mine-map/gem", "gem"), word, GEM_NAMES))
     return word
 
 
 def _support(word: str) -> str:
     if word not in SUPPORT_NAMES:
-        raise NotationError(unknown("support card", word, SUPPORT_NAMES))
+        raise NotationError(unknown(SUPPORT_CARD, word, SUPPORT_NAMES))
     return word
 
 

@@ -10,6 +10,7 @@ from msgspec import Meta
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import MAX_NUMBER, unknown
+from matchlog.core.wording import coded
 from matchlog.games.mine_map.cards import (
     CARD_COUNT,
     GEM_NAMES,
@@ -19,6 +20,7 @@ from matchlog.games.mine_map.cards import (
     ROW_SLOTS,
     SUPPORT_NAMES,
 )
+from matchlog.games.mine_map.notation import SUPPORT_CARD
 
 # Together these keep any purse far below the 2**31 of the engine's integers.
 MAX_PRICE = 1000
@@ -52,11 +54,19 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def settle(options: Options) -> Options:
-    _check_names("option prices", "gem or support card", options.prices, tuple(PRINTED_PRICES))
-    _check_names("option without", "support card", options.without, SUPPORT_NAMES)
+    priced = coded("mine-map/gem-or-support-card", "gem or support card")
+    _check_names(_option("prices"), priced, options.prices, tuple(PRINTED_PRICES))
+    _check_names(_option("without"), SUPPORT_CARD, options.without, SUPPORT_NAMES)
     for name, price in options.prices.items():
         if not 0 <= price <= MAX_PRICE:
-            raise InputError(f"option prices: the price of {name} must be from 0 to {MAX_PRICE}")
+            raise InputError(
+                coded(
+                    "mine-map/bad-price",
+                    "option prices: the price of {name} must be from 0 to {most}",
+                    name=name,
+                    most=MAX_PRICE,
+                )
+            )
     return msgspec.structs.replace(
         options,
         prices={name: options.price(name) for name in PRINTED_PRICES},
@@ -114,7 +124,12 @@ def read_setup(data: Mapping[str, Any], players: int, options: Options) -> Setup
     return setup
 
 
+def _option(name: str) -> str:
+    return coded("mine-map/option", "option {name}", name=name)
+
+
 def _check_names(where: str, what: str, names: Iterable[str], known: Sequence[str]) -> None:
     for name in names:
         if name not in known:
-            raise InputError(f"{where}: {unknown(what, name, known)}")
+            cause = unknown(what, name, known)
+            raise InputError(coded("mine-map/at", "{where}: {cause}", where=where, cause=cause))

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from matchlog.core import InputError
 from matchlog.core.text import quote, tidy
+from matchlog.core.wording import coded
 
 Space: TypeAlias = tuple[int, int]
 
@@ -38,6 +39,12 @@ S . O . 3 . O . S
 """
 
 _MARKS = frozenset(".SOWsow" + VICTORY)
+_SIDE_NAMES = {
+    "north": coded("volt/north", "north"),
+    "south": coded("volt/south", "south"),
+    "west": coded("volt/west", "west"),
+    "east": coded("volt/east", "east"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,24 +68,31 @@ def parse_board(text: str) -> Board:
 
 
 class _Grid:
-    """A rectangle of known marks, which remembers each row's line for the sake of errors."""
+    """A rectangle of known marks, which remembers each row's line for error messages."""
 
     def __init__(self, lines: Mapping[int, str]) -> None:
         if not lines:
-            raise InputError("board: it is empty")
+            raise InputError(coded("volt/board-empty", "board: it is empty"))
         self._lines = list(lines)
         self.rows = tuple(self._read_row(y, row) for y, row in enumerate(lines.values()))
         self._width, self._height = len(self.rows[0]), len(self.rows)
         for y, row in enumerate(self.rows):
             if len(row) != self._width:
-                raise self._error(
-                    (min(len(row), self._width), y),
-                    f"this row has {len(row)} cells, but the first has {self._width}",
+                reason = coded(
+                    "volt/row-length",
+                    "this row has {cells} cells, but the first has {first}",
+                    cells=len(row),
+                    first=self._width,
                 )
+                raise self._error((min(len(row), self._width), y), reason)
         if min(self._width, self._height) < MIN_SIZE:
             raise InputError(
-                f"board: it is {self._width}×{self._height}, but four start spaces on each edge"
-                f" need at least {MIN_SIZE}×{MIN_SIZE}"
+                coded(
+                    "volt/board-too-small",
+                    "board: it is {size}, but four start spaces on each edge need at least {least}",
+                    size=f"{self._width}×{self._height}",
+                    least=f"{MIN_SIZE}×{MIN_SIZE}",
+                )
             )
 
     def starts(self) -> dict[str, tuple[Space, ...]]:
@@ -88,14 +102,23 @@ class _Grid:
                 case [side]:
                     found[side].append(space)
                 case []:
-                    raise self._error(space, "a start space must lie on an edge")
+                    reason = coded("volt/start-off-edge", "a start space must lie on an edge")
+                    raise self._error(space, reason)
                 case _:
-                    raise self._error(space, "a start space cannot be in a corner")
+                    reason = coded("volt/start-in-corner", "a start space cannot be in a corner")
+                    raise self._error(space, reason)
         for side, spaces in found.items():
             if len(spaces) < STARTS_A_SIDE:
                 raise InputError(
-                    f"board, {self._locate(side)}: the {side} edge needs at least"
-                    f" {STARTS_A_SIDE} start spaces, but has {len(spaces)}"
+                    coded(
+                        "volt/too-few-starts",
+                        "board, {place}: the {side} edge needs at least {least} start spaces,"
+                        " but has {count}",
+                        place=self._locate(side),
+                        side=_SIDE_NAMES[side],
+                        least=STARTS_A_SIDE,
+                        count=len(spaces),
+                    )
                 )
         return {side: tuple(spaces) for side, spaces in found.items()}
 
@@ -103,24 +126,39 @@ class _Grid:
         found = {int(mark): self._find(mark) for mark in VICTORY}
         for number, spaces in found.items():
             if len(spaces) > 1:
-                raise self._error(
-                    spaces[1], f"victory space {number} is already at {self._name(spaces[0])}"
+                reason = coded(
+                    "volt/victory-twice",
+                    "victory space {number} is already at {place}",
+                    number=number,
+                    place=self._name(spaces[0]),
                 )
+                raise self._error(spaces[1], reason)
         for number, spaces in found.items():
             if not spaces:
-                raise InputError(f"board: victory space {number} is missing; it needs 1 to 6")
+                raise InputError(
+                    coded(
+                        "volt/victory-missing",
+                        "board: victory space {number} is missing; it needs 1 to 6",
+                        number=number,
+                    )
+                )
         return {number: spaces[0] for number, spaces in found.items()}
 
     def _read_row(self, y: int, row: str) -> str:
         if y == MAX_SIZE:
-            raise self._error((0, y), f"a board has at most {MAX_SIZE} rows")
+            reason = coded("volt/too-tall", "a board has at most {most} rows", most=MAX_SIZE)
+            raise self._error((0, y), reason)
         for x, mark in enumerate(row):
             if mark not in _MARKS:
-                raise self._error(
-                    (x, y), f"{quote(mark)} is no kind of space; use . S O W or 1 to 6"
+                reason = coded(
+                    "volt/unknown-space",
+                    "{mark} is no kind of space; use . S O W or 1 to 6",
+                    mark=quote(mark),
                 )
+                raise self._error((x, y), reason)
             if x == MAX_SIZE:
-                raise self._error((x, y), f"a row has at most {MAX_SIZE} cells")
+                reason = coded("volt/too-wide", "a row has at most {most} cells", most=MAX_SIZE)
+                raise self._error((x, y), reason)
         return row.upper()
 
     def _find(self, wanted: str) -> list[Space]:
@@ -138,16 +176,24 @@ class _Grid:
 
     def _locate(self, side: str) -> str:
         first, last = self._lines[0], self._lines[-1]
-        return {
-            "north": f"line {first}",
-            "south": f"line {last}",
-            "west": f"lines {first} to {last}, cell 1",
-            "east": f"lines {first} to {last}, cell {self._width}",
-        }[side]
+        if side in ("north", "south"):
+            return coded("volt/line", "line {line}", line=first if side == "north" else last)
+        x = 1 if side == "west" else self._width
+        return coded(
+            "volt/column", "lines {first} to {last}, cell {x}", first=first, last=last, x=x
+        )
 
     def _name(self, space: Space) -> str:
         x, y = space
-        return f"line {self._lines[y]}, cell {x + 1}"
+        return coded("volt/cell", "line {line}, cell {x}", line=self._lines[y], x=x + 1)
 
     def _error(self, space: Space, reason: str) -> InputError:
-        return InputError(f"board, {self._name(space)} (space {space[0]},{space[1]}): {reason}")
+        return InputError(
+            coded(
+                "volt/at-space",
+                "board, {place} (space {space}): {reason}",
+                place=self._name(space),
+                space=f"{space[0]},{space[1]}",
+                reason=reason,
+            )
+        )

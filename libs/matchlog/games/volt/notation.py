@@ -8,6 +8,7 @@ import msgspec
 
 from matchlog.core import NotationError
 from matchlog.core.text import MAX_NUMBER, parse_number, quote, unknown
+from matchlog.core.wording import coded
 
 KINDS = ("move", "fire")
 DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
@@ -23,6 +24,10 @@ EXAMPLES = {
 }
 
 
+_DIE_VALUE = coded("volt/die-value", "a die's value")
+_TAKEN_NUMBER = coded("volt/taken-number", "the number after `take`")
+
+
 class Die(msgspec.Struct, frozen=True):
     kind: str
     """`move` or `fire`."""
@@ -32,9 +37,10 @@ class Die(msgspec.Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
-            raise NotationError(unknown("die", self.kind, KINDS))
+            raise NotationError(unknown(coded("volt/die", "die"), self.kind, KINDS))
         if self.direction not in DIRECTIONS:
-            raise NotationError(unknown("direction", self.direction, DIRECTIONS))
+            what = coded("volt/direction", "direction")
+            raise NotationError(unknown(what, self.direction, DIRECTIONS))
         if self.value not in VALUES:
             raise NotationError(f"a die's value must be from 1 to 6, not {self.value}")
 
@@ -92,7 +98,11 @@ class Program(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         _check(self.panels)
         if self.take is not None and not 1 <= self.take <= MAX_NUMBER:
-            raise NotationError(f"there is no starting number {self.take}")
+            raise NotationError(
+                coded(
+                    "volt/no-such-number", "there is no starting number {number}", number=self.take
+                )
+            )
 
     def __str__(self) -> str:
         take = "" if self.take is None else f" take {self.take}"
@@ -122,19 +132,25 @@ def parse(text: str) -> Action:
     if verb == "place":
         return _parse_place(rest)
     if verb not in ("program", "draft"):
-        raise NotationError(unknown("action", verb, ("place", "program", "draft")))
+        what = coded("volt/action", "action")
+        raise NotationError(unknown(what, verb, ("place", "program", "draft")))
     panels, *take = re.split(r"\btake\b", rest, maxsplit=1)
     if verb == "program":
-        number = parse_number(take[0], "the number after `take`") if take else None
+        number = parse_number(take[0], _TAKEN_NUMBER) if take else None
         return Program(_parse_panels(panels), number)
     if take:
-        raise NotationError("a draft takes no starting number; lock with `program … take 2`")
+        raise NotationError(
+            coded(
+                "volt/draft-with-number",
+                "a draft takes no starting number; lock with `program … take 2`",
+            )
+        )
     return Draft(_parse_panels(panels))
 
 
 def _parse_place(text: str) -> Place:
     if text.count(",") != 1:
-        raise NotationError("write a space as x,y: `place 3,8`")
+        raise NotationError(coded("volt/space-form", "write a space as x,y: `place 3,8`"))
     x, y = text.split(",")
     return Place(parse_number(x, "x"), parse_number(y, "y"))
 
@@ -150,11 +166,14 @@ def _parse_panels(text: str) -> Panels:
 def _parse_die(text: str) -> Die:
     match text.split():
         case [kind, direction, value]:
-            number = parse_number(value, "a die's value", VALUES[0], VALUES[-1])
+            number = parse_number(value, _DIE_VALUE, VALUES[0], VALUES[-1])
             return Die(kind, direction.upper(), number)
     raise NotationError(
-        f"{quote(text.strip())} is not a die: write `move N 3`, `fire NE 2`,"
-        " or `-` alone for an empty panel"
+        coded(
+            "volt/not-a-die",
+            "{text} is not a die: write `move N 3`, `fire NE 2`, or `-` alone for an empty panel",
+            text=quote(text.strip()),
+        )
     )
 
 
@@ -162,12 +181,23 @@ def _check(panels: Panels) -> None:
     _check_count(len(panels))
     kinds = [die.kind for dice in panels for die in dice]
     for kind in KINDS:
-        if kinds.count(kind) > DICE_OF_A_KIND:
-            raise NotationError(f"you have two {kind} dice, not {kinds.count(kind)}")
+        if (count := kinds.count(kind)) > DICE_OF_A_KIND:
+            raise NotationError(
+                coded(
+                    "volt/too-many-dice",
+                    "you have two {kind} dice, not {count}",
+                    kind=kind,
+                    count=count,
+                )
+            )
 
 
 def _check_count(count: int) -> None:
     if count != len(PANEL_NAMES):
         raise NotationError(
-            f"give three panels with commas between, not {count}: `move N 3, fire NE 2, -`"
+            coded(
+                "volt/panel-count",
+                "give three panels with commas between, not {count}: `move N 3, fire NE 2, -`",
+                count=count,
+            )
         )
