@@ -38,6 +38,13 @@ EXAMPLES = {
 }
 
 
+class _PlainAction(msgspec.Struct, frozen=True):
+    """An action that is written as its class's name and then its fields."""
+
+    def __str__(self) -> str:
+        return " ".join([type(self).__name__.lower(), *map(str, msgspec.structs.astuple(self))])
+
+
 class Pick(msgspec.Struct, frozen=True):
     """One gem of a dig."""
 
@@ -63,55 +70,39 @@ class Sell(msgspec.Struct, frozen=True):
         return f"sell {', '.join(self.gems)}"
 
 
-class Buy(msgspec.Struct, frozen=True):
+class Buy(_PlainAction, frozen=True):
     support: str
 
-    def __str__(self) -> str:
-        return f"buy {self.support}"
+
+class Refresh(_PlainAction, frozen=True):
+    """Deals a new market."""
 
 
-class Refresh(msgspec.Struct, frozen=True):
-    def __str__(self) -> str:
-        return "refresh"
-
-
-class Destroy(msgspec.Struct, frozen=True):
+class Destroy(_PlainAction, frozen=True):
     card: int
     gem: str
 
-    def __str__(self) -> str:
-        return f"destroy {self.card} {self.gem}"
+
+class Withdraw(_PlainAction, frozen=True):
+    """Takes the money on the storehouse."""
 
 
-class Withdraw(msgspec.Struct, frozen=True):
-    def __str__(self) -> str:
-        return "withdraw"
-
-
-class Repeat(msgspec.Struct, frozen=True):
+class Repeat(_PlainAction, frozen=True):
     card: int
 
-    def __str__(self) -> str:
-        return f"repeat {self.card}"
+
+class Pilfer(_PlainAction, frozen=True):
+    """Draws a gem from the bag."""
 
 
-class Pilfer(msgspec.Struct, frozen=True):
-    def __str__(self) -> str:
-        return "pilfer"
-
-
-class Shift(msgspec.Struct, frozen=True):
+class Shift(_PlainAction, frozen=True):
     card: int
     gem: str
     to_card: int
 
-    def __str__(self) -> str:
-        return f"shift {self.card} {self.gem} {self.to_card}"
 
-
-class Skip(msgspec.Struct, frozen=True):
-    def __str__(self) -> str:
-        return "skip"
+class Skip(_PlainAction, frozen=True):
+    """Declines what is optional."""
 
 
 class ChooseSeat(msgspec.Struct, frozen=True):

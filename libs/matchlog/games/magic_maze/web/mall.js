@@ -29,11 +29,11 @@ export class Mall {
    * @param {any} view
    * @param {FloorPlan} plan
    * @param {GameEvent[]} events Those to animate.
-   * @param {number} beatMs How long a glide takes.
+   * @param {number} glideMs How long a glide takes.
    */
-  show(view, plan, events, beatMs) {
-    this.element.style.setProperty("--beat", `${beatMs}ms`);
-    this.#showTiles(view, plan, beatMs);
+  show(view, plan, events, glideMs) {
+    this.element.style.setProperty("--beat", `${glideMs}ms`);
+    this.#showTiles(view, plan, glideMs);
     for (const { colour, at, out } of view.heroes) {
       const element = this.#pieces.get(colour);
       // A hero that has just left is nowhere, but is first seen walking to its exit.
@@ -46,12 +46,12 @@ export class Mall {
       element.classList.toggle("magic-maze-out", out);
       element.classList.toggle("magic-maze-laden", view.stolen);
       if (journey?.code === "warped") {
-        element.lastChild.animate({ scale: [1, 0.3, 1], rotate: ["0deg", "360deg"] }, 2 * beatMs);
+        element.lastChild.animate({ scale: [1, 0.3, 1], rotate: ["0deg", "360deg"] }, 2 * glideMs);
       }
     }
-    if (events.length === 0 && beatMs === 0) fill(this.#markLayer);
+    if (events.length === 0 && glideMs === 0) fill(this.#markLayer);
     for (const event of events) {
-      if (SPARKS.includes(event.code)) this.#spark(plan.centre(spotOf(event)), 3 * beatMs);
+      if (SPARKS.includes(event.code)) this.#spark(plan.centre(spotOf(event)), 3 * glideMs);
       if (event.code === "pointed") this.#pin(plan.centre(spotOf(event)));
     }
   }
@@ -72,18 +72,18 @@ export class Mall {
     for (const element of this.#pieces.values()) element.style.setProperty("--piece-scale", scale);
   }
 
-  #showTiles(view, plan, beatMs) {
+  #showTiles(view, plan, glideMs) {
     const keyOf = (tile) => `${tile.id}@${tile.at}`;
     const laid = new Set(view.tiles.map(keyOf));
     for (const [key, { element }] of this.#tiles) {
       if (laid.has(key)) continue;
       this.#tiles.delete(key);
-      if (beatMs) element.animate({ opacity: 0 }, 2 * beatMs).onfinish = () => element.remove();
+      if (glideMs) element.animate({ opacity: 0 }, 2 * glideMs).onfinish = () => element.remove();
       else element.remove();
     }
     const state = { stolen: view.stolen, timersWatched: view.timers_watched };
     for (const tile of view.tiles) {
-      const { element, redraw } = this.#tiles.get(keyOf(tile)) ?? this.#lay(keyOf(tile), beatMs);
+      const { element, redraw } = this.#tiles.get(keyOf(tile)) ?? this.#lay(keyOf(tile), glideMs);
       const corner = (-TILE * CELL) / 2;
       redraw([tile, state], () => moved(corner, corner, drawTile(tile, state)));
       place(element, plan.centre([tile.at[0] + 1.5, tile.at[1] + 1.5, tile.at[2]]));
@@ -91,11 +91,11 @@ export class Mall {
     }
   }
 
-  #lay(key, beatMs) {
+  #lay(key, glideMs) {
     const face = svg("g");
     const element = svg("g", { class: "magic-maze-tile" }, face);
     const dropping = { opacity: [0, 1], scale: [1.25, 1] };
-    face.animate(dropping, { duration: 1.5 * beatMs, easing: "ease-out" });
+    face.animate(dropping, { duration: 1.5 * glideMs, easing: "ease-out" });
     this.#tiles.set(key, { element, redraw: redrawer(face) });
     return this.#tiles.get(key);
   }

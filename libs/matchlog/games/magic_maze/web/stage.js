@@ -73,12 +73,12 @@ export class Stage {
   /**
    * @param {any} view
    * @param {import("/static/lib/board-contract.js").GameEvent[]} events
-   * @param {number} beatMs
+   * @param {number} glideMs
    */
-  show(view, events, beatMs) {
+  show(view, events, glideMs) {
     this.#view = view;
     this.#plan = new FloorPlan(view.tiles, this.camera.height > this.camera.width);
-    this.#mall.show(view, this.#plan, events, beatMs);
+    this.#mall.show(view, this.#plan, events, glideMs);
     this.#whereabouts.textContent = view.heroes
       .map(({ colour, at, out }) =>
         say(out ? "hero-out" : "hero-at", { hero: colour, at: at && written(at) }),

@@ -16,7 +16,7 @@ import { say } from "./words.js";
 /** @typedef {import("/static/lib/board-contract.js").Update} Update */
 
 /** How long a hero's glide takes at the usual speed. Other animations are multiples of it. */
-const BEAT_MS = 220;
+const GLIDE_MS = 220;
 /** The actions that get one big button, with its icon and its key. */
 const BIG_BUTTONS = { start: ["timer", "T"], steal: ["loot", "G"] };
 
@@ -100,20 +100,20 @@ export class Table {
   async show(update, speed) {
     const { view, names } = update;
     const events = speed ? update.events : [];
-    const beatMs = speed && this.#update && allowsMotion() ? BEAT_MS / speed : 0;
+    const glideMs = speed && this.#update && allowsMotion() ? GLIDE_MS / speed : 0;
     const turned = events.some(({ code }) => code === "flipped" || code === "started");
     this.#update = update;
     this.#element.dataset.update = update.number;
     this.#element.classList.toggle("magic-maze-alarm", view.stolen && !view.sheet);
     if (this.#dock) this.#player.see(update);
-    this.#stage.show(view, events, beatMs);
-    this.#hourglass.show(view, turned ? 3 * beatMs : 0);
+    this.#stage.show(view, events, glideMs);
+    this.#hourglass.show(view, turned ? 3 * glideMs : 0);
     if (speed) this.#notices.show(events, names);
     else this.#notices.clear();
     this.#redraw.deck(view.deck, () => drawDeck(view.deck));
     this.#redraw.rules([view.scenario, view.rules], () => drawRules(view));
-    this.#showChoices(beatMs > 0);
-    if (beatMs) await new Promise((rest) => setTimeout(rest, (turned ? 3 : 1.5) * beatMs));
+    this.#showChoices(glideMs > 0);
+    if (glideMs) await new Promise((rest) => setTimeout(rest, (turned ? 3 : 1.5) * glideMs));
   }
 
   destroy() {
