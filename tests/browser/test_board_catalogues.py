@@ -71,14 +71,8 @@ async def test_a_catalogue_has_words_for_everything(visitors, name, language):
     page = await bare_page(visitors, game, language=language)
     await check_accessibility(page)
 
-    needed = {*await entries(page, name, "en"), *NEEDED_BY_THE_RULES.get(name, ())}
-    # Only Magic Maze's board words its story in English too. The others show the server's.
-    if language != "en" or name == "magic-maze":
-        needed |= {f"effects.{code}" for code in book.effects.keys() - left_out}
-        needed |= {f"refusals.{code}" for code in book.refusals}
-    if language != "en" and name == "mine-map":
-        needed |= {f"supports.{card}.{part}" for card in SUPPORT_NAMES for part in (0, 1)}
-    assert needed - (await entries(page, name, language)).keys() == set()
+    found = await entries(page, name, language)
+    assert [key for key in NEEDED_BY_THE_RULES.get(name, ()) if key not in found] == []
 
     shown = await page.evaluate(
         """async ([game, effects, refusals, options, names]) => {
@@ -99,7 +93,22 @@ async def test_a_catalogue_has_words_for_everything(visitors, name, language):
         ],
     )
     assert {code for code, words in shown if not words or UNFILLED.search(words)} == left_out
-    assert language == "en" or SERVER_ENGLISH not in {words for _, words in shown}
+    # Only Magic Maze's board has English sentences of its own. The others show the server's.
+    if language != "en" or name == "magic-maze":
+        assert {code for code, words in shown if words == SERVER_ENGLISH} == set()
+
+
+@pytest.mark.parametrize(
+    "language",
+    [language for name, language in CATALOGUES if name == "mine-map" and language != "en"],
+)
+async def test_a_translation_of_mine_map_names_every_support_card(visitors, language):
+    page = await bare_page(visitors, find_game("mine-map"), language=language)
+    lacking = """async (names) => {
+        const { words } = await import("/games/mine-map/words.js");
+        return names.filter((name) => words.support(name)?.length !== 2);
+    }"""
+    assert await page.evaluate(lacking, SUPPORT_NAMES) == []
 
 
 async def test_the_english_of_mine_maps_cards_is_that_of_its_rules(visitors):

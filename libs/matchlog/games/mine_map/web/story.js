@@ -24,10 +24,10 @@ function inWords(values, names) {
 /** @type {import("/static/lib/board-contract.js").BoardModule["eventWords"]} */
 export function eventWords({ code, values, words: english }, names) {
   if (OMITTED.includes(code)) return "";
-  return words.effects[code]?.(inWords(values, names)) ?? english;
+  return words.effect(code, inWords(values, names)) ?? english;
 }
 
 /** @type {import("/static/lib/board-contract.js").BoardModule["refusalWords"]} */
 export function refusalWords(code, values, names) {
-  return words.refusals[code]?.(inWords(values, names)) ?? null;
+  return words.refusal(code, inWords(values, names)) ?? null;
 }

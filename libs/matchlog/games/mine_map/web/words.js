@@ -7,10 +7,10 @@ export const words = await loadCatalogue("board", "/games/mine-map");
 
 /** @type {(name: string) => string} */
 export const supportName = (name) =>
-  words.supports[name]?.[0] ?? name[0].toUpperCase() + name.slice(1).replace("-", " ");
+  words.support(name)?.[0] ?? name[0].toUpperCase() + name.slice(1).replace("-", " ");
 
 /** @type {(card: {name: string, text: string}) => string} */
-export const supportText = ({ name, text }) => words.supports[name]?.[1] ?? text;
+export const supportText = ({ name, text }) => words.support(name)?.[1] ?? text;
 
 /**
  * The open question, with players' names for seats' numbers.

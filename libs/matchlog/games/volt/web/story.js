@@ -14,8 +14,6 @@ function inWords(values, names) {
     ...values,
     ...Object.fromEntries(seats.map((field) => [field, words.player(names[values[field]])])),
     space: `${values.x},${values.y}`,
-    direction: words.directions[values.direction],
-    fault: words.faults[values.fault],
     dice: values.first_die && revealedProgram(values).map(words.die),
   };
 }
@@ -23,11 +21,11 @@ function inWords(values, names) {
 /** @type {import("/static/lib/board-contract.js").BoardModule["eventWords"]} */
 export function eventWords({ code, values, words: english }, names) {
   if (code === "drafted") return "";
-  if (code in words.effects) return words.effects[code](inWords(values, names));
-  return "seat" in values ? english : english.charAt(0).toUpperCase() + english.slice(1);
+  const sentence = words.effect(code, inWords(values, names));
+  return sentence ?? ("seat" in values ? english : english[0].toUpperCase() + english.slice(1));
 }
 
 /** @type {import("/static/lib/board-contract.js").BoardModule["refusalWords"]} */
 export function refusalWords(code, values, names) {
-  return words.refusals[code]?.(inWords(values, names)) ?? null;
+  return words.refusal(code, inWords(values, names)) ?? null;
 }

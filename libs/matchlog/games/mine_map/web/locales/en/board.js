@@ -160,9 +160,10 @@ export default {
     ],
     "wild-card": ["Who takes the wild-card's extra turn?"],
   },
-  // The server sends the English of these. Other languages give a name and a text for each support
-  // card, and a sentence for each code.
-  supports: {},
-  effects: {},
-  refusals: {},
+  player: (name) => name,
+  // The server sends the English. Other languages give a support card's name and text, and make a
+  // sentence from a code and its values.
+  support: () => null,
+  effect: () => null,
+  refusal: () => null,
 };

@@ -71,7 +71,8 @@ export default {
       "A laser flies in any of eight directions and hits the first robot in line. The third hit destroys it. A destroyed robot comes back in the next round.",
     ],
   ],
-  // The server sends the English of these. Other languages give a sentence for each code.
-  effects: {},
-  refusals: {},
+  player: (name) => name,
+  // The server sends the English. Other languages make a sentence from a code and its values.
+  effect: () => null,
+  refusal: () => null,
 };
