@@ -89,6 +89,16 @@ async def test_only_the_pages_language_and_english_are_downloaded(visitors):
     assert set(re.findall(r"/locales/(\w+)/", " ".join(loaded))) == {"en", "fr"}
 
 
+async def test_an_error_is_put_into_korean_by_the_games_catalogue(visitors):
+    page = await visitors.member("Ada", "/", language="ko")
+    await press(page.locator("[data-game=volt]"), "테이블 만들기")
+    await page.get_by_text("추가 설정").click()
+    board = {"name": "board.txt", "mimeType": "text/plain", "buffer": b"?"}
+    await page.locator("input[type=file]").set_input_files(board)
+    await press(page, "테이블 열기")
+    await expect(page.locator(".problem")).to_contain_text(HANGUL)
+
+
 async def test_a_calls_error_is_in_korean(visitors):
     page = await visitors.open("/m/volt-aaaaaaaaaaaa", language="ko")
     await expect(page.locator(".notice p")).to_contain_text(HANGUL)

@@ -83,19 +83,6 @@ export function localize(value, separator) {
   return templates.get(value.code)?.replace(/\{(\w+)(?::([^}]*))?\}/g, fillIn) ?? value.english;
 }
 
-export const words = catalogue;
-
-/**
- * Picks the page's language out of pairs of English and Korean, each a string or a function.
- * @template {Record<string, [any, any]>} T
- * @param {T} pairs
- * @returns {{[Key in keyof T]: T[Key][0]}}
- */
-export function translate(pairs) {
-  const column = Number(language === "ko");
-  return Object.fromEntries(Object.entries(pairs).map(([key, pair]) => [key, pair[column]]));
-}
-
 /** @param {string} chosen */
 export function switchLanguage(chosen) {
   const address = new URL(location.href);
