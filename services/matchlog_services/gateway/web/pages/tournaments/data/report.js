@@ -7,6 +7,15 @@ import { localize } from "../../../lib/language.js";
 export function parseReport(json) {
   const { wording, ...report } = JSON.parse(json);
   const { codes, values, paths } = wording;
+  const hasWords = codes.map(([code]) => localize({ code, values: {} }) !== undefined);
+
+  /** Nested texts are sent without English, so a text is translated whole or left in English. */
+  function isTranslatable(reference) {
+    if (Array.isArray(reference)) return reference.every(isTranslatable);
+    if (!Array.isArray(values[reference])) return true;
+    const [codeIndex, ...references] = values[reference];
+    return hasWords[codeIndex] && isTranslatable(references);
+  }
 
   /** @param {number | any[]} reference @returns {import("../../../lib/language.js").Value} */
   function expand(reference) {
@@ -21,13 +30,11 @@ export function parseReport(json) {
   /** @param {any} part Of the report. @param {any} within The same part of `paths`. */
   function translate(part, within) {
     for (const [key, inner] of Object.entries(within)) {
-      if (typeof inner === "number") part[key] = localize(expand(inner));
-      else translate(part[key], inner);
+      if (typeof inner !== "number") translate(part[key], inner);
+      else if (isTranslatable(inner)) part[key] = localize(expand(inner));
     }
   }
 
-  // Nested texts come without English to fall back on, so one unknown code keeps it all in English.
-  if (codes.every(([code]) => localize({ code, values: {} }) !== undefined))
-    translate(report, paths);
+  translate(report, paths);
   return report;
 }
