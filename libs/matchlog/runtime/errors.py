@@ -7,7 +7,7 @@ import nats.errors
 from grpc import StatusCode
 from nats.js.errors import APIError, ServiceUnavailableError
 
-from matchlog.core.wording import CodedText, as_data, from_data
+from matchlog.core.wording import CodedText, as_data, coded, from_data
 from matchlog.v1.gateway_pb2 import Failure
 
 _MESSAGE_CHARS = 500  # It travels percent-encoded in gRPC's trailers, which are small.
@@ -42,7 +42,9 @@ class ServiceError(Exception):
 
 def unavailable(cause: str) -> ServiceError:
     """The outcome is unknown, and the same request is safe to send again."""
-    return ServiceError(StatusCode.UNAVAILABLE, f"{cause}; try again")
+    return ServiceError(
+        StatusCode.UNAVAILABLE, coded("unavailable", "{cause}; try again", cause=cause)
+    )
 
 
 def storage_failed(error: nats.errors.Error) -> ServiceError:
@@ -72,9 +74,17 @@ def invalid(cause: str) -> ServiceError:
     return ServiceError(StatusCode.INVALID_ARGUMENT, cause)
 
 
+def malformed(cause: str) -> ServiceError:
+    """A request that only a faulty program sends."""
+    return invalid(coded("malformed-request", "{cause}", cause=cause))
+
+
 def denied(cause: str) -> ServiceError:
     return ServiceError(StatusCode.PERMISSION_DENIED, cause)
 
 
 def no_such_match(match_id: str) -> ServiceError:
-    return ServiceError(StatusCode.NOT_FOUND, f"there is no match {match_id} on this server")
+    return ServiceError(
+        StatusCode.NOT_FOUND,
+        coded("no-such-match", "there is no match {match_id} on this server", match_id=match_id),
+    )

@@ -18,6 +18,7 @@ from typing import Any
 from aiohttp import web
 from google.protobuf.message import Message
 
+from matchlog.core.wording import coded
 from matchlog.log.history import History
 from matchlog.log.match import check_seat
 from matchlog.log.updates import refusals_in, updates_after
@@ -87,7 +88,12 @@ def _calls(history: History, secret: str) -> Calls:
     async def call(method: Method, body: bytes, token: str) -> bytes:
         with service_errors():
             if not (token.isascii() and secrets.compare_digest(token, secret)):
-                raise denied("open the address that `matchlog replay --open` printed")
+                raise denied(
+                    coded(
+                        "viewer-address-needed",
+                        "open the address that `matchlog replay --open` printed",
+                    )
+                )
             return answers[method.request_type](method.decode(body)).SerializeToString()
 
     methods = (BY_REQUEST_TYPE[kind] for kind in answers)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from prometheus_client import Gauge
 
+from matchlog.core.wording import coded
 from matchlog.runtime.auth.access import require_role
 from matchlog.runtime.auth.staff import HOUSE_BOTS
 from matchlog.runtime.auth.tokens import Tokens
@@ -52,7 +53,7 @@ class Admission:
         finally:
             if not requester.is_exempt:
                 if refusal := requester.connection.refusal:
-                    raise OverLimit(refusal.message, refusal.retry_seconds)
+                    raise OverLimit(str(refusal), refusal.retry_seconds)
                 self.quotas.requests.spend(requester.address, cost)
 
     @contextlib.asynccontextmanager
@@ -99,7 +100,11 @@ class Admission:
                 yield
         except TimeoutError:
             REFUSALS.labels("silence_seconds").inc()
-            message = f"the request came too slowly (the limit silence_seconds is {usual})"
+            message = coded(
+                "request-too-slow",
+                "the request came too slowly (the limit silence_seconds is {seconds})",
+                seconds=usual,
+            )
             raise OverLimit(message, retry_seconds=1) from None
 
     async def _recognize(self, requester: Requester, token: str) -> Grant:

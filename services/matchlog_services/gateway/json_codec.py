@@ -16,7 +16,7 @@ from google.protobuf.descriptor import Descriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.message import Message
 
-from matchlog.core.errors import InputError
+from matchlog.runtime.errors import malformed
 
 MessageT = TypeVar("MessageT", bound=Message)
 _Fields: TypeAlias = dict[str, Any]
@@ -41,7 +41,7 @@ def from_json(text: str | bytes, kind: type[MessageT]) -> MessageT:
             return json_format.ParseDict(fields, kind())
     except (ValueError, json_format.ParseError, msgspec.DecodeError, RecursionError) as error:
         cause = " ".join(str(error).split())
-        raise InputError(f"that is not a {kind.DESCRIPTOR.name} in JSON: {cause}") from None
+        raise malformed(f"that is not a {kind.DESCRIPTOR.name} in JSON: {cause}") from None
 
 
 @cache

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from grpc import StatusCode
 from prometheus_client import Counter
 
+from matchlog.core.wording import coded
 from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.hosting.limits import Limits
 from matchlog.runtime.token_bucket import TokenBucket
@@ -30,12 +31,18 @@ class OverLimit(ServiceError):
 class _Quota:
     def __init__(self, limits: Limits, name: str, what: str) -> None:
         self._most: int = getattr(limits, name)
-        self._words = f"too many {what} (the limit {name} is {self._most})"
+        self._words = coded(
+            "over-limit",
+            "too many {what} (the limit {name} is {most}); try again later",
+            what=what,
+            name=name,
+            most=self._most,
+        )
         self._refusals = REFUSALS.labels(name)
 
     def _refusal(self, retry_seconds: float) -> OverLimit:
         self._refusals.inc()
-        return OverLimit(f"{self._words}; try again later", retry_seconds)
+        return OverLimit(self._words, retry_seconds)
 
 
 class RateLimit(_Quota):

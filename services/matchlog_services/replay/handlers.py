@@ -6,6 +6,7 @@ import msgspec
 from grpc import StatusCode
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.log.audit import audit, audit_export
 from matchlog.log.export import Export
 from matchlog.log.history import checked_index
@@ -53,7 +54,9 @@ class ReplayService:
     ) -> pb.ListMatchesResponse:
         house = caller.role == ROLE_HOUSE_BOT
         if request.wanting_bots and not house:  # It would tell who has finished, ahead of a delay.
-            raise denied("only the house bots may search by `wanting_bots`")
+            raise denied(
+                coded("search-needs-house-bot", "only the house bots may search by `wanting_bots`")
+            )
         return await self._index.search(request, self._redactions.current, caller)
 
     async def list_refusals(
@@ -61,7 +64,13 @@ class ReplayService:
     ) -> pb.ListRefusalsResponse:
         async with self._matches.acquire(request.match_id) as stored:
             if stored.sealed:
-                raise denied(f"{request.match_id} is sealed, and so are its refusals")
+                raise denied(
+                    coded(
+                        "refusals-sealed",
+                        "{match_id} is sealed, and so are its refusals",
+                        match_id=request.match_id,
+                    )
+                )
             refusals = refusals_in(stored.history, self._redactions.current)
             return pb.ListRefusalsResponse(refusals=refusals)
 
@@ -118,12 +127,29 @@ class ReplayService:
         line = line_from(history, at, request.replace, count) if request.replace else []
         kept = at - 1 if line else at
         if line and history.at(kept).info.stage == STAGE_WAITING:
-            raise InputError(f"the match was not being played at entry {at}")
+            raise InputError(
+                coded(
+                    "fork-before-play", "the match was not being played at entry {index}", index=at
+                )
+            )
         if history.at(kept).info.stage == STAGE_OVER:
             end = next(one.entry.index for one in history.records if one.entry.HasField("result"))
-            raise InputError(f"the match is over from entry {end} on; fork it before that")
+            raise InputError(
+                coded(
+                    "fork-after-end",
+                    "the match is over from entry {index} on; fork it before that",
+                    index=end,
+                )
+            )
         if len(request.seats) not in (0, len(parent.seats)):
-            raise InputError(f"the match has {len(parent.seats)} seats, not {len(request.seats)}")
+            raise InputError(
+                coded(
+                    "wrong-seat-count",
+                    "the match has {seats} seats, not {given}",
+                    seats=len(parent.seats),
+                    given=len(request.seats),
+                )
+            )
 
         actor = caller.person.person_id
         match_id = derive_match_id(parent.game, actor, request.request_id)
@@ -151,13 +177,24 @@ class ReplayService:
         try:
             audited = await asyncio.to_thread(audit, request.export)
         except BrokenLog as error:
-            raise InputError(f"the export fails its audit: {error}") from None
+            raise InputError(
+                coded("import-fails-audit", "the export fails its audit: {cause}", cause=str(error))
+            ) from None
         info, export = audited.history.head.info, audited.export
         if info.sealed:
-            message = "the export is of a sealed match, and importing it would publish its secrets"
+            message = coded(
+                "import-sealed",
+                "the export is of a sealed match, and importing it would publish its secrets",
+            )
             raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
         if max(map(len, export.entries)) > MAX_ENTRY_BYTES:
-            raise InputError(f"the export has an entry of over {MAX_ENTRY_BYTES >> 10} KiB")
+            raise InputError(
+                coded(
+                    "import-entry-too-large",
+                    "the export has an entry of over {kib} KiB",
+                    kib=MAX_ENTRY_BYTES >> 10,
+                )
+            )
         order = CopyRequest(match_id=info.match_id, entries=export.entries, trailer=export.trailer)
         return pb.ImportMatchResponse(match=(await self._bus.call(order, CopyResponse)).match)
 

@@ -3,6 +3,7 @@
 from itertools import islice
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.log.info import is_running
 from matchlog.log.match import Match, check_seat, is_visible
 from matchlog.log.updates import updates_after
@@ -59,7 +60,14 @@ class UpdateHandlers:
         after = newest - 1 if after is None else after
         if after > newest:
             await stored.require_whole()
-            raise InputError(f"there is no update {after} yet: the newest is {newest}")
+            raise InputError(
+                coded(
+                    "update-not-yet",
+                    "there is no update {number} yet: the newest is {newest}",
+                    number=after,
+                    newest=newest,
+                )
+            )
         redactions = self._redactions.current.for_match(match.info)
         updates = updates_after(history, seat, after, redactions, indexed=not sealed)
         page = ListUpdatesResponse(

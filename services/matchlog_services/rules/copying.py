@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from grpc import StatusCode
 
 from matchlog.core.game import AnyGame
+from matchlog.core.wording import coded
 from matchlog.log.deal import commit
 from matchlog.log.signing import Signer
 from matchlog.log.what_if import rerun
@@ -82,8 +83,11 @@ async def _copy(
     if marker and not stored.sequence:
         matches.require_room()
         if marker.length > (most := matches.limits.log_entries + _ENTRIES_TO_END):
-            message = (
-                f"the log has {marker.length} entries; by its log_entries this server takes {most}"
+            message = coded(
+                "copy-too-long",
+                "the log has {count} entries; by its log_entries this server takes {most}",
+                count=marker.length,
+                most=most,
             )
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
         await stored.begin_copy(marker)
@@ -92,5 +96,9 @@ async def _copy(
 
 
 def id_taken(match_id: str) -> ServiceError:
-    message = f"this server has another log under the id {match_id}, and keeps it"
+    message = coded(
+        "match-id-taken",
+        "this server has another log under the id {match_id}, and keeps it",
+        match_id=match_id,
+    )
     return ServiceError(StatusCode.ALREADY_EXISTS, message)

@@ -3,6 +3,7 @@
 from grpc import StatusCode
 
 from matchlog.core.game import AnyGame
+from matchlog.core.wording import coded
 from matchlog.log.export import MAX_EXPORT_BYTES
 from matchlog.log.identifiers import check_request_id, game_of
 from matchlog.log.match import Match, is_visible, parse_action
@@ -39,7 +40,11 @@ class RulesService:
             entry.action.CopyFrom(_action_of(request))
             if first := history.find(entry):
                 if first.entry.action.text != request.action:
-                    message = f"request id {request.request_id} was used for another action"
+                    message = coded(
+                        "request-id-reused",
+                        "request id {id} was used for another action",
+                        id=request.request_id,
+                    )
                     raise ServiceError(StatusCode.ALREADY_EXISTS, message)
                 then = history.at(first.entry.index)
                 return self._verdict(then, UpdateRenderer(then, self._matches.redactions.current))
@@ -81,8 +86,12 @@ class RulesService:
     def _require_room(self, live: LiveMatch) -> None:
         most = self._matches.limits.log_entries
         if len(live.stored.history) >= most or live.stored.size >= _MAX_LOG_BYTES:
-            limit = f"{most} log_entries or {_MAX_LOG_BYTES >> 20} MiB"
-            message = f"the log is full, at its limit of {limit}; a seat can still resign"
+            message = coded(
+                "log-full",
+                "the log is full, at its limit of {most} log_entries or {mib} MiB; a seat can still resign",
+                most=most,
+                mib=_MAX_LOG_BYTES >> 20,
+            )
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
 
     def _verdict(self, match: Match, renderer: UpdateRenderer) -> ActResponse:

@@ -2,6 +2,7 @@
 
 from grpc import StatusCode
 
+from matchlog.core.wording import coded
 from matchlog.log.match import SeatState
 from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.token_bucket import TokenBucket
@@ -18,5 +19,8 @@ class SeatRateLimit:
         """Raises RESOURCE_EXHAUSTED, which is no verdict, if the seat must slow down."""
         # A seat's first action after a time-out is always kept, as evidence that it was late.
         if not self._bucket.take() and not seat.silent_since_time_out:
-            message = "slow down: too many refusals, drafts or chat lines; this one was not judged"
+            message = coded(
+                "slow-down",
+                "slow down: too many refusals, drafts or chat lines; this one was not judged",
+            )
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)

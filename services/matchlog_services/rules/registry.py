@@ -12,6 +12,7 @@ from grpc import StatusCode
 from nats.aio.subscription import Subscription
 from prometheus_client import Gauge
 
+from matchlog.core.wording import coded
 from matchlog.runtime.cache import KeyedCache
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.hosting.host import Host
@@ -63,7 +64,11 @@ class MatchRegistry:
     def require_room(self) -> None:
         """For a new match, which is counted already. One that exists is never turned away."""
         if len(self._cache) > (most := self.limits.live_matches):
-            message = f"the server is full, at its limit of {most} live_matches; try again later"
+            message = coded(
+                "server-full",
+                "the server is full, at its limit of {most} live_matches; try again later",
+                most=most,
+            )
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
 
     async def run(self, match_id: str, work: Callable[[LiveMatch], Awaitable[AnswerT]]) -> AnswerT:

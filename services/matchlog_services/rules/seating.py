@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from grpc import StatusCode
 
 from matchlog.core.bots import house_level
-from matchlog.core.errors import InputError
+from matchlog.core.errors import InputError, check_seat_number
 from matchlog.core.game import AnyGame
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import clean_name
 from matchlog.log.info import is_arbiter
-from matchlog.runtime.errors import ServiceError, denied, invalid
+from matchlog.runtime.errors import ServiceError, denied
 from matchlog.v1.internal_pb2 import SeatRequest
 from matchlog.v1.log_pb2 import SeatPlan
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
@@ -20,7 +21,14 @@ MAX_PACE_MS = 60_000
 def settle_plans(game: AnyGame, plans: Sequence[SeatPlan], players: int) -> list[SeatPlan]:
     """Checks the plans, and spells out their defaults. None at all leaves every seat open."""
     if plans and len(plans) != players:
-        raise InputError(f"the match has {players} seats, not {len(plans)}")
+        raise InputError(
+            coded(
+                "wrong-seat-count",
+                "the match has {seats} seats, not {given}",
+                seats=players,
+                given=len(plans),
+            )
+        )
     return [settle_plan(game, plan) for plan in plans or [SeatPlan()] * players]
 
 
@@ -28,7 +36,14 @@ def settle_plan(game: AnyGame, plan: SeatPlan) -> SeatPlan:
     if not plan.bot:
         return SeatPlan(person=plan.person if plan.HasField("person") else None)
     if plan.bot_pace_ms > MAX_PACE_MS:
-        raise InputError(f"a bot's pace is at most {MAX_PACE_MS} ms, not {plan.bot_pace_ms}")
+        raise InputError(
+            coded(
+                "bot-pace-too-slow",
+                "a bot's pace is at most {most} ms, not {pace}",
+                most=MAX_PACE_MS,
+                pace=plan.bot_pace_ms,
+            )
+        )
     pace_ms = plan.bot_pace_ms if plan.HasField("bot_pace_ms") else game.bot_pace_ms
     name = plan.bot_name and clean_name(plan.bot_name)
     return SeatPlan(bot=house_level(game, plan.bot), bot_pace_ms=pace_ms, bot_name=name)
@@ -39,9 +54,7 @@ def choose_seat(info: MatchInfo, request: SeatRequest) -> int:
     _admit(info, request)
     wanted = range(len(info.seats))
     if request.HasField("seat"):
-        if request.seat not in wanted:
-            message = f"there is no seat {request.seat}: the seats are 0 to {wanted[-1]}"
-            raise invalid(message)
+        check_seat_number(request.seat, len(info.seats))
         wanted = range(request.seat, request.seat + 1)
     seats = {number: info.seats[number] for number in wanted}
     for number, seat in seats.items():
@@ -54,23 +67,38 @@ def choose_seat(info: MatchInfo, request: SeatRequest) -> int:
             return number
 
     if info.stage == STAGE_OVER:
-        cause = "the match is over"
+        cause = coded("no-seat-match-over", "the match is over")
     elif not request.HasField("seat"):
-        cause = "no seat is free"
+        cause = coded("no-seat-free", "no seat is free")
     elif (seat := seats[request.seat]).HasField("person"):
-        cause = f"seat {request.seat} is taken by {seat.person.name}"
+        cause = coded(
+            "seat-taken", "seat {seat} is taken by {name}", seat=request.seat, name=seat.person.name
+        )
     else:
-        kept_for = "a house bot" if seat.plan.bot else seat.plan.person.name or "a person"
-        cause = f"seat {request.seat} is kept for {kept_for}"
+        kept_for = (
+            coded("noun-house-bot", "a house bot")
+            if seat.plan.bot
+            else seat.plan.person.name or coded("noun-person", "a person")
+        )
+        cause = coded(
+            "seat-reserved", "seat {seat} is kept for {name}", seat=request.seat, name=kept_for
+        )
     raise ServiceError(StatusCode.FAILED_PRECONDITION, cause)
 
 
 def _admit(info: MatchInfo, request: SeatRequest) -> None:
     if info.imported:
-        message = "an imported match cannot change; fork it to play on"
+        message = coded(
+            "import-unchangeable", "an imported match cannot change; fork it to play on"
+        )
         raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
     arbiter = is_arbiter(info, request.person.person_id)
     if info.private and not arbiter and not request.house_bot:
-        raise denied("this is a fork of a sealed match, so only its arbiters may play it")
+        raise denied(
+            coded(
+                "private-fork-unplayable",
+                "this is a fork of a sealed match, so only its arbiters may play it",
+            )
+        )
     if arbiter and not info.private:
-        raise denied("a match's arbiter cannot play in it")
+        raise denied(coded("arbiter-cannot-sit", "a match's arbiter cannot play in it"))

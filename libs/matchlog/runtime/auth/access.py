@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from grpc import StatusCode
 
+from matchlog.core.wording import coded
 from matchlog.log.info import is_arbiter
 from matchlog.runtime.errors import ServiceError, denied
 from matchlog.v1.internal_pb2 import Grant
@@ -106,12 +107,12 @@ CARD_HOLDER = "card-"
 """Starts the id of each person whom the organizer has entered in a tournament by name."""
 
 _ROLE_WORDS = {
-    ROLE_MEMBER: "a member's",
-    ROLE_PLAYER: "a seat's",
-    ROLE_ARBITER: "an arbiter's",
-    ROLE_CASTER: "a caster's",
-    ROLE_ORGANIZER: "the organizer's",
-    ROLE_HOUSE_BOT: "a house bot's",
+    ROLE_MEMBER: coded("role-member", "a member's"),
+    ROLE_PLAYER: coded("role-seat", "a seat's"),
+    ROLE_ARBITER: coded("role-arbiter", "an arbiter's"),
+    ROLE_CASTER: coded("role-caster", "a caster's"),
+    ROLE_ORGANIZER: coded("role-organizer", "the organizer's"),
+    ROLE_HOUSE_BOT: coded("role-house-bot", "a house bot's"),
 }
 
 
@@ -121,11 +122,18 @@ def require_role(caller: Grant, method: str, *, invite_only: bool = False) -> No
         if invite_only and method in STARTING_MATCHES:
             require_invitation(caller)
         return
-    wanted = " or ".join(words for role, words in _ROLE_WORDS.items() if role in roles)
-    message = f"{method.partition('.')[2]} needs {wanted} token"
+    wanted = [words for role, words in _ROLE_WORDS.items() if role in roles]
+    needed = coded(
+        "token-needed",
+        "{call} needs {roles: or } token",
+        call=method.partition(".")[2],
+        roles=wanted,
+    )
     if caller.role == ROLE_SPECTATOR:
-        raise ServiceError(StatusCode.UNAUTHENTICATED, message)
-    raise denied(f"{message}, not {_ROLE_WORDS[caller.role]}")
+        raise ServiceError(StatusCode.UNAUTHENTICATED, needed)
+    raise denied(
+        coded("wrong-token", "{needed}, not {role}", needed=needed, role=_ROLE_WORDS[caller.role])
+    )
 
 
 def is_invited(person: Grant) -> bool:
@@ -135,33 +143,61 @@ def is_invited(person: Grant) -> bool:
 
 def require_invitation(person: Grant) -> None:
     if not is_invited(person):
-        raise denied("only invited players may start a match here; ask the organizer for a link")
+        raise denied(
+            coded(
+                "invitation-needed",
+                "only invited players may start a match here; ask the organizer for a link",
+            )
+        )
 
 
 def require_seat(caller: Grant, match_id: str, seat: int) -> None:
     if caller.role != ROLE_PLAYER or caller.match_id != match_id:
-        raise denied(f"that needs the token of seat {seat} in this match")
+        raise denied(
+            coded(
+                "seat-token-needed", "that needs the token of seat {seat} in this match", seat=seat
+            )
+        )
     if caller.seat != seat:
-        raise denied(f"the token is seat {caller.seat}'s, not seat {seat}'s")
+        raise denied(
+            coded(
+                "other-seats-token",
+                "the token is seat {own}'s, not seat {seat}'s",
+                own=caller.seat,
+                seat=seat,
+            )
+        )
 
 
 def require_holder(caller: Grant, info: MatchInfo, seat: int) -> None:
     """As `require_seat`, and the seat has not been given to a substitute since."""
     require_seat(caller, info.match_id, seat)
     if info.seats[seat].person.person_id != caller.person.person_id:
-        raise denied(f"an arbiter has given seat {seat} to a substitute")
+        raise denied(
+            coded("seat-given-away", "an arbiter has given seat {seat} to a substitute", seat=seat)
+        )
 
 
 def unreserved(plans: Sequence[SeatPlan]) -> Sequence[SeatPlan]:
     if any(plan.HasField("person") or plan.bot_name for plan in plans):
-        raise denied("only a tournament, a queue or a ruling can keep a seat for someone")
+        raise denied(
+            coded(
+                "seat-not-reservable",
+                "only a tournament, a queue or a ruling can keep a seat for someone",
+            )
+        )
     return plans
 
 
 def require_sight(caller: Grant, info: MatchInfo) -> None:
     """Lets through whoever may see a match as a spectator does."""
     if info.private and not is_insider(caller, info) and caller.role != ROLE_HOUSE_BOT:
-        raise denied("this is a fork of a sealed match, so only its arbiters may see it")
+        raise denied(
+            coded(
+                "private-fork-unseen",
+                "this is a fork of a sealed match, so only its arbiters may see it",
+            )
+        )
 
 
 def is_insider(caller: Grant, info: MatchInfo) -> bool:

@@ -22,6 +22,7 @@ from nats.js.api import Header
 from nats.js.errors import BadRequestError
 
 from matchlog.core.text import quote
+from matchlog.core.wording import coded
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.storage.streams import STALE_FENCE, get_message
@@ -93,7 +94,10 @@ class Tokens:
     async def person(self, person_id: str) -> Grant:
         if grant := await self.find_person(person_id):
             return grant
-        raise ServiceError(StatusCode.NOT_FOUND, f"nobody here has the id {quote(person_id)}")
+        raise ServiceError(
+            StatusCode.NOT_FOUND,
+            coded("no-such-person", "nobody here has the id {id}", id=quote(person_id)),
+        )
 
     async def behind(self, caller: Grant) -> Grant:
         """The person's own grant. A seat's does not say what else its holder is."""
@@ -108,8 +112,12 @@ class Tokens:
         grant = known.grant if known else await self._recent(subject)
         person = grant and await self._recent(_person_subject(grant))
         if not grant or not person or person.revoked or grant.generation < person.generation:
-            cause = "has been revoked" if person else "is not one of this server's"
-            raise ServiceError(StatusCode.UNAUTHENTICATED, f"the token {cause}")
+            cause = (
+                coded("token-revoked", "the token has been revoked")
+                if person
+                else coded("token-unknown", "the token is not one of this server's")
+            )
+            raise ServiceError(StatusCode.UNAUTHENTICATED, cause)
         return grant
 
     async def _recent(self, subject: str) -> Grant | None:

@@ -18,6 +18,7 @@ from grpc import StatusCode
 from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 
+from matchlog.core.wording import coded
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.hosting.metrics import CALLS_SENT_AGAIN
 from matchlog.runtime.hosting.settings import NatsAccess
@@ -212,7 +213,10 @@ class Bus:
             with service_errors():
                 call = Call.FromString(message.data)
                 if call.method not in self._endpoints:
-                    raise ServiceError(StatusCode.UNIMPLEMENTED, f"{call.method} is not served")
+                    raise ServiceError(
+                        StatusCode.UNIMPLEMENTED,
+                        coded("not-served", "{call} is not served", call=call.method),
+                    )
                 body = await self._unpack(call.payload)
                 response = await self._endpoints[call.method](body, call.token)
                 return Reply(payload=await self._pack(response))

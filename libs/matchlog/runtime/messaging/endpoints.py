@@ -16,6 +16,7 @@ from google.protobuf.message import Message
 from grpc import StatusCode
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import check_request_id, is_match_id
 from matchlog.log.record import BrokenLog
 from matchlog.runtime.auth.access import require_role
@@ -42,12 +43,17 @@ def service_errors() -> Iterator[None]:
         raise invalid(str(error)) from None
     except BrokenLog as error:
         log.error("a stored log is broken", index=error.index)
-        raise ServiceError(StatusCode.DATA_LOSS, f"the stored log is broken: {error}") from None
+        raise ServiceError(
+            StatusCode.DATA_LOSS,
+            coded("stored-log-broken", "the stored log is broken: {cause}", cause=str(error)),
+        ) from None
     except nats.errors.Error as error:
         raise storage_failed(error) from error
     except Exception:
         log.exception("a call failed")
-        raise ServiceError(StatusCode.INTERNAL, "the server failed; its log says how") from None
+        raise ServiceError(
+            StatusCode.INTERNAL, coded("server-failed", "the server failed; its log says how")
+        ) from None
 
 
 @dataclass(frozen=True, slots=True)

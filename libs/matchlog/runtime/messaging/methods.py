@@ -9,8 +9,9 @@ from google.protobuf.message_factory import GetMessageClass
 
 from matchlog.core.catalog import game_names
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import game_of
-from matchlog.runtime.errors import no_such_match
+from matchlog.runtime.errors import malformed, no_such_match
 from matchlog.runtime.messaging import subjects
 from matchlog.v1 import (
     arbiter_pb2,
@@ -75,11 +76,17 @@ class Method:
 
     def decode(self, body: bytes) -> Message:
         if len(body) > MAX_REQUEST_BYTES and not self.takes_log:
-            raise InputError(f"the request is larger than {MAX_REQUEST_BYTES >> 10} KiB")
+            raise InputError(
+                coded(
+                    "request-over-kib",
+                    "the request is larger than {kib} KiB",
+                    kib=MAX_REQUEST_BYTES >> 10,
+                )
+            )
         try:
             return self.request_type.FromString(body)
         except DecodeError:
-            raise InputError(f"the message is not a {self.name}Request") from None
+            raise malformed(f"the message is not a {self.name}Request") from None
 
     def route(self, request: Message) -> Route:
         if self.service in (MATCHMAKING, TOURNAMENT, PLAYERS):

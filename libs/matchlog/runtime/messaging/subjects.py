@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import game_of
 
 MATCHES_STREAM = "MATCHES"
@@ -61,7 +62,7 @@ class LogStream:
 
     def subject(self, log_id: str) -> str:
         if not re.fullmatch(r"[a-z0-9-]{1,80}", log_id):
-            raise InputError(f"{quote(log_id)} is not an id")
+            raise InputError(coded("not-an-id", "{text} is not an id", text=quote(log_id)))
         return f"{self.prefix}.{log_id}"
 
 

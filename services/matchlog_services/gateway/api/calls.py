@@ -9,6 +9,7 @@ import segno
 from google.protobuf.message import Message
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.runtime.auth.access import STARTING_MATCHES
 from matchlog.runtime.auth.staff import ORGANIZER
 from matchlog.runtime.hosting.host import Host
@@ -35,7 +36,13 @@ class Place:
 
     async def get_qr_code(self, request: pb.GetQrCodeRequest, _: Grant) -> pb.GetQrCodeResponse:
         if not 0 < len(request.text) <= MAX_LINK_CHARS:
-            raise InputError(f"a QR code here holds 1 to {MAX_LINK_CHARS} characters")
+            raise InputError(
+                coded(
+                    "qr-code-length",
+                    "a QR code here holds 1 to {most} characters",
+                    most=MAX_LINK_CHARS,
+                )
+            )
         matrix = segno.make_qr(request.text).matrix
         return pb.GetQrCodeResponse(rows=["".join(map(str, row)) for row in matrix])
 

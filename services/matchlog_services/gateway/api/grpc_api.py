@@ -8,7 +8,8 @@ from typing import Any, TypeAlias, TypeVar
 import grpc
 from google.protobuf.message import DecodeError, Message
 
-from matchlog.runtime.errors import ServiceError, invalid, unavailable
+from matchlog.core.wording import coded
+from matchlog.runtime.errors import ServiceError, invalid, malformed, unavailable
 from matchlog.runtime.hosting.grpc_port import Context, GrpcPort, RpcHandler, token_of
 from matchlog.runtime.messaging.methods import GATEWAY, MAX_REQUEST_BYTES, PUBLIC_SERVICES, Method
 from matchlog.v1.gateway_pb2 import PlayRequest, WatchRequest
@@ -124,8 +125,14 @@ def _sender(context: Context) -> Send:
 
 def _decode(body: bytes, kind: type[MessageT]) -> MessageT:
     if len(body) > MAX_REQUEST_BYTES:
-        raise invalid(f"the request is larger than {MAX_REQUEST_BYTES >> 10} KiB")
+        raise invalid(
+            coded(
+                "request-over-kib",
+                "the request is larger than {kib} KiB",
+                kib=MAX_REQUEST_BYTES >> 10,
+            )
+        )
     try:
         return kind.FromString(body)
     except DecodeError:
-        raise invalid(f"the message is not a {kind.DESCRIPTOR.name}") from None
+        raise malformed(f"the message is not a {kind.DESCRIPTOR.name}") from None

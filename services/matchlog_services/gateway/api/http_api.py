@@ -9,8 +9,7 @@ from aiohttp import WSMsgType, web
 from aiohttp.typedefs import Handler
 from google.protobuf.message import Message
 
-from matchlog.core.errors import InputError
-from matchlog.runtime.errors import ServiceError, invalid, unavailable
+from matchlog.runtime.errors import ServiceError, malformed, unavailable
 from matchlog.runtime.hosting.grpc_port import MAX_TOKEN_CHARS
 from matchlog.runtime.messaging.methods import Method
 from matchlog.runtime.tasks import until_first_ends
@@ -134,9 +133,5 @@ async def _requests(socket: web.WebSocketResponse, kind: type[MessageT]) -> Asyn
         if frame.type == WSMsgType.ERROR:
             return
         if frame.type != WSMsgType.TEXT:
-            raise invalid("this stream takes text frames of JSON")
-        try:
-            request = from_json(frame.data, kind)
-        except InputError as error:
-            raise invalid(str(error)) from None
-        yield request
+            raise malformed("this stream takes text frames of JSON")
+        yield from_json(frame.data, kind)

@@ -15,10 +15,10 @@ import msgspec
 from aiohttp import web
 from grpc import StatusCode
 
+from matchlog.core.wording import coded
 from matchlog.log.export import MAX_EXPORT_BYTES
-from matchlog.runtime.errors import ServiceError, denied, invalid
+from matchlog.runtime.errors import ServiceError, denied, invalid, malformed
 from matchlog.runtime.hosting.grpc_port import bearer_token
-from matchlog.runtime.messaging.endpoints import service_errors
 from matchlog.runtime.messaging.methods import Method
 from matchlog_services.gateway.api.calls import Calls, Place
 from matchlog_services.gateway.json_codec import from_json, to_json
@@ -60,7 +60,7 @@ async def read_body(request: web.Request, method: Method) -> bytes:
     except web.HTTPRequestEntityTooLarge:
         raise _too_large(most) from None
     except (ConnectionError, web.RequestPayloadError):
-        raise invalid("the request broke off") from None
+        raise malformed("the request broke off") from None
     is_compressed = request.headers.get("Content-Encoding", "").lower() in ("gzip", "deflate")
     return _inflated(body, _limit_of(method)) if is_compressed else body
 
@@ -74,7 +74,7 @@ def _inflated(body: bytes, limit: int) -> bytes:
         inflated = zlib.decompressobj(_EITHER_HEADER).decompress(body, limit + 1)
     except zlib.error:
         message = "the request is not compressed as its Content-Encoding says"
-        raise invalid(message) from None
+        raise malformed(message) from None
     if len(inflated) > limit:
         raise _too_large(limit)
     return inflated
@@ -94,8 +94,7 @@ def add_calls(
         try:
             check_origin(request, place)
             async with receive(request, method) as body:
-                with service_errors():
-                    message = from_json(body, method.request_type)
+                message = from_json(body, method.request_type)
                 answer = await calls[method](message.SerializeToString(), token_of(request))
         except ServiceError as error:
             return failure(request, error)
@@ -110,7 +109,7 @@ def check_origin(request: web.Request, place: Place) -> None:
     origin = request.headers.get("Origin")
     own = (f"http://{request.host}", f"https://{request.host}", place.public_url or None)
     if origin is not None and origin not in own:
-        raise denied("pages of another origin may not call this server")
+        raise denied(coded("other-origin", "pages of another origin may not call this server"))
 
 
 def token_of(request: web.Request) -> str:
@@ -134,13 +133,15 @@ def wrapped(error: ServiceError) -> bytes:
 
 
 async def _no_such_call(request: web.Request) -> web.Response:
-    message = f"there is no such call; each is POST {PREFIX}/SERVICE/METHOD"
+    message = coded(
+        "no-such-call", "there is no such call; each is POST {prefix}/SERVICE/METHOD", prefix=PREFIX
+    )
     return failure(request, ServiceError(StatusCode.NOT_FOUND, message))
 
 
 def _too_large(limit: int) -> ServiceError:
     REFUSALS.labels("request_size").inc()
-    message = f"the request is larger than {limit >> 20} MiB"
+    message = coded("request-over-mib", "the request is larger than {mib} MiB", mib=limit >> 20)
     return invalid(message)
 
 

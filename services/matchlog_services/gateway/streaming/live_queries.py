@@ -15,7 +15,7 @@ from google.protobuf.message import Message
 from nats.aio.msg import Msg
 
 from matchlog.runtime.auth.access import require_role
-from matchlog.runtime.errors import invalid, unavailable
+from matchlog.runtime.errors import malformed, unavailable
 from matchlog.runtime.hosting.host import Host
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.endpoints import service_errors
@@ -63,7 +63,7 @@ class LiveQueries:
 
     async def watch_tournaments(self, request: LiveQueryRequest, token: str, send: Send) -> None:
         if not (name := request.WhichOneof("query")):
-            raise invalid("the request names no query")
+            raise malformed("the request names no query")
         query, subject = getattr(request, name), subjects.TOURNAMENTS_CHANGED
         if name != "list_tournaments":
             with service_errors():

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from matchlog.runtime.errors import ServiceError, invalid
+from matchlog.runtime.errors import ServiceError, malformed
 from matchlog.runtime.hosting.grpc_port import MAX_TOKEN_CHARS
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.tasks import until_first_ends
@@ -28,7 +28,7 @@ class Sessions:
         token = token or first.token[:MAX_TOKEN_CHARS]
         async with self.admission.stream(requester, token):
             if not first.HasField("watch"):
-                raise invalid("a Play stream starts with `watch`")
+                raise malformed("a Play stream starts with `watch`")
             updates = self.feeds.follow(first.watch, token, send, until_over=False)
             await until_first_ends(updates, self._answer_actions(requester, token, requests, send))
 
@@ -37,7 +37,7 @@ class Sessions:
     ) -> None:
         async for request in requests:
             if not request.HasField("act"):
-                raise invalid("after `watch`, a Play stream takes only `act`")
+                raise malformed("after `watch`, a Play stream takes only `act`")
             await send(await self._answer(requester, token, request.act))
 
     async def _answer(self, requester: Requester, token: str, request: ActRequest) -> Frame:

@@ -6,6 +6,7 @@ from grpc import StatusCode
 from matchlog.core.catalog import game_names
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote, unknown
+from matchlog.core.wording import coded
 from matchlog.log.delay import MAX_DELAY_MS
 from matchlog.log.identifiers import check_request_id, derive_match_id
 from matchlog.log.signing import Signer
@@ -46,11 +47,13 @@ class LobbyHandlers:
     ) -> pb.CreateMatchResponse:
         check_request_id(request.request_id)
         if (game := request.game.strip().lower()) not in game_names():
-            raise InputError(unknown("game", request.game, game_names()))
+            raise InputError(unknown(coded("noun-game", "game"), request.game, game_names()))
         if request.broadcast_delay_ms and caller.role != pb.ROLE_ORGANIZER:
-            raise denied("only the organizer may set a broadcast delay")
+            raise denied(
+                coded("delay-needs-organizer", "only the organizer may set a broadcast delay")
+            )
         if request.broadcast_delay_ms > MAX_DELAY_MS:
-            raise InputError("a broadcast delay is at most an hour")
+            raise InputError(coded("delay-too-long", "a broadcast delay is at most an hour"))
         match_id = derive_match_id(game, caller.person.person_id, request.request_id)
         order = OpenRequest(
             match_id=match_id,
@@ -94,7 +97,9 @@ class LobbyHandlers:
         require_seat(caller, request.match_id, caller.seat)
         old = (await self._describe(request.match_id)).live
         if old.stage != STAGE_OVER or old.private or old.tournament_id:
-            message = "only a match that is over, outside a tournament, can have a rematch"
+            message = coded(
+                "no-rematch", "only a match that is over, outside a tournament, can have a rematch"
+            )
             raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
         # The same for all its players, so that they meet; secret, so that no import takes it first.
         secret = self._signer.derive_secret("rematch", old.match_id)
@@ -126,13 +131,25 @@ class LobbyHandlers:
 
     async def _arbiters(self, request: pb.CreateMatchRequest, caller: Grant) -> list[Person]:
         if request.arbiter_ids and caller.role != pb.ROLE_ORGANIZER:
-            raise denied("only the organizer may name a match's arbiters")
+            raise denied(
+                coded("arbiters-need-organizer", "only the organizer may name a match's arbiters")
+            )
         if len(request.arbiter_ids) > MAX_ARBITERS:
-            raise InputError(f"a match has at most {MAX_ARBITERS} arbiters")
+            raise InputError(
+                coded(
+                    "too-many-match-arbiters",
+                    "a match has at most {most} arbiters",
+                    most=MAX_ARBITERS,
+                )
+            )
         grants = [
             await self._tokens.person(person_id) for person_id in dict.fromkeys(request.arbiter_ids)
         ]
         for grant in grants:
             if grant.role != pb.ROLE_ARBITER or grant.revoked:
-                raise InputError(f"{quote(grant.person.name)} is not an arbiter")
+                raise InputError(
+                    coded(
+                        "not-an-arbiter", "{name} is not an arbiter", name=quote(grant.person.name)
+                    )
+                )
         return [grant.person for grant in grants]

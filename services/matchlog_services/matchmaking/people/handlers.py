@@ -5,6 +5,7 @@ import secrets
 import structlog
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import clean_name
 from matchlog.log.signing import Signer
 from matchlog.runtime.auth.access import is_invited
@@ -40,7 +41,9 @@ class PeopleHandlers:
 
     async def invite(self, request: pb.InviteRequest, _: Grant) -> pb.InviteResponse:
         if request.role not in (pb.ROLE_MEMBER, pb.ROLE_ARBITER, pb.ROLE_CASTER):
-            raise InputError("only members, arbiters and casters can be invited")
+            raise InputError(
+                coded("role-not-invitable", "only members, arbiters and casters can be invited")
+            )
         person, token = await self._enrol_new(request.name, request.role, invited=True)
         await self._tokens.mark_invited(person.person_id)
         return pb.InviteResponse(person=person, token=token)
@@ -49,7 +52,10 @@ class PeopleHandlers:
         grant = await self._tokens.person(request.person_id)
         if grant.role in (pb.ROLE_ORGANIZER, pb.ROLE_HOUSE_BOT):
             raise InputError(
-                "that token follows from the key; `matchlog key --renew-tokens` ends it"
+                coded(
+                    "token-not-revocable",
+                    "that token follows from the key; `matchlog key --renew-tokens` ends it",
+                )
             )
         grant.revoked = True
         await self._tokens.save_person(grant)

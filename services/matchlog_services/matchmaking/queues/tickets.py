@@ -16,6 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from grpc import StatusCode
 
+from matchlog.core.wording import coded
 from matchlog.log.identifiers import derive_match_id
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.v1.players_log_pb2 import SeatingEntry, TicketRecord
@@ -105,9 +106,13 @@ class Tickets:
         if old and (old in party or old.request_id == newcomer.request_id):
             return []
         if not party:
-            raise ServiceError(StatusCode.NOT_FOUND, "that party is no longer in a queue")
+            raise ServiceError(
+                StatusCode.NOT_FOUND, coded("party-gone", "that party is no longer in a queue")
+            )
         if len(party) >= party[0].party_size or party[0].state != TICKET_STATE_WAITING:
-            raise ServiceError(StatusCode.FAILED_PRECONDITION, "that party is full")
+            raise ServiceError(
+                StatusCode.FAILED_PRECONDITION, coded("party-full", "that party is full")
+            )
         ticket = _changed(party[0], requeued=False)
         ticket.ClearField("person")
         ticket.MergeFrom(newcomer)

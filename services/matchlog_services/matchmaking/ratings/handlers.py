@@ -4,6 +4,7 @@ from itertools import islice
 
 from matchlog.core.catalog import find_game
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.runtime.auth.tokens import Tokens
 from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.v1 import players_pb2 as pb
@@ -40,7 +41,11 @@ class RatingHandlers:
     ) -> pb.GetLeaderboardResponse:
         game = find_game(request.game)
         if game.cooperative:
-            raise InputError(f"{game.title} is co-operative, so it has no ratings")
+            raise InputError(
+                coded(
+                    "game-unrated", "{game} is co-operative, so it has no ratings", game=game.title
+                )
+            )
         ratings = await self._log.current()
         ladder = ratings.ladder(game.name)
         best = islice(ladder.ranks, LEADERBOARD_SIZE)

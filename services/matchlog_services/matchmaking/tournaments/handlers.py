@@ -7,7 +7,7 @@ from functools import partial
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import unknown
-from matchlog.core.wording import as_data
+from matchlog.core.wording import as_data, coded
 from matchlog.log.deal import SEED_BYTES, commit
 from matchlog.log.identifiers import check_request_id
 from matchlog.log.signing import Signer
@@ -96,7 +96,9 @@ class TournamentService:
         reconciler = await self._registry.find(request.tournament_id)
         log = reconciler.log
         if not _is_staff(log.live, caller):
-            raise denied("you are not one of this tournament's arbiters")
+            raise denied(
+                coded("not-tournament-staff", "you are not one of this tournament's arbiters")
+            )
         if caller.role != ROLE_ORGANIZER:
             steps.require_arbiters_step(request)
         if not log.has_answered(author):
@@ -127,7 +129,7 @@ class TournamentService:
         self, request: pb.ExportResultsRequest, caller: Grant
     ) -> pb.ExportResultsResponse:
         if request.format not in _EXPORTS:
-            raise InputError(unknown("format", request.format, _EXPORTS))
+            raise InputError(unknown(coded("noun-file-format", "format"), request.format, _EXPORTS))
         log = (await self._registry.find(request.tournament_id)).log
         report = self._views.report(log, self._redactions.current, _is_staff(log.live, caller))
         write, media_type = _EXPORTS[request.format]

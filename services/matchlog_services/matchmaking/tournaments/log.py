@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.messaging.subjects import MAX_ENTRY_BYTES
 from matchlog.runtime.storage.event_log import EventLog
@@ -60,7 +61,9 @@ class TournamentLog(EventLog):
                 self.live, entry, wall_ms(), author.person_id, author.request_id, author.name
             )
             if len(data) > MAX_ENTRY_BYTES:
-                raise InputError("that is too much for one step: send it in parts")
+                raise InputError(
+                    coded("step-too-large", "that is too much for one step: send it in parts")
+                )
             return data
 
         await self._commit(decide)

@@ -6,6 +6,7 @@ from grpc import StatusCode
 from prometheus_client import Gauge
 
 from matchlog.core.text import quote
+from matchlog.core.wording import coded
 from matchlog.log.signing import Signer
 from matchlog.runtime.cache import KeyedCache
 from matchlog.runtime.errors import ServiceError
@@ -50,5 +51,9 @@ class TournamentRegistry:
                     reconciler.wake()
                     await wait_for_event(reconciler.has_passed, _FIRST_PASS_SECONDS)
                 return reconciler
-        message = f"there is no tournament {quote(tournament_id)} on this server"
+        message = coded(
+            "no-such-tournament",
+            "there is no tournament {id} on this server",
+            id=quote(tournament_id),
+        )
         raise ServiceError(StatusCode.NOT_FOUND, message)

@@ -13,6 +13,7 @@ import structlog
 from prometheus_client import Counter, Gauge
 
 from matchlog.core.errors import InputError
+from matchlog.core.wording import coded
 from matchlog.log.redactions import Redactions
 from matchlog.runtime.auth.access import is_insider
 from matchlog.runtime.auth.staff import HOUSE_BOTS
@@ -97,7 +98,9 @@ class SearchIndex(Projection[Milestone]):
     ) -> ListMatchesResponse:
         size = min(request.page_size or USUAL_PAGE, LARGEST_PAGE)
         if not re.fullmatch(r"[0-9]{0,18}", request.page_token):
-            raise InputError("the page token is not one that this server gave")
+            raise InputError(
+                coded("bad-page-token", "the page token is not one that this server gave")
+            )
         await self.runner.catch_up()  # Whoever has just made a match must find it.
         now_ms, house = wall_ms(), caller.role == ROLE_HOUSE_BOT
         try:
