@@ -70,12 +70,13 @@ class Admission:
             yield
 
     @contextlib.asynccontextmanager
-    async def stream(self, requester: Requester, token: str) -> AsyncIterator[None]:
+    async def stream(self, requester: Requester, token: str, kind: str = "") -> AsyncIterator[None]:
+        """Each kind has the limits to itself, so that live queries never crowd out play."""
         with requester.connection.in_use(), contextlib.ExitStack() as counted:
             await self.request(requester, token)
             if not requester.is_exempt:
-                counted.enter_context(self.quotas.own_streams.holding(requester.address))
-                counted.enter_context(self.quotas.streams.holding())
+                counted.enter_context(self.quotas.own_streams.holding(kind + requester.address))
+                counted.enter_context(self.quotas.streams.holding(kind))
             with STREAMS.track_inprogress():
                 yield
 

@@ -96,7 +96,7 @@ class HttpApi:
         requests = _requests(socket, LiveQueryRequest)
         query = await self._admission.first_request(requester, requests, LiveQueryRequest())
         token = query.token[:MAX_TOKEN_CHARS]
-        async with self._admission.stream(requester, token):
+        async with self._admission.stream(requester, token, "live query "):
             await until_first_ends(
                 self._queries.watch_tournaments(query, token, send), until_closed()
             )

@@ -30,7 +30,7 @@ from matchlog_services.gateway.streaming.feeds import Feeds
 Send: TypeAlias = Callable[[Message], Awaitable[None]]
 
 # The least time between two calls for one stream, however often its subject is announced.
-_SEATS_SECONDS, _TOURNAMENT_SECONDS = 0.1, 1.0
+_SEATS_SECONDS, _TOURNAMENT_SECONDS, _LIST_SECONDS = 0.1, 1.0, 5.0
 _RECHECK_SECONDS = 15  # In case an announcement was lost.
 _PAGE_SIZE = 200
 
@@ -65,9 +65,11 @@ class LiveQueries:
         if not (name := request.WhichOneof("query")):
             raise malformed("the request names no query")
         query, subject = getattr(request, name), subjects.TOURNAMENTS_CHANGED
+        spacing_seconds = _LIST_SECONDS
         if name != "list_tournaments":
             with service_errors():
                 subject = subjects.tournament_changed(query.tournament_id)
+            spacing_seconds = _TOURNAMENT_SECONDS
         sent, sent_at = None, time.monotonic()
 
         async def refresh() -> None:
@@ -84,7 +86,7 @@ class LiveQueries:
         async def keep_alive() -> None:
             await send(LiveQueryResponse(age_ms=round(1000 * (time.monotonic() - sent_at))))
 
-        await self._follow(subject, token, refresh, _TOURNAMENT_SECONDS, keep_alive)
+        await self._follow(subject, token, refresh, spacing_seconds, keep_alive)
 
     async def _follow(
         self,

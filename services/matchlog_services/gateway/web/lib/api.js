@@ -23,7 +23,7 @@ export function isTransient({ code }) {
   return code === "UNAVAILABLE" || code === "DEADLINE_EXCEEDED";
 }
 
-let ownToken = "";
+export let ownToken = "";
 
 /** Sets the token for every call that names no other. @param {string} token */
 export function useToken(token) {

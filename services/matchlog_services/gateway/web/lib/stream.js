@@ -1,14 +1,11 @@
 // One audience's live stream, opened again whenever it breaks, with nothing lost or repeated.
 
-import { ApiError, isTransient } from "./api.js";
 import { newRequestId } from "./bytes.js";
-import { reportTrouble, retryPauseMs } from "./connectivity.js";
 import { localize } from "./language.js";
+import { ReconnectingSocket } from "./socket.js";
 import { tabStore } from "./storage.js";
 import { decodeUpdate } from "./updates.js";
 
-/** The server sends a tick each second. A socket can die without closing, as when a phone sleeps. */
-const SILENCE_MS = 6000;
 /** An update older than this is part of catching up, and is shown without animation. */
 const FRESH_MS = 3000;
 const RESEND_MS = 500;
@@ -18,7 +15,7 @@ const TRANSIENT_CODES = [4, 14]; // DEADLINE_EXCEEDED and UNAVAILABLE.
  * @typedef {object} Listener
  * @property {(update: import("./updates.js").Update, fresh: boolean) => void} [onUpdate]
  * @property {() => void} [onRedaction] A name or a chat line was hidden or shown again.
- * @property {(error: ApiError) => void} [onFailure] The stream has ended for good.
+ * @property {(error: Error) => void} [onFailure] The stream has ended for good.
  * @property {(receipt: object) => void} [onReceipt]
  *
  * @typedef {{accepted: boolean, reason: string, events?: any[]}} Verdict
@@ -29,10 +26,7 @@ export class MatchStream {
   newest = null;
   #audience;
   #listener;
-  /** @type {WebSocket | null} */
-  #socket = null;
-  #timer = 0;
-  #failures = 0;
+  #socket;
   #clock = { matchTimeMs: 0, syncedAt: 0 };
   #redactionsRevision = null;
   /** @type {Map<string, {request: object, settle?: (verdict: Verdict) => void}>} */
@@ -44,7 +38,11 @@ export class MatchStream {
     this.#listener = listener;
     const beforeReload = tabStore.get(this.#outboxKey) ?? [];
     this.#unanswered = new Map(beforeReload.map((request) => [request.requestId, { request }]));
-    this.#open();
+    this.#socket = new ReconnectingSocket("GatewayService/Play", {
+      greeting: () => this.#greeting(),
+      onFrame: (frame) => this.#receive(frame),
+      onFailure: (error) => this.#fail(error),
+    });
   }
 
   /** The match time, counted from the server's last message. The device's date is not used. */
@@ -62,13 +60,12 @@ export class MatchStream {
     return new Promise((settle) => {
       this.#unanswered.set(request.requestId, { request, settle });
       this.#saveOutbox();
-      this.#send({ act: request });
+      this.#socket.send({ act: request });
     });
   }
 
   close() {
-    this.#closeSocket();
-    reportTrouble(this, null);
+    this.#socket.close();
   }
 
   get #running() {
@@ -84,53 +81,15 @@ export class MatchStream {
     tabStore.set(this.#outboxKey, requests);
   }
 
-  #open() {
+  #greeting() {
     const { matchId, seat, token } = this.#audience;
-    const origin = location.origin.replace("http", "ws");
-    this.#socket = new WebSocket(`${origin}/api/v1/GatewayService/Play`);
-    this.#socket.onopen = () => {
-      this.#send({
-        watch: { matchId, seat: seat ?? undefined, after: this.newest?.number },
-        token,
-      });
-      for (const { request } of this.#unanswered.values()) this.#send({ act: request });
-    };
-    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-    this.#socket.onclose = () => this.#reopen();
-    this.#restartSilenceTimer();
+    const watch = { matchId, seat: seat ?? undefined, after: this.newest?.number };
+    const again = [...this.#unanswered.values()].map(({ request }) => ({ act: request }));
+    return [{ watch, token }, ...again];
   }
 
-  #restartSilenceTimer() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#reopen(), SILENCE_MS);
-  }
-
-  #closeSocket() {
-    clearTimeout(this.#timer);
-    if (!this.#socket) return;
-    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
-    this.#socket = null;
-  }
-
-  /** @param {import("./connectivity.js").Trouble} [trouble] */
-  #reopen(trouble = "offline") {
-    this.#closeSocket();
-    reportTrouble(this, trouble);
-    this.#timer = setTimeout(() => this.#open(), retryPauseMs(this.#failures++));
-  }
-
-  /** @param {object} message */
-  #send(message) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
-  }
-
-  /** @param {any} response A PlayResponse, or an error. */
-  #receive({ update, tick, answer, error }) {
-    if (error?.code === "RESOURCE_EXHAUSTED") return this.#reopen("busy");
-    if (error) return isTransient(error) ? this.#reopen() : this.#fail(new ApiError(error));
-    this.#failures = 0;
-    this.#restartSilenceTimer();
-    reportTrouble(this, null);
+  /** @param {any} response A PlayResponse. */
+  #receive({ update, tick, answer }) {
     if (update) this.#takeUpdate(decodeUpdate(update));
     if (tick) this.#takeTick(tick);
     if (answer) this.#takeAnswer(answer);
@@ -164,7 +123,7 @@ export class MatchStream {
     const pending = this.#unanswered.get(requestId);
     if (!pending) return;
     if (TRANSIENT_CODES.includes(failure?.code)) {
-      setTimeout(() => this.#send({ act: pending.request }), RESEND_MS);
+      setTimeout(() => this.#socket.send({ act: pending.request }), RESEND_MS);
       return;
     }
     this.#unanswered.delete(requestId);
@@ -174,9 +133,8 @@ export class MatchStream {
     pending.settle?.(verdict ?? { accepted: false, reason: localize(wording) });
   }
 
-  /** @param {ApiError} error */
+  /** @param {Error} error */
   #fail(error) {
-    this.close();
     for (const { settle } of this.#unanswered.values()) {
       settle?.({ accepted: false, reason: error.message });
     }

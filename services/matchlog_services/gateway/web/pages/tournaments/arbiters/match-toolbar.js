@@ -5,15 +5,12 @@ import { newRequestId } from "../../../lib/bytes.js";
 import { html } from "../../../lib/dom.js";
 import { isMe, isOrganizer } from "../../../lib/identity.js";
 import { loadStyles } from "../../../lib/styles.js";
-import { poll } from "../../../lib/time.js";
 import { button, linkButton } from "../../../parts/controls.js";
 import { icon } from "../../../parts/icons.js";
 import { Attendance } from "../data/attendance.js";
 import { announcementLine } from "../parts/notices.js";
 import { setText, syncItem } from "../parts/redraw.js";
 import { words } from "../parts/words.js";
-
-const ASK_MS = 2000;
 
 const text = words.matchToolbar;
 
@@ -44,7 +41,7 @@ export function matchToolbar(match, { matchId, seat, token }) {
   const back = linkButton([icon("back"), page[0]], `/t/${tournamentId}${page[1]}`);
   const controls = [tournamentId && back, seated && !mayRule && callButton, mayRule && desk];
   const element = html("div", { class: "match-toolbar" }, html("div", { class: "row" }, controls));
-  let closed = false;
+  const attendance = new Attendance(tournamentId);
 
   function showCall(called) {
     callButton.disabled = called;
@@ -52,14 +49,13 @@ export function matchToolbar(match, { matchId, seat, token }) {
   }
 
   function followTournament() {
-    const [attendance, banner] = [new Attendance(tournamentId), html("div", { role: "status" })];
+    const banner = html("div", { role: "status" });
     const showAnnouncement = syncItem(banner, announcementLine);
     element.append(attendance.clock(), banner);
-    poll(ASK_MS, async () => {
-      const { table, announcements } = (await attendance.refresh()) ?? {};
+    attendance.follow(() => {
+      const { table, announcements } = attendance.latest ?? {};
       if (table && table.matchId !== matchId) setText(back, text.next);
       showAnnouncement(announcements?.at(-1));
-      return closed;
     });
   }
 
@@ -76,7 +72,7 @@ export function matchToolbar(match, { matchId, seat, token }) {
       back.classList.toggle("primary", seated && stage === "over");
     },
     destroy() {
-      closed = true;
+      attendance.close();
     },
   };
 }

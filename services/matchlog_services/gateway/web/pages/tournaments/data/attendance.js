@@ -4,12 +4,14 @@ import { call } from "../../../lib/api.js";
 import { newRequestId } from "../../../lib/bytes.js";
 import { me } from "../../../lib/identity.js";
 import { roundClock } from "../parts/round-clock.js";
+import { liveQuery } from "./live-query.js";
 
 export class Attendance {
   /** @type {any} The newest Attendance; undefined if this person has not entered. */
   latest;
   #tournamentId;
   #receivedAt = 0;
+  #query;
 
   /** @param {string} tournamentId */
   constructor(tournamentId) {
@@ -17,13 +19,32 @@ export class Attendance {
   }
 
   async refresh() {
-    if (me.person) await this.#request("GetAttendance", {});
+    if (me.person) this.#take(await call("TournamentService/GetAttendance", this.#request()));
     return this.latest;
   }
 
+  /** Calls a listener at each change, until `close`. @param {() => void} listener */
+  follow(listener) {
+    if (!me.person) return;
+    const onAnswer = (answer) => {
+      this.#take(answer);
+      listener();
+    };
+    const onAge = (ageMs) => {
+      this.#receivedAt = performance.now() - ageMs;
+    };
+    this.#query = liveQuery("GetAttendance", () => this.#request(), onAnswer, onAge);
+  }
+
+  close() {
+    this.#query?.close();
+  }
+
   /** Takes one step of AttendTournament. @param {object} step */
-  attend(step) {
-    return this.#request("AttendTournament", { requestId: newRequestId(), ...step });
+  async attend(step) {
+    const request = { ...this.#request(), requestId: newRequestId(), ...step };
+    this.#take(await call("TournamentService/AttendTournament", request));
+    this.#query?.open();
   }
 
   /** The clock of the round in which they play now. */
@@ -44,10 +65,12 @@ export class Attendance {
     );
   }
 
-  /** @param {string} method @param {object} request */
-  async #request(method, request) {
-    const tournamentId = this.#tournamentId;
-    const { attendance } = await call(`TournamentService/${method}`, { tournamentId, ...request });
+  #request() {
+    return { tournamentId: this.#tournamentId };
+  }
+
+  /** @param {any} answer */
+  #take({ attendance }) {
     this.latest = attendance;
     this.#receivedAt = performance.now();
   }

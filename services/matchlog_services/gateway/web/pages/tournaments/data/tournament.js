@@ -2,10 +2,8 @@
 
 import { call } from "../../../lib/api.js";
 import { newRequestId } from "../../../lib/bytes.js";
-import { poll, sleep } from "../../../lib/time.js";
+import { liveQuery } from "./live-query.js";
 import { parseReport } from "./report.js";
-
-const ASK_MS = 1000;
 
 export class Tournament {
   /** @type {any} The newest TournamentView. */
@@ -18,12 +16,12 @@ export class Tournament {
   #listeners = [];
   #asPublic;
   #receivedAt = 0;
-  #stepsTaken = 0;
+  #query;
 
   /** @param {string} id @param {{asPublic?: boolean}} [audience] */
   static async open(id, { asPublic = true } = {}) {
     const tournament = new Tournament(id, asPublic);
-    await tournament.#refresh();
+    tournament.#take(await call("TournamentService/GetTournament", tournament.#request()));
     return tournament;
   }
 
@@ -65,39 +63,43 @@ export class Tournament {
     return this.entrant(id)?.label ?? "";
   }
 
-  /** Calls a listener now, and after each response from the server. @param {() => void} listener */
+  /** Calls a listener now, at each change, and each second. @param {() => void} listener */
   follow(listener) {
     listener();
-    if (this.#listeners.push(listener) > 1) return;
-    sleep(ASK_MS).then(() => poll(ASK_MS, () => this.#refresh()));
+    this.#listeners.push(listener);
+    this.#query ??= liveQuery(
+      "GetTournament",
+      () => this.#request(),
+      (answer) => this.#take(answer),
+      (ageMs) => this.#notify(ageMs),
+    );
   }
 
   /** Takes one step of DirectTournament. @param {object} step @param {string} [reason] */
   async direct(step, reason = "") {
     const request = { requestId: newRequestId(), tournamentId: this.id, reason, ...step };
-    const { tournament } = await call("TournamentService/DirectTournament", request);
-    this.#stepsTaken++;
-    this.#take(tournament);
+    this.#take(await call("TournamentService/DirectTournament", request));
+    this.#query?.open();
   }
 
-  async #refresh() {
-    const { version: knownVersion } = this.view;
-    const request = { tournamentId: this.id, asPublic: this.#asPublic, knownVersion };
-    const stepsBefore = this.#stepsTaken;
-    const { tournament } = await call("TournamentService/GetTournament", request);
-    // Drop a response that was requested before the last step, or it would briefly undo that step.
-    if (stepsBefore === this.#stepsTaken) this.#take(tournament);
+  #request() {
+    return { tournamentId: this.id, asPublic: this.#asPublic, knownVersion: this.view.version };
   }
 
-  /** @param {any} view */
-  #take(view) {
+  /** @param {any} answer */
+  #take({ tournament: view }) {
     this.view = { ...this.view, ...view };
-    this.#receivedAt = performance.now();
     if (view.reportJson) {
       this.report = parseReport(view.reportJson);
       const { players, teams } = this.report;
       this.#entrants = new Map([...players, ...teams].map((one) => [one.id, one]));
     }
+    this.#notify(0);
+  }
+
+  /** @param {number} ageMs Of the view. A phone's own timer may stand still while it sleeps. */
+  #notify(ageMs) {
+    this.#receivedAt = performance.now() - ageMs;
     for (const listener of this.#listeners) listener();
   }
 }

@@ -4,7 +4,6 @@ import { randomBytes } from "../../../lib/bytes.js";
 import { fill, html } from "../../../lib/dom.js";
 import { goToTable } from "../../../lib/seating.js";
 import { play, prepareSound } from "../../../lib/sound.js";
-import { poll } from "../../../lib/time.js";
 import { getMatch } from "../../../lib/updates.js";
 import { button, linkButton } from "../../../parts/controls.js";
 import { ask, notice, setTitle } from "../../../parts/messages.js";
@@ -17,7 +16,6 @@ import { syncItem, syncList } from "../parts/redraw.js";
 import { showWorkings } from "../parts/standings.js";
 import { formatNumber, roundName, words } from "../parts/words.js";
 
-const ASK_MS = 1000;
 const ANNOUNCEMENTS_SHOWN = 3;
 
 const text = words.player;
@@ -79,8 +77,8 @@ export async function render(main, id) {
     withdraw,
   );
   fill(main, await heading(tournament), now, attendance.clock(), banner, standing, links);
-  show();
-  poll(ASK_MS, () => attendance.refresh().then(show));
+  tournament.follow(show);
+  attendance.follow(show);
 }
 
 /** Whether a knockout has begun and has no table left for them. @param {Tournament} tournament */

@@ -6,17 +6,15 @@ import { fill, html } from "../../../lib/dom.js";
 import { loadGames } from "../../../lib/games.js";
 import { isOrganizer } from "../../../lib/identity.js";
 import { language } from "../../../lib/language.js";
-import { poll } from "../../../lib/time.js";
 import { button, field, linkButton, menu } from "../../../parts/controls.js";
 import { ask, setTitle } from "../../../parts/messages.js";
 import { optionsForm } from "../../../parts/options-form.js";
+import { liveQuery } from "../data/live-query.js";
 import { listArbiters, settingsForm } from "../organizer/settings-form.js";
 import { syncList } from "../parts/redraw.js";
 import { words } from "../parts/words.js";
 
 /** @typedef {Map<string, import("../../../lib/games.js").Game>} Games */
-
-const ASK_MS = 5000;
 
 const text = words.list;
 
@@ -41,12 +39,15 @@ export async function render(main) {
     empty,
     list,
   );
-  poll(ASK_MS, async () => {
-    const { tournaments } = await call("TournamentService/ListTournaments");
-    show(tournaments);
-    list.hidden = !tournaments.length;
-    empty.hidden = !list.hidden;
-  });
+  liveQuery(
+    "ListTournaments",
+    () => ({}),
+    ({ tournaments }) => {
+      show(tournaments);
+      list.hidden = !tournaments.length;
+      empty.hidden = !list.hidden;
+    },
+  );
 }
 
 /** @param {Games} games @param {any} summary */

@@ -1,0 +1,92 @@
+// A WebSocket to the gateway that is opened again whenever it breaks or falls silent.
+
+import { ApiError, isTransient } from "./api.js";
+import { reportTrouble, retryPauseMs } from "./connectivity.js";
+
+/** The server sends a frame each second. A socket can die without closing, as when a phone sleeps. */
+const SILENCE_MS = 6000;
+
+/**
+ * @typedef {object} Handlers
+ * @property {() => object[]} greeting The frames to send each time that it opens.
+ * @property {(frame: any) => void} onFrame
+ * @property {(error: ApiError) => void} onFailure It has closed for good.
+ * @property {() => void} [onLimit] A limit refused it. Without this, the page says that it is busy.
+ */
+
+export class ReconnectingSocket {
+  #address;
+  #handlers;
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #timer = 0;
+  #failures = 0;
+
+  /** @param {string} path Below /api/v1/. @param {Handlers} handlers */
+  constructor(path, handlers) {
+    this.#address = `${location.origin.replace("http", "ws")}/api/v1/${path}`;
+    this.#handlers = handlers;
+    this.open();
+  }
+
+  /** Drops the present connection, if any, with whatever is still on its way. */
+  open() {
+    this.#disconnect();
+    this.#socket = Object.assign(new WebSocket(this.#address), {
+      onopen: () => {
+        for (const frame of this.#handlers.greeting()) this.send(frame);
+      },
+      onmessage: ({ data }) => this.#receive(JSON.parse(data)),
+      onclose: () => this.#retry("offline"),
+    });
+    this.#restartSilenceTimer();
+  }
+
+  /** Does nothing while it is not open. @param {object} frame */
+  send(frame) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(frame));
+  }
+
+  close() {
+    this.#disconnect();
+    reportTrouble(this, null);
+  }
+
+  /** @param {any} frame */
+  #receive(frame) {
+    const [{ error }, { onFrame, onFailure, onLimit }] = [frame, this.#handlers];
+    if (!error) {
+      this.#failures = 0;
+      this.#restartSilenceTimer();
+      reportTrouble(this, null);
+      onFrame(frame);
+    } else if (error.code === "RESOURCE_EXHAUSTED") {
+      this.#retry(onLimit ? null : "busy");
+      onLimit?.();
+    } else if (isTransient(error)) {
+      this.#retry("offline");
+    } else {
+      this.close();
+      onFailure(new ApiError(error));
+    }
+  }
+
+  #restartSilenceTimer() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#retry("offline"), SILENCE_MS);
+  }
+
+  /** @param {import("./connectivity.js").Trouble} trouble */
+  #retry(trouble) {
+    this.#disconnect();
+    reportTrouble(this, trouble);
+    this.#timer = setTimeout(() => this.open(), retryPauseMs(this.#failures++));
+  }
+
+  #disconnect() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+  }
+}

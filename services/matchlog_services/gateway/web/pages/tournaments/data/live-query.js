@@ -1,0 +1,33 @@
+// A call of TournamentService whose answer the server pushes again whenever it changes.
+
+import { call, ownToken } from "../../../lib/api.js";
+import { ReconnectingSocket } from "../../../lib/socket.js";
+
+/**
+ * After a step of the page's own, call `open` on the result. An older answer may still be on its
+ * way, and would briefly undo that step.
+ * @param {"GetTournament" | "GetAttendance" | "ListTournaments"} method
+ * @param {() => object} request
+ * @param {(answer: any) => void} onAnswer
+ * @param {(ageMs: number) => void} [onAge] Called each second with the age of the last answer.
+ * @returns {ReconnectingSocket}
+ */
+export function liveQuery(method, request, onAnswer, onAge) {
+  const key = method[0].toLowerCase() + method.slice(1);
+  let isAnswered = false;
+  return new ReconnectingSocket("LiveQuery", {
+    greeting() {
+      isAnswered = false;
+      return [{ [key]: request(), token: ownToken }];
+    },
+    onFrame(frame) {
+      isAnswered ||= key in frame;
+      if (key in frame) onAnswer(frame[key]);
+      else if (isAnswered) onAge?.(frame.ageMs);
+    },
+    // A crowd behind one address can use up its streams, so each new try makes the plain call.
+    onLimit: () => call(`TournamentService/${method}`, request()).then(onAnswer),
+    // The page shows a rejection as it does a failed call's.
+    onFailure: (error) => Promise.reject(error),
+  });
+}
