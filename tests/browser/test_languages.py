@@ -5,7 +5,7 @@ import re
 
 from playwright.async_api import expect
 
-from matchlog.core.wording import as_data, coded
+from matchlog.core.wording import Catalogue, as_data
 from matchlog_services.gateway.pages import PAGES
 from tests.browser.matches import MARKUP, open_volt
 from tests.browser.visitors import check_accessibility, press, reaches
@@ -30,9 +30,9 @@ async def open_with_french(visitors, path, **settings):
     files = {
         "languages.js": listed,
         "fr/pages.js": FRENCH_PAGES,
-        "fr/server/core.json": json.dumps(FRENCH_SERVER),
+        "fr.json": json.dumps(FRENCH_SERVER),
     }
-    visitors.tolerated.append("/locales/fr/")  # The files that it lacks are not found.
+    visitors.tolerated.append("/locales/fr")  # The files that it lacks are not found.
     page = await visitors.member("Ada", **settings)
 
     async def serve(route):
@@ -41,7 +41,7 @@ async def open_with_french(visitors, path, **settings):
         await route.fulfill(body=files[name], content_type=kind)
 
     for name in files:
-        await page.route(f"**/static/locales/{name}", serve)
+        await page.route(f"**/locales/{name}", serve)
     await page.goto(path)
     return page
 
@@ -61,15 +61,18 @@ async def test_a_new_language_needs_only_its_catalogues(visitors):
     await expect(page.locator(".board-root")).to_contain_text("Tap a lit start space")
 
 
-async def test_a_coded_text_is_filled_in_once_or_left_in_english(visitors):
+async def test_a_coded_text_is_filled_in_once_or_left_in_english(visitors, tmp_path):
     page = await open_with_french(visitors, "/", language="fr-CA")
+    english = dict.fromkeys(FRENCH_SERVER, "in English") | {"new": "it is {age} days old"}
+    (tmp_path / "en.json").write_text(json.dumps(english))
+    coded = Catalogue(tmp_path / "en.json").coded
     names = ["Tom and {row}", "$& Jerry", MARKUP]
-    twice = coded("twice", "{names} appear twice", names=names)
-    untranslated = coded("new", "it is {age} days old", age=2)
+    twice = coded("twice", names=names)
+    untranslated = coded("new", age=2)
     texts = [
-        coded("row", "row {row}: {cause}", row=0, cause=twice),
-        coded("row", "row {row}: {cause}", row=7, cause=untranslated),
-        coded("either", "{names: or }", names=["Ada", untranslated]),
+        coded("row", row=0, cause=twice),
+        coded("row", row=7, cause=untranslated),
+        coded("either", names=["Ada", untranslated]),
     ]
     localize = """async (texts) => {
         const { localize } = await import("/static/lib/language.js");
@@ -86,7 +89,7 @@ async def test_only_the_pages_language_and_english_are_downloaded(visitors):
     page = await open_with_french(visitors, "/", language="fr")
     await expect(page.locator("[data-game=volt]")).to_be_visible()
     loaded = await page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
-    assert set(re.findall(r"/locales/(\w+)/", " ".join(loaded))) == {"en", "fr"}
+    assert set(re.findall(r"/locales/(\w+)(?:/|\.json)", " ".join(loaded))) == {"en", "fr"}
 
 
 async def test_an_error_is_put_into_korean_by_the_games_catalogue(visitors):

@@ -16,7 +16,7 @@ DEFAULT_LEVEL = "default"
 def house_level(game: AnyGame, name: str) -> str:
     level = game.bot_levels[-1] if name.lower() == DEFAULT_LEVEL else name.lower()
     if level not in game.bot_levels:
-        raise InputError(unknown(coded("noun-bot-level", "bot level"), name, game.bot_levels))
+        raise InputError(unknown(coded("noun-bot-level"), name, game.bot_levels))
     return level
 
 

@@ -31,7 +31,7 @@ def game_names() -> list[str]:
 def find_game(name: str) -> AnyGame:
     point = _entry_points().get(name.strip().lower())
     if point is None:
-        raise UnsupportedError(unknown(coded("noun-game", "game"), name, game_names()))
+        raise UnsupportedError(unknown(coded("noun-game"), name, game_names()))
     game = point.load()
     if not isinstance(game, Game) or game.name != point.name:
         raise UnsupportedError(f"the entry point {point.value} is not a Game named {point.name}")
@@ -57,35 +57,20 @@ def open_table(
     if players not in game.players:
         low, high = game.players[0], game.players[-1]
         raise InputError(
-            coded(
-                "wrong-player-count",
-                "{game} is for {low} to {high} players, not {players}",
-                game=game.title,
-                low=low,
-                high=high,
-                players=players,
-            )
+            coded("wrong-player-count", game=game.title, low=low, high=high, players=players)
         )
     version = game.rules_version if rules_version is None else rules_version
     if not 1 <= version <= game.rules_version:
         raise UnsupportedError(
             coded(
-                "no-such-rules-version",
-                "{game} has no rules version {version} here; the newest is {newest}",
-                game=game.title,
-                version=version,
-                newest=game.rules_version,
+                "no-such-rules-version", game=game.title, version=version, newest=game.rules_version
             )
         )
     given = {key.lower(): _tidy_option(game, key, value) for key, value in (options or {}).items()}
-    settled = game.settle(
-        convert(given, game.options_type, coded("noun-option", "option")), players
-    )
+    settled = game.settle(convert(given, game.options_type, coded("noun-option")), players)
     if len(msgspec.json.encode(settled)) > MAX_OPTIONS_BYTES:
         kib = MAX_OPTIONS_BYTES >> 10
-        raise InputError(
-            coded("options-too-large", "the options are larger than {kib} KiB", kib=kib)
-        )
+        raise InputError(coded("options-too-large", kib=kib))
     return Table(game, players, settled, version)
 
 
@@ -104,11 +89,7 @@ def parse_options(text: str) -> dict[str, Any]:
     try:
         return msgspec.json.decode(text or "{}", type=dict[str, Any])
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(
-            coded(
-                "options-not-json", "the options are not a JSON object: {cause}", cause=str(error)
-            )
-        ) from None
+        raise InputError(coded("options-not-json", cause=str(error))) from None
 
 
 def _names_a_file(game: AnyGame, key: str, value: Any) -> bool:
@@ -120,19 +101,10 @@ def _names_a_file(game: AnyGame, key: str, value: Any) -> bool:
 
 def _tidy_option(game: AnyGame, key: str, value: Any) -> Any:
     if _names_a_file(game, key, value):
-        raise InputError(
-            coded(
-                "option-names-a-file",
-                "option {key}: send the file's text, not its name {name}",
-                key=key,
-                name=quote(value),
-            )
-        )
+        raise InputError(coded("option-names-a-file", key=key, name=quote(value)))
     if key.lower() in game.file_options and isinstance(value, str):
         return tidy(value)
     try:
         return lower_case(value)
     except RecursionError:
-        raise InputError(
-            coded("option-too-deep", "option {key} is nested too deeply", key=quote(key))
-        ) from None
+        raise InputError(coded("option-too-deep", key=quote(key))) from None

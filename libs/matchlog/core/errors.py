@@ -22,11 +22,4 @@ def require(condition: bool, problem: str) -> None:
 
 def check_seat_number(seat: int, players: int) -> None:
     if not 0 <= seat < players:
-        raise InputError(
-            coded(
-                "seat-out-of-range",
-                "there is no seat {seat}: the seats are 0 to {last}",
-                seat=seat,
-                last=players - 1,
-            )
-        )
+        raise InputError(coded("seat-out-of-range", seat=seat, last=players - 1))

@@ -14,13 +14,13 @@ StructT = TypeVar("StructT", bound=msgspec.Struct)
 
 _MESSAGE_CHARS = 200
 _TYPE_NAMES = {
-    "int": coded("type-int", "a whole number"),
-    "float": coded("type-float", "a number with a fraction"),
-    "str": coded("type-str", "text"),
-    "bool": coded("type-bool", "true or false"),
-    "array": coded("type-array", "a list"),
-    "object": coded("type-object", "a table"),
-    "null": coded("type-null", "nothing"),
+    "int": coded("type-int"),
+    "float": coded("type-float"),
+    "str": coded("type-str"),
+    "bool": coded("type-bool"),
+    "array": coded("type-array"),
+    "object": coded("type-object"),
+    "null": coded("type-null"),
 }
 # msgspec says what is wrong only in its message, so that is taken apart.
 _EXPECTED = re.compile(r"Expected `(.+?)`(?:, got `(.+)`| of length (.+)| ([<>].+))")
@@ -38,7 +38,7 @@ def convert(data: Mapping[str, Any], shape: type[StructT], what: str) -> StructT
         problem, _, path = str(error).partition(" - at `$.")
         message = _reword(printable(problem))
         if path := printable(path.rstrip("`")):
-            message = coded("at-key", "{what} {path}: {cause}", what=what, path=path, cause=message)
+            message = coded("at-key", what=what, path=path, cause=message)
         too_long = len(message) > _MESSAGE_CHARS
         raise InputError(message[:_MESSAGE_CHARS] if too_long else message) from None
 
@@ -57,22 +57,22 @@ def lower_case(value: Any) -> Any:
 def _reword(problem: str) -> str:
     if found := _BAD_KEY.fullmatch(problem):
         if found[1] == "missing required":
-            return coded("missing-key", "missing key '{key}'", key=found[2])
-        return coded("unknown-key", "unknown key '{key}'", key=found[2])
+            return coded("missing-key", key=found[2])
+        return coded("unknown-key", key=found[2])
     if found := _BAD_VALUE.fullmatch(problem):
-        return coded("unknown-value", "unknown value {value}", value=found[1])
+        return coded("unknown-value", value=found[1])
     if not (found := _EXPECTED.fullmatch(problem)):
         return problem.replace("Expected", "expected").replace("`", "'")
     wanted, got, length, bound = _type_name(found[1]), *found.group(2, 3, 4)
     if got:
-        return coded("wrong-type", "expected {type}, got {got}", type=wanted, got=_type_name(got))
+        return coded("wrong-type", type=wanted, got=_type_name(got))
     if length:
-        return coded("wrong-length", "expected {type} of length {size}", type=wanted, size=length)
-    return coded("out-of-bounds", "expected {type} {bound}", type=wanted, bound=bound)
+        return coded("wrong-length", type=wanted, size=length)
+    return coded("out-of-bounds", type=wanted, bound=bound)
 
 
 def _type_name(union: str) -> str:
     """Words for a type such as "int | str". That it may also be null goes unsaid."""
     first, _, rest = union.removesuffix(" | null").partition(" | ")
     name = _TYPE_NAMES.get(first) or f"'{first}'"
-    return coded("either", "{one} or {other}", one=name, other=_type_name(rest)) if rest else name
+    return coded("either", one=name, other=_type_name(rest)) if rest else name

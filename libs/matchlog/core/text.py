@@ -63,13 +63,9 @@ def parse_toml(text: str) -> dict[str, Any]:
     except InputError:
         raise
     except RecursionError:
-        raise InputError(
-            coded("toml-too-deep", "not valid TOML: it is nested too deeply")
-        ) from None
+        raise InputError(coded("toml-too-deep")) from None
     except ValueError as error:
-        raise InputError(
-            coded("toml-invalid", "not valid TOML: {cause}", cause=str(error))
-        ) from None
+        raise InputError(coded("toml-invalid", cause=str(error))) from None
     return table
 
 
@@ -81,7 +77,7 @@ def _lower_keys(value: Any) -> Any:
     lowered = {}
     for key, item in value.items():
         if key.lower() in lowered:
-            raise InputError(coded("key-repeated", "the key {key} is given twice", key=quote(key)))
+            raise InputError(coded("key-repeated", key=quote(key)))
         lowered[key.lower()] = _lower_keys(item)
     return lowered
 
@@ -93,24 +89,10 @@ def parse_number(word: str, what: str, low: int = 0, high: int = MAX_NUMBER) -> 
     """
     word = word.strip()
     if not _NUMBER.fullmatch(word):
-        raise NotationError(
-            coded(
-                "not-a-whole-number",
-                "{what} must be a whole number, not {word}",
-                what=what,
-                word=quote(word),
-            )
-        )
+        raise NotationError(coded("not-a-whole-number", what=what, word=quote(word)))
     if len(word) > len(str(max(high, -low))) + 2 or not low <= int(word) <= high:
         raise NotationError(
-            coded(
-                "number-out-of-range",
-                "{what} must be from {low} to {high}, not {word}",
-                what=what,
-                low=low,
-                high=high,
-                word=quote(word),
-            )
+            coded("number-out-of-range", what=what, low=low, high=high, word=quote(word))
         )
     return int(word)
 
@@ -151,17 +133,7 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     """The error message for an unknown name. It suggests a similar name, or lists them all."""
     names = list(known)
     if near := difflib.get_close_matches(word[:_QUOTED_CHARS].lower(), names, n=1, cutoff=0.7):
-        return coded(
-            "unknown-did-you-mean",
-            "unknown {what} {word}; did you mean {nearest}?",
-            what=what,
-            word=quote(word),
-            nearest=near[0],
-        )
+        return coded("unknown-did-you-mean", what=what, word=quote(word), nearest=near[0])
     return coded(
-        "unknown-choose-from",
-        "unknown {what} {word}; choose from: {choices}",
-        what=what,
-        word=quote(word),
-        choices=names or coded("no-choices", "none"),
+        "unknown-choose-from", what=what, word=quote(word), choices=names or coded("no-choices")
     )

@@ -1,11 +1,14 @@
 """English text that also carries a code and values, so that a page can show it in any language.
 
-The pages find the other languages' words by the code, in their catalogues. A code is never read
-to make a decision, and is never stored.
+Each language has a catalogue of templates by code. The server fills in the English one, and the
+pages fill in the others. A code is never read to make a decision, and is never stored.
 """
 
-from string import Formatter
+import json
+from pathlib import Path
 from typing import Any
+
+LOCALES = Path(__file__).parents[1] / "locales"
 
 
 class CodedText(str):
@@ -18,22 +21,30 @@ class CodedText(str):
         return self  # So that `str(error)` keeps the code of an error's message.
 
 
-class _ListFormatter(Formatter):
-    def format_field(self, value: Any, format_spec: str) -> Any:
-        if isinstance(value, list):
-            return (format_spec or ", ").join(map(str, value))
-        return format(value, format_spec)
+class _Joined(list[Any]):
+    def __format__(self, separator: str) -> str:
+        return (separator or ", ").join(map(str, self))
 
 
-def coded(code: str, english: str, /, **values: Any) -> CodedText:
-    """`english` is a `str.format` template over the values.
+class Catalogue:
+    def __init__(self, english: Path) -> None:
+        self._templates: dict[str, str] = json.loads(english.read_bytes())
 
-    A value is a number, a string, another coded text, or a list of those. A list's format is its
-    separator, as in `{names: and }`, and is a comma by default.
-    """
-    text = CodedText(_ListFormatter().vformat(english, (), values))
-    text.code, text.values = code, values
-    return text
+    def coded(self, code: str, /, **values: Any) -> CodedText:
+        """A value is a number, a string, another coded text, or a list of those.
+
+        Templates are for `str.format`. A list's format is its separator, as in `{names: and }`, and
+        is a comma by default.
+        """
+        shown = {
+            name: _Joined(one) if isinstance(one, list) else one for name, one in values.items()
+        }
+        text = CodedText(self._templates[code].format_map(shown))
+        text.code, text.values = code, values
+        return text
+
+
+coded = Catalogue(LOCALES / "en.json").coded
 
 
 def as_data(value: Any) -> Any:

@@ -34,11 +34,7 @@ def audit_export(export: Export) -> Audited:
     try:
         trailer = verify(export.trailer, Trailer)
     except BadSignature:
-        problem = coded(
-            "trailer-wrongly-signed",
-            "the trailer after entry {last} is wrongly signed",
-            last=len(export.entries) - 1,
-        )
+        problem = coded("trailer-wrongly-signed", last=len(export.entries) - 1)
         raise BrokenLog(None, problem) from None
     entries = [Record.decode(data, index).entry for index, data in enumerate(export.entries)]
     # Check the chain first, or damage could be reported as a game or version that is not installed.
@@ -46,16 +42,9 @@ def audit_export(export: Export) -> Audited:
     history = History.read(export.entries)
     info = history.head.info
     if info.match_id != trailer.match_id:
-        raise BrokenLog(
-            None, coded("trailer-other-match", "the trailer was signed for another match")
-        )
+        raise BrokenLog(None, coded("trailer-other-match"))
     if info.commitment.public_key != export.trailer.public_key:
-        raise BrokenLog(
-            None,
-            coded(
-                "trailer-other-key", "the trailer is signed by another key than the one that dealt"
-            ),
-        )
+        raise BrokenLog(None, coded("trailer-other-key"))
     return Audited(export, history)
 
 
@@ -67,18 +56,11 @@ def check_chain(
         check_index(entry.index, index)
     count = trailer.entry_count
     if len(entries) < count or not entries:
-        problem = coded(
-            "entry-missing", "it is missing: the server signed {count} entries", count=count
-        )
-        raise BrokenLog(len(entries), problem)
+        raise BrokenLog(len(entries), coded("entry-missing", count=count))
     if len(entries) > count:
-        raise BrokenLog(
-            count, coded("entry-unsigned", "it comes after the last that the server signed")
-        )
+        raise BrokenLog(count, coded("entry-unsigned"))
     signed_hash = trailer.last_hash
     for entry in reversed(entries):
         if sha256(stored[entry.index]) != signed_hash:
-            raise BrokenLog(
-                entry.index, coded("entry-changed", "it is not the entry that the server signed")
-            )
+            raise BrokenLog(entry.index, coded("entry-changed"))
         signed_hash = entry.previous_hash

@@ -31,12 +31,10 @@ class CutOff(BrokenLog):
     """A file that ends before its trailer does."""
 
     def __init__(self, index: int | None, problem: str, entries: Sequence[bytes]) -> None:
-        whole = coded("nothing-whole", "no entry is whole")
+        whole = coded("nothing-whole")
         if entries:
-            whole = coded("whole-up-to", "it is whole up to entry {last}", last=len(entries) - 1)
-        super().__init__(
-            index, coded("export-cut-off", "{cause}; {whole}", cause=problem, whole=whole)
-        )
+            whole = coded("whole-up-to", last=len(entries) - 1)
+        super().__init__(index, coded("export-cut-off", cause=problem, whole=whole))
         self.entries = entries
 
 
@@ -60,12 +58,7 @@ def parse_export(data: bytes, header: bytes = HEADER) -> Export:
     check_size(data)
     first, *lines = data.rstrip(b"\r\n").splitlines() or [b""]
     if first == TOURNAMENT_HEADER != header:
-        raise InputError(
-            coded(
-                "export-of-tournament",
-                "this is a tournament's export, which only `matchlog audit` reads",
-            )
-        )
+        raise InputError(coded("export-of-tournament"))
     if first != header:
         raise BrokenLog(None, _wrong_header(first, header))
     entries: list[bytes] = []
@@ -73,36 +66,21 @@ def parse_export(data: bytes, header: bytes = HEADER) -> Export:
         if line.startswith(_TRAILER):
             trailer = _read_trailer(line, entries)
             if len(lines) > len(entries) + 1:
-                raise BrokenLog(
-                    len(entries), coded("line-after-trailer", "a line follows the trailer")
-                )
+                raise BrokenLog(len(entries), coded("line-after-trailer"))
             return Export(entries, trailer)
         entries.append(_read_entry(line, entries, last=len(entries) + 1 == len(lines)))
-    raise CutOff(
-        len(entries),
-        coded("no-trailer", "the file is cut off before it, with no signed trailer"),
-        entries,
-    )
+    raise CutOff(len(entries), coded("no-trailer"), entries)
 
 
 def check_size(data: bytes) -> None:
     if len(data) > MAX_EXPORT_BYTES:
-        raise InputError(
-            coded("export-too-large", "an export is at most {mib} MiB", mib=MAX_EXPORT_BYTES >> 20)
-        )
+        raise InputError(coded("export-too-large", mib=MAX_EXPORT_BYTES >> 20))
 
 
 def _wrong_header(first: bytes, header: bytes) -> str:
     if first.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return coded(
-            "export-has-bom",
-            "an editor has added a byte order mark; an export must stay as it was written",
-        )
-    return coded(
-        "export-wrong-header",
-        "line 1 is not '{header}': this is no export, a damaged one, or of a newer format",
-        header=header.decode(),
-    )
+        return coded("export-has-bom")
+    return coded("export-wrong-header", header=header.decode())
 
 
 def _entry_line(index: int, data: bytes) -> bytes:
@@ -115,28 +93,10 @@ def _read_entry(line: bytes, before: Sequence[bytes], *, last: bool) -> bytes:
     data = _from_base64(found[3]) if found else None
     if not found or data is None or sha256(data).hex().encode() != found[2]:
         if last:
-            raise CutOff(
-                index,
-                coded(
-                    "last-line-damaged",
-                    "the file is cut off or damaged on line {line}",
-                    line=line_number,
-                ),
-                before,
-            )
-        raise BrokenLog(
-            index, coded("line-damaged", "the entry is damaged on line {line}", line=line_number)
-        )
+            raise CutOff(index, coded("last-line-damaged", line=line_number), before)
+        raise BrokenLog(index, coded("line-damaged", line=line_number))
     if int(found[1]) != index:
-        raise BrokenLog(
-            index,
-            coded(
-                "line-misplaced",
-                "it is missing or moved: line {line} has entry {found}",
-                line=line_number,
-                found=int(found[1]),
-            ),
-        )
+        raise BrokenLog(index, coded("line-misplaced", line=line_number, found=int(found[1])))
     return data
 
 
@@ -144,7 +104,7 @@ def _read_trailer(line: bytes, entries: Sequence[bytes]) -> Signed:
     found = _TRAILER_LINE.fullmatch(line)
     body = _from_base64(found[3]) if found else None
     if not found or body is None:
-        raise CutOff(None, coded("trailer-damaged", "the trailer is cut off or damaged"), entries)
+        raise CutOff(None, coded("trailer-damaged"), entries)
     key, signature = (bytes.fromhex(found[group].decode()) for group in (1, 2))
     return Signed(body=body, public_key=key, signature=signature)
 

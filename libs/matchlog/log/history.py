@@ -15,11 +15,11 @@ CHECKPOINT_ENTRIES = 128
 """Seeking replays at most this many entries, however long the match."""
 
 _DERIVED = {
-    "refusal": coded("noun-verdict", "verdict"),
+    "refusal": coded("noun-verdict"),
     "effects": "effects",
-    "result": coded("noun-result", "result"),
-    "position_hash": coded("noun-position", "position"),
-    "deadline_ms": coded("noun-deadline", "deadline"),
+    "result": coded("noun-result"),
+    "position_hash": coded("noun-position"),
+    "deadline_ms": coded("noun-deadline"),
 }
 
 
@@ -61,11 +61,9 @@ class History:
         record = Record.decode(data, index)
         check_index(record.entry.index, index)
         if record.entry.previous_hash != self._last_hash():
-            raise BrokenLog(
-                index, coded("entry-unchained", "it does not follow from the entry before")
-            )
+            raise BrokenLog(index, coded("entry-unchained"))
         if record.entry.HasField("action") and self.find(record.entry):
-            raise BrokenLog(index, coded("request-repeated", "its request was judged before"))
+            raise BrokenLog(index, coded("request-repeated"))
         again = cause_of(record.entry)
         self._judge(again)
         if again != record.entry:
@@ -126,7 +124,7 @@ class History:
     def _judge(self, entry: Entry) -> None:
         if not self.records:
             if not entry.HasField("opened"):
-                raise BrokenLog(0, coded("entry-not-opening", "it does not open a match"))
+                raise BrokenLog(0, coded("entry-not-opening"))
             try:
                 self.head = Match(entry.opened)
             except UnsupportedError:
@@ -138,21 +136,14 @@ class History:
 
 def checked_index(index: int, count: int) -> int:
     if not 0 <= index < count:
-        raise InputError(
-            coded(
-                "entry-out-of-range",
-                "there is no entry {index}: the entries are 0 to {last}",
-                index=index,
-                last=count - 1,
-            )
-        )
+        raise InputError(coded("entry-out-of-range", index=index, last=count - 1))
     return index
 
 
 def _mismatch(part: str | None) -> str:
     if part == "effects":
-        return coded("effects-differ", "its effects are not the ones that the rules give")
-    return coded("outcome-differs", "its {part} is not the one that the rules give", part=part)
+        return coded("effects-differ")
+    return coded("outcome-differs", part=part)
 
 
 def _request_key(entry: Entry) -> tuple[object, ...]:

@@ -30,21 +30,13 @@ def game_of(match_id: str) -> str:
     found = _MATCH_ID.fullmatch(match_id)
     if not found:
         text = quote(match_id)
-        raise InputError(
-            coded(
-                "not-a-match-id", "{text} is not a match id, such as volt-k3x7qm2a5tze", text=text
-            )
-        )
+        raise InputError(coded("not-a-match-id", text=text))
     return found["game"]
 
 
 def check_request_id(request_id: str) -> None:
     if not _REQUEST_ID.fullmatch(request_id):
-        raise InputError(
-            coded(
-                "bad-request-id", "a request id is needed: 1 to 64 letters, digits or any of _.:-"
-            )
-        )
+        raise InputError(coded("bad-request-id"))
 
 
 def clean_name(name: str) -> str:
@@ -52,15 +44,7 @@ def clean_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name).strip()
     if not 1 <= len(name) <= MAX_NAME_CHARS:
         most, size = MAX_NAME_CHARS, len(name)
-        raise InputError(
-            coded(
-                "name-length", "a name has 1 to {most} characters, not {size}", most=most, size=size
-            )
-        )
+        raise InputError(coded("name-length", most=most, size=size))
     if not is_printable(name):
-        raise InputError(
-            coded(
-                "name-not-printable", "the name {name} holds a control character", name=quote(name)
-            )
-        )
+        raise InputError(coded("name-not-printable", name=quote(name)))
     return name

@@ -57,14 +57,7 @@ class SeatState:
 def parse_action(game: AnyGame, text: str) -> Any:
     """Returns the game's action, or RESIGN. Raises InputError for anything else."""
     if len(text) > MAX_ACTION_CHARS:
-        raise InputError(
-            coded(
-                "action-too-long",
-                "an action has at most {most} characters, not {size}",
-                most=MAX_ACTION_CHARS,
-                size=len(text),
-            )
-        )
+        raise InputError(coded("action-too-long", most=MAX_ACTION_CHARS, size=len(text)))
     return RESIGN if text.strip().lower() == RESIGN else game.parse(text)
 
 
@@ -94,13 +87,7 @@ class Match:
 
     def __init__(self, opened: Opened) -> None:
         if opened.format_version > FORMAT_VERSION:
-            raise UnsupportedError(
-                coded(
-                    "newer-log-format",
-                    "log format {version} needs a newer matchlog",
-                    version=opened.format_version,
-                )
-            )
+            raise UnsupportedError(coded("newer-log-format", version=opened.format_version))
         game, players = find_game(opened.game), len(opened.seats)
         options = parse_options(opened.options_json)
         self.table: Table[Any] = open_table(game, players, options, opened.rules_version)
@@ -172,33 +159,19 @@ class Match:
         """Applies the cause, and fills in what follows. After an error the match is unusable."""
         cause, index = entry.WhichOneof("cause"), self.length
         if cause is None:
-            raise UnsupportedError(
-                coded(
-                    "newer-cause",
-                    "entry {index} has a cause that needs a newer matchlog",
-                    index=index,
-                )
-            )
+            raise UnsupportedError(coded("newer-cause", index=index))
         if cause == "ruling" and entry.ruling.WhichOneof("kind") is None:
-            raise UnsupportedError(
-                coded(
-                    "newer-ruling",
-                    "entry {index} has a ruling that needs a newer matchlog",
-                    index=index,
-                )
-            )
+            raise UnsupportedError(coded("newer-ruling", index=index))
         try:
             if (cause == "opened") != (index == 0):
-                raise InputError(coded("opened-twice", "only entry 0 opens the match"))
+                raise InputError(coded("opened-twice"))
             if index:
                 self._check_stamp(entry, cause)
             outcome = self._apply(entry, cause, past)
         except InputError as error:
             raise BrokenLog(index, str(error)) from None
         except BadSignature:
-            raise BrokenLog(
-                index, coded("commitment-wrongly-signed", "the commitment's signature is wrong")
-            ) from None
+            raise BrokenLog(index, coded("commitment-wrongly-signed")) from None
 
         if isinstance(outcome, Refusal):
             entry.refusal.CopyFrom(store_refusal(outcome))
@@ -236,69 +209,41 @@ class Match:
         # This runs for every entry, so it avoids `require`, which builds its message beforehand.
         now, before, deadline = entry.match_time_ms, self.last.entry.match_time_ms, self.deadline_ms
         if now < before:
-            raise InputError(
-                coded(
-                    "time-runs-back",
-                    "time runs back from {before} to {now} ms",
-                    before=before,
-                    now=now,
-                )
-            )
+            raise InputError(coded("time-runs-back", before=before, now=now))
         if now > _LAST_TIME_MS:
-            raise InputError(coded("time-too-large", "its time is beyond any match's"))
+            raise InputError(coded("time-too-large"))
         if now != before and not is_running(self.info):
-            raise InputError(
-                coded("time-ran-in-pause", "time passed while it should have stood still")
-            )
+            raise InputError(coded("time-ran-in-pause"))
         if deadline is not None and (now >= deadline if cause == "action" else now > deadline):
-            raise InputError(
-                coded(
-                    "past-deadline",
-                    "it is stamped {now} ms; {deadline} was the deadline",
-                    now=now,
-                    deadline=deadline,
-                )
-            )
+            raise InputError(coded("past-deadline", now=now, deadline=deadline))
 
     def _apply(self, entry: Entry, cause: str, past: Past) -> Sequence[Effect] | Refusal:
         stage = self.info.stage
         match cause:
             case "opened":
-                require(
-                    len(self.seed) == SEED_BYTES,
-                    coded("seed-length", "the seed is not {size} bytes", size=SEED_BYTES),
-                )
-                require(
-                    entry.match_time_ms == 0,
-                    coded("time-not-zero", "match time does not start at 0"),
-                )
-                require(
-                    entry.opened.format_version > 0,
-                    coded("no-format-version", "it has no format version"),
-                )
+                require(len(self.seed) == SEED_BYTES, coded("seed-length", size=SEED_BYTES))
+                require(entry.match_time_ms == 0, coded("time-not-zero"))
+                require(entry.opened.format_version > 0, coded("no-format-version"))
                 alone = entry.opened.shared_deal and not entry.opened.tournament_id
-                require(not alone, coded("shared-deal-alone", "it shares no event's deal"))
+                require(not alone, coded("shared-deal-alone"))
                 self._check_start(entry.opened)
             case "forked":
-                require(
-                    stage != STAGE_OVER,
-                    coded("fork-after-end", "a match that is over cannot be forked"),
-                )
+                require(stage != STAGE_OVER, coded("fork-after-end"))
                 self._fork(entry.forked)
             case "handed_over":
-                require(self._rerunning, coded("no-rerun", "there is no rerun to end"))
+                require(self._rerunning, coded("no-rerun"))
                 self._rerunning = False
             case "joined":
                 self._join(entry)
             case "dealt":
-                require(self._awaits_deal(), coded("deal-not-due", "it is no time to deal"))
+                require(self._awaits_deal(), coded("deal-not-due"))
                 self.position, effects = self.table.game.start(self.table, self.deal, {})
                 return effects
             case "action":
                 return self._act(entry.action, entry)
             case "timed_out":
                 due = stage == STAGE_PLAYING and entry.match_time_ms == self.deadline_ms
-                require(due, coded("time-out-not-due", "no clock ran out at that time"))
+                require(due, coded("time-out-not-due"))
                 assert self.position
                 return self.position.expire()
             case "called":
@@ -306,74 +251,40 @@ class Match:
             case "ruling":
                 return apply_ruling(self, entry, past)
             case "inspected":
-                require(
-                    is_arbiter(self.info, entry.actor),
-                    coded("actor-not-arbiter", "its actor is no arbiter"),
-                )
+                require(is_arbiter(self.info, entry.actor), coded("actor-not-arbiter"))
             case "released":
-                require(
-                    self._awaits_release(),
-                    coded("release-not-due", "it is no time to release the match"),
-                )
+                require(self._awaits_release(), coded("release-not-due"))
         return ()
 
     def _check_start(self, start: Opened | Forked) -> None:
-        require(
-            game_of(start.match_id) == self.table.game.name,
-            coded("id-of-other-game", "its id names another game"),
-        )
-        require(
-            len(start.seats) == self.table.players,
-            coded("seat-count-changed", "the number of seats changed"),
-        )
+        require(game_of(start.match_id) == self.table.game.name, coded("id-of-other-game"))
+        require(len(start.seats) == self.table.players, coded("seat-count-changed"))
         self._ids |= {start.match_id}
         committed = verify(start.commitment, Commitment)
-        require(
-            committed == commitment_to(start.match_id, self.seed),
-            coded("seed-not-committed", "the seed is not the one that the server committed to"),
-        )
+        require(committed == commitment_to(start.match_id, self.seed), coded("seed-not-committed"))
 
     def _fork(self, forked: Forked) -> None:
         # Otherwise a server could fork a match into itself, and deal it afresh under the same id.
-        require(
-            forked.match_id not in self._ids,
-            coded("fork-id-reused", "the fork has no id of its own"),
-        )
-        require(is_match_id(forked.parent_id), coded("fork-no-parent", "it names no parent"))
+        require(forked.match_id not in self._ids, coded("fork-id-reused"))
+        require(is_match_id(forked.parent_id), coded("fork-no-parent"))
         self._check_start(forked)
         self._rerunning = forked.rerun
         if forked.rerun or forked.fresh_deal:
-            require(self.position is not None, coded("not-dealt", "the match has not been dealt"))
-            require(
-                len(forked.fresh_deal) in (0, DEAL_BYTES),
-                coded("deal-length", "its deal is cut or padded"),
-            )
+            require(self.position is not None, coded("not-dealt"))
+            require(len(forked.fresh_deal) in (0, DEAL_BYTES), coded("deal-length"))
         if self.position and forked.fresh_deal:
             self.position.redeal(forked.fresh_deal)
 
     def _join(self, entry: Entry) -> None:
         joined, seats = entry.joined, self.info.seats
         free = joined.seat < len(seats) and not seats[joined.seat].HasField("person")
-        require(
-            free and self.info.stage != STAGE_OVER,
-            coded("seat-not-free", "seat {seat} is not free", seat=joined.seat),
-        )
+        require(free and self.info.stage != STAGE_OVER, coded("seat-not-free", seat=joined.seat))
         kept_for = seats[joined.seat].plan.person.person_id
+        require(kept_for in ("", entry.actor), coded("seat-kept-for-another", seat=joined.seat))
+        require(len(joined.randomness) == RANDOMNESS_BYTES, coded("randomness-length"))
+        require(clean_name(joined.name) == joined.name, coded("joined-name-unclean"))
         require(
-            kept_for in ("", entry.actor),
-            coded("seat-kept-for-another", "seat {seat} is kept for another", seat=joined.seat),
-        )
-        require(
-            len(joined.randomness) == RANDOMNESS_BYTES,
-            coded("randomness-length", "its randomness is cut or padded"),
-        )
-        require(
-            clean_name(joined.name) == joined.name,
-            coded("joined-name-unclean", "its name is not in its stored form"),
-        )
-        require(
-            self.info.private or not is_arbiter(self.info, entry.actor),
-            coded("arbiter-seated", "an arbiter took a seat"),
+            self.info.private or not is_arbiter(self.info, entry.actor), coded("arbiter-seated")
         )
         if not self.position and not self.info.shared_deal:
             self.seats[joined.seat].randomness = joined.randomness
@@ -402,9 +313,7 @@ class Match:
     def _check_holder(self, entry: Entry, seat: int) -> None:
         holder = self.info.seats[seat].person.person_id if seat < self.table.players else ""
         if not holder or holder != entry.actor:
-            raise InputError(
-                coded("actor-not-seated", "its actor does not hold seat {seat}", seat=seat)
-            )
+            raise InputError(coded("actor-not-seated", seat=seat))
 
     def _next_deadline(self, now_ms: int) -> int | None:
         if self.position and self.info.stage == STAGE_PLAYING and not self.info.held:

@@ -19,7 +19,7 @@ class BrokenLog(Exception):
     """A log that breaks the rules or the format: it is forged or damaged."""
 
     def __init__(self, index: int | None, problem: str) -> None:
-        located = coded("at-entry", "entry {index}: {cause}", index=index, cause=problem)
+        located = coded("at-entry", index=index, cause=problem)
         super().__init__(problem if index is None else located)
         self.index = index
         self.problem = problem
@@ -43,16 +43,12 @@ class Record:
         try:
             return cls(data, sha256(data), Entry.FromString(data))
         except DecodeError:
-            raise BrokenLog(
-                index, coded("entry-unreadable", "its bytes are not an entry")
-            ) from None
+            raise BrokenLog(index, coded("entry-unreadable")) from None
 
 
 def check_index(found: int, index: int) -> None:
     if found != index:
-        raise BrokenLog(
-            index, coded("entry-misplaced", "entry {found} is in its place", found=found)
-        )
+        raise BrokenLog(index, coded("entry-misplaced", found=found))
 
 
 def store_effect(effect: Effect) -> log_pb2.Effect:

@@ -35,75 +35,42 @@ def may_rule(info: MatchInfo, person_id: str) -> bool:
 def check_ruling(match: Match, ruling: Ruling, past: Past) -> None:
     """Raises InputError, with the cause, unless the ruling can be made now. It changes nothing."""
     kind, info = ruling.WhichOneof("kind"), match.info
-    require(kind is not None, coded("ruling-empty", "the ruling does not say what to do"))
-    require(
-        clean_name(ruling.name) == ruling.name,
-        coded("arbiter-name-unclean", "the arbiter's name is not in its stored form"),
-    )
+    require(kind is not None, coded("ruling-empty"))
+    require(clean_name(ruling.name) == ruling.name, coded("arbiter-name-unclean"))
     reason = ruling.reason.strip()
-    require(
-        0 < len(reason) <= MAX_REASON_CHARS,
-        coded("reason-length", "give a reason of up to {most} characters", most=MAX_REASON_CHARS),
-    )
-    require(
-        is_printable(ruling.reason),
-        coded("reason-not-printable", "the reason holds a control character"),
-    )
-    require(
-        info.stage != STAGE_OVER or kind in _AFTER_THE_END, coded("match-over", "the match is over")
-    )
+    require(0 < len(reason) <= MAX_REASON_CHARS, coded("reason-length", most=MAX_REASON_CHARS))
+    require(is_printable(ruling.reason), coded("reason-not-printable"))
+    require(info.stage != STAGE_OVER or kind in _AFTER_THE_END, coded("match-over"))
     match kind:
         case "hold":
-            require(not info.held, coded("already-paused", "the match is paused already"))
+            require(not info.held, coded("already-paused"))
         case "resume":
-            require(info.held, coded("not-paused", "the match is not paused"))
+            require(info.held, coded("not-paused"))
         case "add_time_ms":
-            require(
-                0 < ruling.add_time_ms <= MAX_ADDED_MS,
-                coded("added-time-range", "add from a millisecond to an hour"),
-            )
-            require(
-                _dealt(match).deadline_ms is not None,
-                coded("no-clock-running", "no clock is running"),
-            )
+            require(0 < ruling.add_time_ms <= MAX_ADDED_MS, coded("added-time-range"))
+            require(_dealt(match).deadline_ms is not None, coded("no-clock-running"))
         case "call_time":
             _dealt(match)
         case "take_back":
             back = ruling.take_back
-            require(
-                back.to_entry < match.length,
-                coded("no-such-entry", "there is no entry {index}", index=back.to_entry),
-            )
-            require(
-                len(back.fresh_deal) in (0, DEAL_BYTES),
-                coded("fresh-deal-length", "the fresh deal is cut or padded"),
-            )
-            require(
-                not (back.fresh_deal and info.shared_deal),
-                coded("shared-deal-fixed", "a shared deal is never dealt afresh"),
-            )
-            require(
-                past(back.to_entry).position is not None,
-                coded("before-the-deal", "that is before the deal"),
-            )
+            require(back.to_entry < match.length, coded("no-such-entry", index=back.to_entry))
+            require(len(back.fresh_deal) in (0, DEAL_BYTES), coded("fresh-deal-length"))
+            require(not (back.fresh_deal and info.shared_deal), coded("shared-deal-fixed"))
+            require(past(back.to_entry).position is not None, coded("before-the-deal"))
         case "substitute":
             _check_substitution(info, ruling.substitute)
         case "result":
             _check_result(match, ruling.result)
         case "show_boards":
-            require(
-                info.boards_hidden, coded("board-already-shown", "the board is on show already")
-            )
+            require(info.boards_hidden, coded("board-already-shown"))
         case "close_deal":
-            require(info.deal_open, coded("no-open-deal", "the match has no open shared deal"))
+            require(info.deal_open, coded("no-open-deal"))
 
 
 def apply_ruling(match: Match, entry: Entry, past: Past) -> Sequence[Effect]:
     """Changes the position. What a ruling does to the public facts is in `note_entry`."""
     ruling, now_ms = entry.ruling, entry.match_time_ms
-    require(
-        may_rule(match.info, entry.actor), coded("actor-not-arbiter", "its actor is no arbiter")
-    )
+    require(may_rule(match.info, entry.actor), coded("actor-not-arbiter"))
     check_ruling(match, ruling, past)
     match ruling.WhichOneof("kind"):
         case "add_time_ms":
@@ -123,53 +90,29 @@ def apply_ruling(match: Match, entry: Entry, past: Past) -> Sequence[Effect]:
 
 
 def _check_substitution(info: MatchInfo, change: Substitution) -> None:
-    require(
-        change.seat < len(info.seats),
-        coded("no-such-seat", "there is no seat {seat}", seat=change.seat),
-    )
+    require(change.seat < len(info.seats), coded("no-such-seat", seat=change.seat))
     named = change.plan.HasField("person")
-    require(
-        named != bool(change.plan.bot),
-        coded("substitute-unclear", "a substitute is one person, or a bot"),
-    )
+    require(named != bool(change.plan.bot), coded("substitute-unclear"))
     if named:
         person = change.plan.person
-        require(
-            clean_name(person.name) == person.name,
-            coded("substitute-name-unclean", "the name is not in its stored form"),
-        )
-        require(
-            not may_rule(info, person.person_id),
-            coded("arbiter-cannot-play", "whoever may rule on a match cannot play in it"),
-        )
+        require(clean_name(person.name) == person.name, coded("substitute-name-unclean"))
+        require(not may_rule(info, person.person_id), coded("arbiter-cannot-play"))
 
 
 def _check_result(match: Match, result: Result) -> None:
     players, places = match.table.players, list(result.places)
-    require(
-        len(places) == len(result.scores) == players,
-        coded("result-incomplete", "give a place and a score for each seat"),
-    )
+    require(len(places) == len(result.scores) == players, coded("result-incomplete"))
     require(
         all(place == 1 + sum(other < place for other in places) for place in places),
-        coded(
-            "result-bad-places",
-            "places start at 1, and a shared place skips the next, as in 1, 2, 2, 4",
-        ),
+        coded("result-bad-places"),
     )
     cooperative = match.table.game.cooperative
-    require(
-        result.HasField("won") == cooperative,
-        coded("result-won-misused", "`won` is for co-operative games, and they need it"),
-    )
-    require(
-        not cooperative or max(places) == 1,
-        coded("result-team-places", "a team shares the first place"),
-    )
-    require(len(result.rank) <= 16, coded("result-rank-too-long", "the rank has too many items"))
+    require(result.HasField("won") == cooperative, coded("result-won-misused"))
+    require(not cooperative or max(places) == 1, coded("result-team-places"))
+    require(len(result.rank) <= 16, coded("result-rank-too-long"))
 
 
 def _dealt(match: Match) -> AnyPosition:
     if match.position is None:
-        raise InputError(coded("not-dealt", "the match has not been dealt"))
+        raise InputError(coded("not-dealt"))
     return match.position

@@ -76,9 +76,7 @@ class Signer:
         """Signs with the newest key or, given a match's commitment, with that one's key."""
         public_key = like.public_key if like else self.public_key
         if public_key not in self.public_keys:
-            raise InputError(
-                coded("key-gone", "this server no longer has the key {key}", key=public_key.hex())
-            )
+            raise InputError(coded("key-gone", key=public_key.hex()))
         key, body = self._keys[self.public_keys.index(public_key)], statement.SerializeToString()
         signature = key.sign(_in_context(type(statement), body))
         return Signed(body=body, public_key=public_key, signature=signature)

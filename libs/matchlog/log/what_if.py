@@ -15,7 +15,7 @@ from matchlog.v1.log_pb2 import Action, Entry, Nothing, RerunStop
 from matchlog.v1.match_pb2 import STAGE_OVER
 
 _MOVES_THE_POSITION = frozenset({"add_time_ms", "take_back", "call_time", "result"})
-_OVER_BY_THEN = coded("over-by-then", "the match is over by then")
+_OVER_BY_THEN = coded("over-by-then")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +31,7 @@ def line_from(history: History, index: int, replacement: str, end: int) -> list[
     """The action at `index` with other text, then the later entries that affect the position."""
     first = cause_of(history.records[index].entry)
     if not first.HasField("action"):
-        raise InputError(
-            coded(
-                "not-replaceable",
-                "entry {index} is no action, so it cannot be replaced",
-                index=index,
-            )
-        )
+        raise InputError(coded("not-replaceable", index=index))
     game = history.head.table.game
     parse_action(game, replacement)
     first.action.text = replacement
@@ -90,13 +84,7 @@ def rerun(copied: Sequence[bytes], forked: Entry, line: Sequence[Entry]) -> list
         step.action.CopyFrom(Action(seat=original.action.seat, text=original.action.text))
         if reason := _why_unplayable(trial, original, step):
             if original is line[0]:
-                raise InputError(
-                    coded(
-                        "replacement-refused",
-                        "the replacement cannot be played: {cause}",
-                        cause=reason,
-                    )
-                )
+                raise InputError(coded("replacement-refused", cause=reason))
             divergence = Divergence(original.index, reason)
             break
         append(step)

@@ -42,9 +42,7 @@ class ServiceError(Exception):
 
 def unavailable(cause: str) -> ServiceError:
     """The outcome is unknown, and the same request is safe to send again."""
-    return ServiceError(
-        StatusCode.UNAVAILABLE, coded("unavailable", "{cause}; try again", cause=cause)
-    )
+    return ServiceError(StatusCode.UNAVAILABLE, coded("unavailable", cause=cause))
 
 
 def storage_failed(error: nats.errors.Error) -> ServiceError:
@@ -76,7 +74,7 @@ def invalid(cause: str) -> ServiceError:
 
 def malformed(cause: str) -> ServiceError:
     """A request that only a faulty program sends."""
-    return invalid(coded("malformed-request", "{cause}", cause=cause))
+    return invalid(coded("malformed-request", cause=cause))
 
 
 def denied(cause: str) -> ServiceError:
@@ -84,7 +82,4 @@ def denied(cause: str) -> ServiceError:
 
 
 def no_such_match(match_id: str) -> ServiceError:
-    return ServiceError(
-        StatusCode.NOT_FOUND,
-        coded("no-such-match", "there is no match {match_id} on this server", match_id=match_id),
-    )
+    return ServiceError(StatusCode.NOT_FOUND, coded("no-such-match", match_id=match_id))

@@ -173,9 +173,7 @@ def _paired(tournament: Tournament, entry: Entry) -> None:
 
 def proposal_of(tournament: Tournament) -> Round:
     if tournament.proposal is None:
-        raise InputError(
-            coded("tournament/no-proposal", "no pairings are proposed: pair the round first")
-        )
+        raise InputError(coded("tournament/no-proposal"))
     return tournament.proposal
 
 

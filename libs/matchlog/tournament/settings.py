@@ -48,7 +48,7 @@ def settle(given: Settings) -> Settings:
     settings.CopyFrom(given)
     game = find_game(given.game)
     settings.game = game.name
-    name = clean_text(given.name, coded("tournament/field-name", "the name"), 80)
+    name = clean_text(given.name, coded("tournament/field-name"), 80)
     settings.name = name or f"{game.title} tournament"
     settings.format = _keyword(given.format) or (DUPLICATE if game.cooperative else SWISS)
     settings.rules_version = given.rules_version or game.rules_version
@@ -78,29 +78,14 @@ def clean_text(text: str, what: str, limit: int = 500) -> str:
     """A user's text as it is stored. `what` is a coded text that names it in an error."""
     text = " ".join(unicodedata.normalize("NFC", text).split())
     if len(text) > limit:
-        raise InputError(
-            coded(
-                "tournament/too-long",
-                "{what} has {count} characters; the most is {limit}",
-                what=what,
-                count=len(text),
-                limit=limit,
-            )
-        )
+        raise InputError(coded("tournament/too-long", what=what, count=len(text), limit=limit))
     if not is_printable(text):
-        raise InputError(
-            coded(
-                "tournament/control-character",
-                "{what} {text} holds a control character",
-                what=what,
-                text=quote(text),
-            )
-        )
+        raise InputError(coded("tournament/control-character", what=what, text=quote(text)))
     return text
 
 
 def clean_reason(reason: str) -> str:
-    return clean_text(reason, coded("tournament/field-reason", "the reason"))
+    return clean_text(reason, coded("tournament/field-reason"))
 
 
 def _keyword(text: str) -> str:
@@ -108,80 +93,47 @@ def _keyword(text: str) -> str:
 
 
 def _check_format(settings: Settings, game: AnyGame) -> None:
-    check_known(coded("tournament/field-format", "format"), settings.format, FORMATS)
+    check_known(coded("tournament/field-format"), settings.format, FORMATS)
     if game.cooperative and settings.format != DUPLICATE:
-        raise InputError(
-            coded(
-                "tournament/needs-duplicate",
-                "{game} is co-operative, so its format is duplicate",
-                game=game.title,
-            )
-        )
+        raise InputError(coded("tournament/needs-duplicate", game=game.title))
     if not game.cooperative and settings.format == DUPLICATE:
-        raise InputError(
-            coded(
-                "tournament/not-cooperative",
-                "duplicate is for co-operative games, and {game} is not one",
-                game=game.title,
-            )
-        )
+        raise InputError(coded("tournament/not-cooperative", game=game.title))
     if settings.format == ROUND_ROBIN and settings.table_size != 2:
-        raise InputError(
-            coded(
-                "tournament/round-robin-size",
-                "a round robin is for tables of two; for larger tables choose swiss",
-            )
-        )
+        raise InputError(coded("tournament/round-robin-size"))
     if settings.groups > 1 and settings.format != ROUND_ROBIN:
-        raise InputError(
-            coded("tournament/groups-format", "only a round robin is played in groups")
-        )
+        raise InputError(coded("tournament/groups-format"))
     if settings.top_cut and settings.format not in (SWISS, ROUND_ROBIN):
-        raise InputError(
-            coded("tournament/cut-format", "a top cut follows only a Swiss or a round robin")
-        )
+        raise InputError(coded("tournament/cut-format"))
     if settings.format == DUPLICATE and settings.best_of > 1:
-        raise InputError(
-            coded(
-                "tournament/duplicate-series",
-                "a duplicate deal is played once; for more deals set the rounds",
-            )
-        )
+        raise InputError(coded("tournament/duplicate-series"))
 
 
 def _check_numbers(settings: Settings) -> None:
-    what = coded("tournament/field-rounds", "the number of rounds")
+    what = coded("tournament/field-rounds")
     _check_range(what, settings.rounds or 1, 1, MAX_ROUNDS)
-    what = coded("tournament/field-best-of", "best of")
+    what = coded("tournament/field-best-of")
     _check_range(what, settings.best_of, 1, MAX_BEST_OF)
-    what = coded("tournament/field-cut-best-of", "the cut's best of")
+    what = coded("tournament/field-cut-best-of")
     _check_range(what, settings.cut_best_of or 1, 1, MAX_BEST_OF)
-    what = coded("tournament/field-groups", "the number of groups")
+    what = coded("tournament/field-groups")
     _check_range(what, settings.groups, 1, MAX_TOP_CUT)
-    what = coded("tournament/field-top-cut", "the top cut")
+    what = coded("tournament/field-top-cut")
     _check_range(what, settings.top_cut or 2, 2, MAX_TOP_CUT)
-    what = coded("tournament/field-cut-table-size", "the cut's table size")
+    what = coded("tournament/field-cut-table-size")
     _check_range(what, settings.cut_table_size or 2, 2, MAX_TABLE_SIZE)
-    what = coded("tournament/field-round-limit", "a round's time limit in ms")
+    what = coded("tournament/field-round-limit")
     _check_range(what, settings.round_limit_ms, 0, 24 * HOUR_MS)
-    what = coded("tournament/field-delay", "the broadcast delay in ms")
+    what = coded("tournament/field-delay")
     _check_range(what, settings.broadcast_delay_ms, 0, HOUR_MS)
     if settings.format != DUPLICATE:
-        what = coded("tournament/field-table-size", "the table size")
+        what = coded("tournament/field-table-size")
         _check_range(what, settings.table_size, 2, MAX_TABLE_SIZE)
 
 
 def _check_range(what: str, value: int, low: int, high: int) -> None:
     if not low <= value <= high:
         raise InputError(
-            coded(
-                "tournament/out-of-range",
-                "{what} must be from {low} to {high}, not {value}",
-                what=what,
-                low=low,
-                high=high,
-                value=value,
-            )
+            coded("tournament/out-of-range", what=what, low=low, high=high, value=value)
         )
 
 
@@ -190,43 +142,20 @@ def _settle_scoring(settings: Settings) -> None:
     if not settings.points_by_place:
         settings.points_by_place.extend(reversed(range(size)))
     if (count := len(settings.points_by_place)) != size:
-        raise InputError(
-            coded(
-                "tournament/points-count",
-                "a table of {size} needs points for {size} places, not for {count}",
-                size=size,
-                count=count,
-            )
-        )
+        raise InputError(coded("tournament/points-count", size=size, count=count))
     for points in (*settings.points_by_place, settings.draw_points, settings.bye_points):
         if not 0 <= points <= MAX_POINTS:
             raise InputError(
-                coded(
-                    "tournament/points-range",
-                    "points must be from 0 to {most}, not {points}",
-                    most=MAX_POINTS,
-                    points=f"{points:g}",
-                )
+                coded("tournament/points-range", most=MAX_POINTS, points=f"{points:g}")
             )
     if settings.HasField("draw_points") and size > 2:
-        raise InputError(
-            coded(
-                "tournament/draw-points-size",
-                "points for a draw are for tables of two; larger ones share the places'",
-            )
-        )
+        raise InputError(coded("tournament/draw-points-size"))
     names = [_keyword(name) for name in settings.tie_breaks]
     for name in names:
         if name not in TIE_BREAKS and names != [NO_TIE_BREAKS]:
-            raise InputError(
-                unknown(coded("tournament/field-tie-break", "tie-break"), name, TIE_BREAKS)
-            )
+            raise InputError(unknown(coded("tournament/field-tie-break"), name, TIE_BREAKS))
         if names.count(name) > 1:
-            raise InputError(
-                coded(
-                    "tournament/tie-break-twice", "the tie-break {name} is given twice", name=name
-                )
-            )
+            raise InputError(coded("tournament/tie-break-twice", name=name))
     settings.tie_breaks[:] = names or _DEFAULT_TIE_BREAKS[settings.format]
 
 
@@ -234,19 +163,9 @@ def warnings(settings: Settings) -> list[str]:
     """Warns of settings that are valid, but probably a mistake."""
     found: list[str] = []
     if settings.format in ELIMINATIONS and settings.rounds:
-        found.append(
-            coded(
-                "tournament/rounds-ignored",
-                "The number of rounds is ignored: a knockout lasts until one is left.",
-            )
-        )
+        found.append(coded("tournament/rounds-ignored"))
     if 0 < settings.top_cut < settings.groups:
-        found.append(
-            coded(
-                "tournament/cut-too-small",
-                "The cut is smaller than the number of groups: a group's winner will be out.",
-            )
-        )
+        found.append(coded("tournament/cut-too-small"))
     if settings.format not in _DEFAULT_TIE_BREAKS:
         return found
     paid = settings.points_by_place
@@ -255,7 +174,6 @@ def warnings(settings: Settings) -> list[str]:
             found.append(
                 coded(
                     "tournament/place-pays-more",
-                    "Place {place} pays {points}, more than place {above} ({above_points}).",
                     place=place + 1,
                     points=f"{worse:g}",
                     above=place,
@@ -263,44 +181,20 @@ def warnings(settings: Settings) -> list[str]:
                 )
             )
     if len(set(paid)) == 1:
-        found.append(coded("tournament/places-pay-same", "Every place pays the same."))
+        found.append(coded("tournament/places-pay-same"))
     if settings.HasField("draw_points"):
         draw = settings.draw_points
         if draw > paid[0]:
-            found.append(
-                coded(
-                    "tournament/draw-above-win",
-                    "A draw pays {draw}, more than a win ({win}).",
-                    draw=f"{draw:g}",
-                    win=f"{paid[0]:g}",
-                )
-            )
+            found.append(coded("tournament/draw-above-win", draw=f"{draw:g}", win=f"{paid[0]:g}"))
         elif draw == paid[0]:
-            found.append(
-                coded(
-                    "tournament/draw-equals-win",
-                    "A draw pays {draw}, as much as a win ({win}).",
-                    draw=f"{draw:g}",
-                    win=f"{paid[0]:g}",
-                )
-            )
+            found.append(coded("tournament/draw-equals-win", draw=f"{draw:g}", win=f"{paid[0]:g}"))
         elif draw < paid[-1]:
             found.append(
-                coded(
-                    "tournament/draw-below-loss",
-                    "A draw pays {draw}, less than a loss ({loss}).",
-                    draw=f"{draw:g}",
-                    loss=f"{paid[-1]:g}",
-                )
+                coded("tournament/draw-below-loss", draw=f"{draw:g}", loss=f"{paid[-1]:g}")
             )
     if settings.bye_points > paid[0]:
         found.append(
-            coded(
-                "tournament/bye-above-win",
-                "A bye pays {bye}, more than a win ({win}).",
-                bye=f"{settings.bye_points:g}",
-                win=f"{paid[0]:g}",
-            )
+            coded("tournament/bye-above-win", bye=f"{settings.bye_points:g}", win=f"{paid[0]:g}")
         )
     return found
 

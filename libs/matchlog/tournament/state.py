@@ -108,25 +108,17 @@ class Tournament:
     def entrant(self, id_: str) -> Player | Team:
         found = self.players.get(id_) or self.teams.get(id_)
         if found is None:
-            raise InputError(
-                coded(
-                    "tournament/no-such-entrant", "there is no player or team {id}", id=quote(id_)
-                )
-            )
+            raise InputError(coded("tournament/no-such-entrant", id=quote(id_)))
         return found
 
     def player(self, id_: str) -> Player:
         if id_ not in self.players:
-            raise InputError(
-                coded("tournament/no-such-player", "there is no player {id}", id=quote(id_))
-            )
+            raise InputError(coded("tournament/no-such-player", id=quote(id_)))
         return self.players[id_]
 
     def table(self, key: str) -> tuple[Round, PairedTable]:
         if key not in self.tables:
-            raise InputError(
-                coded("tournament/no-such-table", "there is no table {key}", key=quote(key))
-            )
+            raise InputError(coded("tournament/no-such-table", key=quote(key)))
         return self.tables[key]
 
     def match(self, key: str) -> tuple[Round, PairedTable, ScheduledMatch]:
@@ -134,9 +126,7 @@ class Tournament:
             for match in found[1].matches:
                 if match.key == key:
                     return *found, match
-        raise InputError(
-            coded("tournament/no-such-match", "there is no match {key}", key=quote(key))
-        )
+        raise InputError(coded("tournament/no-such-match", key=quote(key)))
 
     def matches(self) -> Iterator[tuple[Round, PairedTable, ScheduledMatch]]:
         for round_, table in self.tables.values():

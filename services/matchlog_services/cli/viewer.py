@@ -88,12 +88,7 @@ def _calls(history: History, secret: str) -> Calls:
     async def call(method: Method, body: bytes, token: str) -> bytes:
         with service_errors():
             if not (token.isascii() and secrets.compare_digest(token, secret)):
-                raise denied(
-                    coded(
-                        "viewer-address-needed",
-                        "open the address that `matchlog replay --open` printed",
-                    )
-                )
+                raise denied(coded("viewer-address-needed"))
             return answers[method.request_type](method.decode(body)).SerializeToString()
 
     methods = (BY_REQUEST_TYPE[kind] for kind in answers)

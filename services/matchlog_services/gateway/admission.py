@@ -101,11 +101,7 @@ class Admission:
                 yield
         except TimeoutError:
             REFUSALS.labels("silence_seconds").inc()
-            message = coded(
-                "request-too-slow",
-                "the request came too slowly (the limit silence_seconds is {seconds})",
-                seconds=usual,
-            )
+            message = coded("request-too-slow", seconds=usual)
             raise OverLimit(message, retry_seconds=1) from None
 
     async def _recognize(self, requester: Requester, token: str) -> Grant:

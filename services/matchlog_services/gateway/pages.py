@@ -5,6 +5,7 @@ from pathlib import Path
 from aiohttp import web
 
 from matchlog.core.catalog import game_folder, game_names
+from matchlog.core.wording import LOCALES
 
 PAGES = Path(__file__).parent / "web"
 
@@ -23,6 +24,7 @@ _HEADERS = {
 def add_pages(site: web.Application) -> None:
     site.on_response_prepare.append(_add_headers)
     site.router.add_static("/static", PAGES)
+    site.router.add_static("/locales", LOCALES)
     for name in game_names():
         if (folder := game_folder(name) / "web").is_dir():
             site.router.add_static(f"/games/{name}", folder)

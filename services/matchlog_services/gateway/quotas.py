@@ -31,13 +31,7 @@ class OverLimit(ServiceError):
 class _Quota:
     def __init__(self, limits: Limits, name: str, what: str) -> None:
         self._most: int = getattr(limits, name)
-        self._words = coded(
-            "over-limit",
-            "too many {what} (the limit {name} is {most}); try again later",
-            what=what,
-            name=name,
-            most=self._most,
-        )
+        self._words = coded("over-limit", what=what, name=name, most=self._most)
         self._refusals = REFUSALS.labels(name)
 
     def _refusal(self, retry_seconds: float) -> OverLimit:

@@ -60,10 +60,7 @@ class BroadcastService:
         owned = await self._find_overlay(request.overlay_id)
         owner = owned and await self._tokens.find_person(owned.person_id)
         if not owned or not owner or owner.revoked:
-            raise ServiceError(
-                StatusCode.NOT_FOUND,
-                coded("no-such-overlay", "there is no overlay at this address"),
-            )
+            raise ServiceError(StatusCode.NOT_FOUND, coded("no-such-overlay"))
         table = owned.overlay.scene.table
         return pb.GetOverlayResponse(
             overlay=owned.overlay,
@@ -79,13 +76,7 @@ class BroadcastService:
         redactions, revision = await self._redactions.load()
         kept = [one for one in redactions.hidden if _key(one) != _key(wanted)]
         if len(kept) >= MAX_HIDDEN and not request.undo:
-            raise InputError(
-                coded(
-                    "too-much-hidden",
-                    "at most {most} things can be hidden; show some again first",
-                    most=MAX_HIDDEN,
-                )
-            )
+            raise InputError(coded("too-much-hidden", most=MAX_HIDDEN))
         changed = type(redactions)(hidden=kept if request.undo else [*kept, wanted])
         fence = {_FENCE: str(revision)}
         await self._bus.js.publish(subjects.REDACTIONS, changed.SerializeToString(), headers=fence)
@@ -116,22 +107,15 @@ class BroadcastService:
                 ) as kept:
                     require_sight(_OUTSIDER, kept.history.head.info)
                 if scene.moment.first_update > scene.moment.last_update:
-                    raise InputError(coded("moment-backwards", "the moment ends before it starts"))
+                    raise InputError(coded("moment-backwards"))
             case "card":
                 title, text = scene.card.title, scene.card.text
                 if len(title) > MAX_TITLE_CHARS or len(text) > MAX_CARD_CHARS:
                     raise InputError(
-                        coded(
-                            "card-too-long",
-                            "a card has at most {title} characters of title and {text} of text",
-                            title=MAX_TITLE_CHARS,
-                            text=MAX_CARD_CHARS,
-                        )
+                        coded("card-too-long", title=MAX_TITLE_CHARS, text=MAX_CARD_CHARS)
                     )
                 if not is_printable(title + text.replace("\n", "")):
-                    raise InputError(
-                        coded("card-not-printable", "the card holds a control character")
-                    )
+                    raise InputError(coded("card-not-printable"))
 
     async def _own_overlay(self, caller: Grant) -> OwnedOverlay:
         person_id = caller.person.person_id
@@ -164,10 +148,5 @@ def _checked(hidden: pb.Hidden) -> pb.Hidden:
     person = hidden.person
     names_person = 0 < len(person.person_id) <= 64 and len(person.name) <= MAX_NAME_CHARS
     if not names_person and len(hidden.entry_hash) != _HASH_BYTES:
-        raise InputError(
-            coded(
-                "hidden-unnamed",
-                "name a person by their id, or a chat line by its update's entry_hash",
-            )
-        )
+        raise InputError(coded("hidden-unnamed"))
     return hidden

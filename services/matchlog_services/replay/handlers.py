@@ -54,9 +54,7 @@ class ReplayService:
     ) -> pb.ListMatchesResponse:
         house = caller.role == ROLE_HOUSE_BOT
         if request.wanting_bots and not house:  # It would tell who has finished, ahead of a delay.
-            raise denied(
-                coded("search-needs-house-bot", "only the house bots may search by `wanting_bots`")
-            )
+            raise denied(coded("search-needs-house-bot"))
         return await self._index.search(request, self._redactions.current, caller)
 
     async def list_refusals(
@@ -64,13 +62,7 @@ class ReplayService:
     ) -> pb.ListRefusalsResponse:
         async with self._matches.acquire(request.match_id) as stored:
             if stored.sealed:
-                raise denied(
-                    coded(
-                        "refusals-sealed",
-                        "{match_id} is sealed, and so are its refusals",
-                        match_id=request.match_id,
-                    )
-                )
+                raise denied(coded("refusals-sealed", match_id=request.match_id))
             refusals = refusals_in(stored.history, self._redactions.current)
             return pb.ListRefusalsResponse(refusals=refusals)
 
@@ -127,28 +119,13 @@ class ReplayService:
         line = line_from(history, at, request.replace, count) if request.replace else []
         kept = at - 1 if line else at
         if line and history.at(kept).info.stage == STAGE_WAITING:
-            raise InputError(
-                coded(
-                    "fork-before-play", "the match was not being played at entry {index}", index=at
-                )
-            )
+            raise InputError(coded("fork-before-play", index=at))
         if history.at(kept).info.stage == STAGE_OVER:
             end = next(one.entry.index for one in history.records if one.entry.HasField("result"))
-            raise InputError(
-                coded(
-                    "fork-after-end",
-                    "the match is over from entry {index} on; fork it before that",
-                    index=end,
-                )
-            )
+            raise InputError(coded("fork-past-end", index=end))
         if len(request.seats) not in (0, len(parent.seats)):
             raise InputError(
-                coded(
-                    "wrong-seat-count",
-                    "the match has {seats} seats, not {given}",
-                    seats=len(parent.seats),
-                    given=len(request.seats),
-                )
+                coded("wrong-seat-count", seats=len(parent.seats), given=len(request.seats))
             )
 
         actor = caller.person.person_id
@@ -177,24 +154,12 @@ class ReplayService:
         try:
             audited = await asyncio.to_thread(audit, request.export)
         except BrokenLog as error:
-            raise InputError(
-                coded("import-fails-audit", "the export fails its audit: {cause}", cause=str(error))
-            ) from None
+            raise InputError(coded("import-fails-audit", cause=str(error))) from None
         info, export = audited.history.head.info, audited.export
         if info.sealed:
-            message = coded(
-                "import-sealed",
-                "the export is of a sealed match, and importing it would publish its secrets",
-            )
-            raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
+            raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("import-sealed"))
         if max(map(len, export.entries)) > MAX_ENTRY_BYTES:
-            raise InputError(
-                coded(
-                    "import-entry-too-large",
-                    "the export has an entry of over {kib} KiB",
-                    kib=MAX_ENTRY_BYTES >> 10,
-                )
-            )
+            raise InputError(coded("import-entry-too-large", kib=MAX_ENTRY_BYTES >> 10))
         order = CopyRequest(match_id=info.match_id, entries=export.entries, trailer=export.trailer)
         return pb.ImportMatchResponse(match=(await self._bus.call(order, CopyResponse)).match)
 

@@ -60,14 +60,7 @@ class UpdateHandlers:
         after = newest - 1 if after is None else after
         if after > newest:
             await stored.require_whole()
-            raise InputError(
-                coded(
-                    "update-not-yet",
-                    "there is no update {number} yet: the newest is {newest}",
-                    number=after,
-                    newest=newest,
-                )
-            )
+            raise InputError(coded("update-not-yet", number=after, newest=newest))
         redactions = self._redactions.current.for_match(match.info)
         updates = updates_after(history, seat, after, redactions, indexed=not sealed)
         page = ListUpdatesResponse(

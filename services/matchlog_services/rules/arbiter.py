@@ -38,9 +38,7 @@ class ArbiterService:
             info = live.match.info
             require_holder(caller, info, request.seat)
             if not info.arbiters and not info.tournament_id:
-                raise ServiceError(
-                    StatusCode.FAILED_PRECONDITION, coded("no-arbiter", "this match has no arbiter")
-                )
+                raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("no-arbiter"))
             entry = live.stamp(caller.person.person_id, request.request_id)
             entry.called.CopyFrom(Called(seat=request.seat))
             if request.seat not in info.calling_seats and not live.stored.history.find(entry):
@@ -51,12 +49,7 @@ class ArbiterService:
 
     async def rule(self, request: pb.RuleRequest, caller: Grant) -> pb.RuleResponse:
         if request.ruling.HasField("close_deal"):
-            raise denied(
-                coded(
-                    "deal-closed-by-tournament",
-                    "only its tournament closes a deal, once every team is done with it",
-                )
-            )
+            raise denied(coded("deal-closed-by-tournament"))
         request.ruling.origin = RULING_ORIGIN_ARBITER
         return pb.RuleResponse(match=await self.make_ruling(request, caller.person))
 
@@ -67,9 +60,7 @@ class ArbiterService:
         async def rule_once(live: LiveMatch) -> MatchInfo:
             history = live.stored.require()
             if live.stored.imported or not may_rule(live.match.info, arbiter.person_id):
-                raise denied(
-                    coded("not-match-arbiter", "only this match's arbiters may rule on it")
-                )
+                raise denied(coded("not-match-arbiter"))
             entry = live.stamp(arbiter.person_id, request.request_id)
             entry.ruling.CopyFrom(ruling)
             if not history.find(entry):
@@ -97,13 +88,7 @@ class ArbiterService:
             if plan.HasField("person"):
                 known = await self._tokens.find_person(plan.person.person_id)
                 if not known:
-                    raise InputError(
-                        coded(
-                            "no-such-person",
-                            "nobody here has the id {id}",
-                            id=quote(plan.person.person_id),
-                        )
-                    )
+                    raise InputError(coded("no-such-person", id=quote(plan.person.person_id)))
                 plan.person.CopyFrom(known.person)
             plan.CopyFrom(settle_plan(self._game, plan))
         return ruling
@@ -112,16 +97,9 @@ class ArbiterService:
 def _entry_meant(history: History, request: pb.RuleRequest, arbiter: Person) -> int:
     if not request.HasField("to_update"):
         if arbiter.person_id == ORGANIZER_ID:  # Trying indexes would count the secret entries.
-            raise InputError(
-                coded(
-                    "take-back-needs-update",
-                    "the organizer names a spectators' update to go back to, not an entry",
-                )
-            )
+            raise InputError(coded("take-back-needs-update"))
         return request.ruling.take_back.to_entry
     for match in history.walk(history.index_before_update(None, request.to_update)):
         if match.newest_update[None] == request.to_update:
             return match.length - 1
-    raise InputError(
-        coded("no-such-update", "there is no update {number}", number=request.to_update)
-    )
+    raise InputError(coded("no-such-update", number=request.to_update))

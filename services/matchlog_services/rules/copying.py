@@ -83,12 +83,7 @@ async def _copy(
     if marker and not stored.sequence:
         matches.require_room()
         if marker.length > (most := matches.limits.log_entries + _ENTRIES_TO_END):
-            message = coded(
-                "copy-too-long",
-                "the log has {count} entries; by its log_entries this server takes {most}",
-                count=marker.length,
-                most=most,
-            )
+            message = coded("copy-too-long", count=marker.length, most=most)
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
         await stored.begin_copy(marker)
     for data in entries[len(stored.history) :]:
@@ -96,9 +91,5 @@ async def _copy(
 
 
 def id_taken(match_id: str) -> ServiceError:
-    message = coded(
-        "match-id-taken",
-        "this server has another log under the id {match_id}, and keeps it",
-        match_id=match_id,
-    )
+    message = coded("match-id-taken", match_id=match_id)
     return ServiceError(StatusCode.ALREADY_EXISTS, message)

@@ -71,14 +71,7 @@ class MatchLogService:
     async def seat(self, request: pb.SeatRequest, _: Grant) -> pb.SeatResponse:
         randomness = request.randomness or bytes(RANDOMNESS_BYTES)
         if len(randomness) != RANDOMNESS_BYTES:
-            raise InputError(
-                coded(
-                    "randomness-length",
-                    "randomness is {size} bytes, not {given}",
-                    size=RANDOMNESS_BYTES,
-                    given=len(randomness),
-                )
-            )
+            raise InputError(coded("randomness-size", size=RANDOMNESS_BYTES, given=len(randomness)))
 
         async def sit(live: LiveMatch) -> pb.SeatResponse:
             seat = _choose_seat(live, request, self._matches.redactions.current)
@@ -142,33 +135,17 @@ def _choose_seat(live: LiveMatch, request: pb.SeatRequest, redactions: Redaction
         if error.code != StatusCode.FAILED_PRECONDITION or not live.stored.shown(live=False)[1]:
             raise
         # The cause could tell a stranger how a delayed match stands.
-        raise ServiceError(
-            error.code, coded("no-seat-for-you", "no seat is free for you")
-        ) from None
+        raise ServiceError(error.code, coded("no-seat-for-you")) from None
 
 
 async def _record_inspection(live: LiveMatch, request: pb.AttestRequest) -> None:
     if not is_arbiter(live.match.info, request.actor):
         info = live.match.info
-        teams = coded("sealed-for-every-team", " for every team") if info.shared_deal else ""
-        delay = (
-            coded("sealed-for-the-delay", " and its broadcast delay has passed")
-            if info.broadcast_delay_ms
-            else ""
-        )
-        raise denied(
-            coded(
-                "sealed",
-                "{match_id} is sealed: only its arbiters may have its log until it is over{teams}{delay}",
-                match_id=request.match_id,
-                teams=teams,
-                delay=delay,
-            )
-        )
+        teams = coded("sealed-for-every-team") if info.shared_deal else ""
+        delay = coded("sealed-for-the-delay") if info.broadcast_delay_ms else ""
+        raise denied(coded("sealed", match_id=request.match_id, teams=teams, delay=delay))
     if not request.request_id:
-        raise invalid(
-            coded("inspection-needs-request-id", "opening a sealed log needs a request id")
-        )
+        raise invalid(coded("inspection-needs-request-id"))
     entry = live.stamp(request.actor, request.request_id)
     entry.inspected.CopyFrom(Inspected(purpose=request.purpose))
     # A repeated id is a retry only while nothing has happened since. Otherwise an arbiter could

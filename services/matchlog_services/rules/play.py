@@ -40,11 +40,7 @@ class RulesService:
             entry.action.CopyFrom(_action_of(request))
             if first := history.find(entry):
                 if first.entry.action.text != request.action:
-                    message = coded(
-                        "request-id-reused",
-                        "request id {id} was used for another action",
-                        id=request.request_id,
-                    )
+                    message = coded("request-id-reused", id=request.request_id)
                     raise ServiceError(StatusCode.ALREADY_EXISTS, message)
                 then = history.at(first.entry.index)
                 return self._verdict(then, UpdateRenderer(then, self._matches.redactions.current))
@@ -86,12 +82,7 @@ class RulesService:
     def _require_room(self, live: LiveMatch) -> None:
         most = self._matches.limits.log_entries
         if len(live.stored.history) >= most or live.stored.size >= _MAX_LOG_BYTES:
-            message = coded(
-                "log-full",
-                "the log is full, at its limit of {most} log_entries or {mib} MiB; a seat can still resign",
-                most=most,
-                mib=_MAX_LOG_BYTES >> 20,
-            )
+            message = coded("log-full", most=most, mib=_MAX_LOG_BYTES >> 20)
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
 
     def _verdict(self, match: Match, renderer: UpdateRenderer) -> ActResponse:

@@ -19,8 +19,4 @@ class SeatRateLimit:
         """Raises RESOURCE_EXHAUSTED, which is no verdict, if the seat must slow down."""
         # A seat's first action after a time-out is always kept, as evidence that it was late.
         if not self._bucket.take() and not seat.silent_since_time_out:
-            message = coded(
-                "slow-down",
-                "slow down: too many refusals, drafts or chat lines; this one was not judged",
-            )
-            raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
+            raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, coded("slow-down"))

@@ -64,12 +64,7 @@ class MatchRegistry:
     def require_room(self) -> None:
         """For a new match, which is counted already. One that exists is never turned away."""
         if len(self._cache) > (most := self.limits.live_matches):
-            message = coded(
-                "server-full",
-                "the server is full, at its limit of {most} live_matches; try again later",
-                most=most,
-            )
-            raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, message)
+            raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, coded("server-full", most=most))
 
     async def run(self, match_id: str, work: Callable[[LiveMatch], Awaitable[AnswerT]]) -> AnswerT:
         """Runs `work` alone on the match, once all that is due is appended. The log may be empty.

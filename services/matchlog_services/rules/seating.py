@@ -21,14 +21,7 @@ MAX_PACE_MS = 60_000
 def settle_plans(game: AnyGame, plans: Sequence[SeatPlan], players: int) -> list[SeatPlan]:
     """Checks the plans, and spells out their defaults. None at all leaves every seat open."""
     if plans and len(plans) != players:
-        raise InputError(
-            coded(
-                "wrong-seat-count",
-                "the match has {seats} seats, not {given}",
-                seats=players,
-                given=len(plans),
-            )
-        )
+        raise InputError(coded("wrong-seat-count", seats=players, given=len(plans)))
     return [settle_plan(game, plan) for plan in plans or [SeatPlan()] * players]
 
 
@@ -36,14 +29,7 @@ def settle_plan(game: AnyGame, plan: SeatPlan) -> SeatPlan:
     if not plan.bot:
         return SeatPlan(person=plan.person if plan.HasField("person") else None)
     if plan.bot_pace_ms > MAX_PACE_MS:
-        raise InputError(
-            coded(
-                "bot-pace-too-slow",
-                "a bot's pace is at most {most} ms, not {pace}",
-                most=MAX_PACE_MS,
-                pace=plan.bot_pace_ms,
-            )
-        )
+        raise InputError(coded("bot-pace-too-slow", most=MAX_PACE_MS, pace=plan.bot_pace_ms))
     pace_ms = plan.bot_pace_ms if plan.HasField("bot_pace_ms") else game.bot_pace_ms
     name = plan.bot_name and clean_name(plan.bot_name)
     return SeatPlan(bot=house_level(game, plan.bot), bot_pace_ms=pace_ms, bot_name=name)
@@ -67,38 +53,26 @@ def choose_seat(info: MatchInfo, request: SeatRequest) -> int:
             return number
 
     if info.stage == STAGE_OVER:
-        cause = coded("no-seat-match-over", "the match is over")
+        cause = coded("no-seat-match-over")
     elif not request.HasField("seat"):
-        cause = coded("no-seat-free", "no seat is free")
+        cause = coded("no-seat-free")
     elif (seat := seats[request.seat]).HasField("person"):
-        cause = coded(
-            "seat-taken", "seat {seat} is taken by {name}", seat=request.seat, name=seat.person.name
-        )
+        cause = coded("seat-taken", seat=request.seat, name=seat.person.name)
     else:
         kept_for = (
-            coded("noun-house-bot", "a house bot")
+            coded("noun-house-bot")
             if seat.plan.bot
-            else seat.plan.person.name or coded("noun-person", "a person")
+            else seat.plan.person.name or coded("noun-person")
         )
-        cause = coded(
-            "seat-reserved", "seat {seat} is kept for {name}", seat=request.seat, name=kept_for
-        )
+        cause = coded("seat-reserved", seat=request.seat, name=kept_for)
     raise ServiceError(StatusCode.FAILED_PRECONDITION, cause)
 
 
 def _admit(info: MatchInfo, request: SeatRequest) -> None:
     if info.imported:
-        message = coded(
-            "import-unchangeable", "an imported match cannot change; fork it to play on"
-        )
-        raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
+        raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("import-unchangeable"))
     arbiter = is_arbiter(info, request.person.person_id)
     if info.private and not arbiter and not request.house_bot:
-        raise denied(
-            coded(
-                "private-fork-unplayable",
-                "this is a fork of a sealed match, so only its arbiters may play it",
-            )
-        )
+        raise denied(coded("private-fork-unplayable"))
     if arbiter and not info.private:
-        raise denied(coded("arbiter-cannot-sit", "a match's arbiter cannot play in it"))
+        raise denied(coded("arbiter-cannot-sit"))

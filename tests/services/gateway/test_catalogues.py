@@ -9,11 +9,11 @@ import subprocess
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 
 from matchlog.core.catalog import game_folder, game_names
+from matchlog.core.wording import LOCALES
 from matchlog.v1.log_pb2 import Ruling
 from matchlog_services.gateway.pages import PAGES
 from tests.support.harness import ROOT
@@ -35,11 +35,6 @@ console.log(JSON.stringify({ ...module }, (_, one) => (typeof one === "function"
 """
 
 
-class CodedCall(NamedTuple):
-    template: str
-    values: set[str]
-
-
 def calls_of(function, file):
     for node in ast.walk(ast.parse(file.read_text())):
         if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == function:
@@ -48,22 +43,21 @@ def calls_of(function, file):
 
 @cache
 def coded_calls():
-    """Every `coded(...)` in the source, by its code."""
+    """The names of the values that each `coded(...)` in the source gives, by its code."""
     found = defaultdict(list)
     for file in [*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py")]:
         for call in calls_of("coded", file):
             values = {keyword.arg for keyword in call.keywords}
             is_literal = all(isinstance(argument, ast.Constant) for argument in call.args)
-            assert is_literal, f"{file}:{call.lineno}: write the code and template as literals"
+            assert is_literal, f"{file}:{call.lineno}: write the code as a literal"
             assert None not in values, f"{file}:{call.lineno}: name each value"
-            code, template = (argument.value for argument in call.args)
-            found[code].append(CodedCall(template, values))
+            found[call.args[0].value].append(values)
     return dict(found)
 
 
 def server_templates(language):
     """Each (code, template, game) of a language. The game is None in the platform's catalogues."""
-    files = dict.fromkeys(PAGES.glob(f"locales/{language}/server/*.json"))
+    files = dict.fromkeys(LOCALES.glob(f"{language}.json"))
     for game, folder in BOARDS.items():
         files |= dict.fromkeys(folder.glob(f"locales/{language}/server.json"), game)
     return [
@@ -157,13 +151,21 @@ def exists(name, *keys):
     return True
 
 
-def test_one_code_has_one_template():
-    templates = {code: {call.template for call in calls} for code, calls in coded_calls().items()}
-    assert templates
-    assert {code: found for code, found in templates.items() if len(found) > 1} == {}
+def test_no_service_refuses_a_call_in_plain_english():
+    """`unavailable` and `malformed` give their causes a code. So does `coded`."""
+    services = ("rules", "replay", "matchmaking", "gateway")
+    folders = [*(ROOT / "services/matchlog_services" / name for name in services), ROOT / "libs"]
+    plain = [
+        f"{file}:{call.lineno}"
+        for file in (file for folder in folders for file in folder.rglob("*.py"))
+        for function in ("ServiceError", "denied", "invalid")
+        for call in calls_of(function, file)
+        if isinstance(call.args[-1], ast.Constant | ast.JoinedStr)
+    ]
+    assert plain == []
 
 
-@pytest.mark.parametrize("language", TRANSLATIONS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_language_has_each_code_that_is_sent_once_and_no_other(language):
     """A game's codes must be in that game's folder."""
     translated = [(code, game) for code, _, game in server_templates(language)]
@@ -173,13 +175,13 @@ def test_a_language_has_each_code_that_is_sent_once_and_no_other(language):
     assert {one for one in translated if translated.count(one) > 1} == set()
 
 
-@pytest.mark.parametrize("language", TRANSLATIONS)
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_a_template_uses_only_the_values_that_are_sent(language):
     unknown = {
         (code, name)
         for code, template, _ in server_templates(language)
-        for call in coded_calls().get(code, [])
-        for name in set(PLACEHOLDER.findall(template)) - call.values
+        for values in coded_calls().get(code, [])
+        for name in set(PLACEHOLDER.findall(template)) - values
     }
     assert unknown == set()
 

@@ -9,7 +9,7 @@ from matchlog.core.chance import Chance
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import check_known
-from matchlog.core.wording import coded
+from matchlog.games.magic_maze.catalogue import coded
 from matchlog.games.magic_maze.config import NOBODY, MatchConfig, Progress, tile_numbers
 from matchlog.games.magic_maze.engine import Engine
 from matchlog.games.magic_maze.options import errors_at
@@ -54,11 +54,7 @@ def deal_out(config: MatchConfig, deal: bytes, written: Mapping[str, Any]) -> En
         tile for tile in (*config.start_tiles, *top, *hidden) if tile not in config.faces
     ]:
         raise InputError(
-            coded(
-                "magic-maze/tiles-missing",
-                "option tiles: this match needs tiles that the set lacks: {tiles}",
-                tiles=sorted(missing, key=TILE_IDS.index),
-            )
+            coded("magic-maze/tiles-missing", tiles=sorted(missing, key=TILE_IDS.index))
         )
     with errors_at("setup hands"):
         engine = config.engine(_hands(config, deal, setup.hands), deal)
@@ -162,14 +158,7 @@ def _heroes(config: MatchConfig, deal: bytes, given: Mapping[str, list[int]]) ->
             home = len(config.start_tiles) - 1 if colour in _IN_SECOND_MALL else 0
             if colour not in spots and home == mall:
                 if not free:
-                    raise InputError(
-                        coded(
-                            "magic-maze/no-start-cell",
-                            "tile {tile} has no free cell for {hero} to start on",
-                            tile=tile,
-                            hero=colour,
-                        )
-                    )
+                    raise InputError(coded("magic-maze/no-start-cell", tile=tile, hero=colour))
                 spots[colour] = free.pop(0)
     if len(config.start_tiles) > 1 and len({spot.mall for spot in spots.values()}) == 1:
         raise InputError("setup heroes: all four heroes cannot be in one mall")

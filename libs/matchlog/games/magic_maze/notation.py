@@ -9,7 +9,7 @@ import msgspec
 
 from matchlog.core.errors import NotationError
 from matchlog.core.text import MAX_NUMBER, is_printable, parse_number, quote, unknown
-from matchlog.core.wording import coded
+from matchlog.games.magic_maze.catalogue import coded
 from matchlog.games.magic_maze.codes import Verb
 from matchlog.games.magic_maze.terms import (
     COLOURS,
@@ -23,9 +23,9 @@ from matchlog.games.magic_maze.terms import (
 
 MAX_SAY_CHARS = 200
 
-_DISTANCE = coded("magic-maze/distance", "the distance")
-_SEAT = coded("magic-maze/seat", "the seat")
-_COORDINATE = coded("magic-maze/coordinate", "a coordinate")
+_DISTANCE = coded("magic-maze/distance")
+_SEAT = coded("magic-maze/seat")
+_COORDINATE = coded("magic-maze/coordinate")
 
 
 class _Action(msgspec.Struct, frozen=True):
@@ -146,7 +146,7 @@ def parse(text: str) -> Action:
     if verb == "say":
         return _say(tail)
     if verb not in _FORMS:
-        raise NotationError(unknown(coded("magic-maze/action", "action"), verb, [*_FORMS, "say"]))
+        raise NotationError(unknown(coded("magic-maze/action"), verb, [*_FORMS, "say"]))
     words = ",".join(part.strip() for part in tail.lower().split(",")).split()
     if verb == "explore" and words[:1] == ["at"]:
         verb, words = "explore at", words[1:]
@@ -156,27 +156,16 @@ def parse(text: str) -> Action:
         readers = (*readers, _spot)
     if len(words) != len(readers):
         usage = f"{verb} {form}".rstrip()
-        raise NotationError(coded("magic-maze/usage", "write it as: {usage}", usage=usage))
+        raise NotationError(coded("magic-maze/usage", usage=usage))
     return build(*(read(word) for read, word in zip(readers, words, strict=True)))
 
 
 def _say(text: str) -> Say:
     if not is_printable(text):
-        raise NotationError(
-            coded(
-                "magic-maze/say-unprintable",
-                "a message cannot hold control characters or line breaks",
-            )
-        )
+        raise NotationError(coded("magic-maze/say-unprintable"))
     text = " ".join(text.split())
     if not 1 <= len(text) <= MAX_SAY_CHARS:
-        raise NotationError(
-            coded(
-                "magic-maze/say-length",
-                "write it as: say TEXT, with 1 to {most} characters",
-                most=MAX_SAY_CHARS,
-            )
-        )
+        raise NotationError(coded("magic-maze/say-length", most=MAX_SAY_CHARS))
     return Say(text)
 
 
@@ -191,7 +180,7 @@ def _one_of(what: str, names: tuple[str, ...]) -> Callable[[str], str]:
 
 def _direction(word: str) -> str:
     if word.upper() not in DIRECTIONS and word not in POWERS[: len(DIRECTIONS)]:
-        raise NotationError(unknown(coded("magic-maze/direction", "direction"), word, DIRECTIONS))
+        raise NotationError(unknown(coded("magic-maze/direction"), word, DIRECTIONS))
     return word[0].upper()
 
 
@@ -206,20 +195,14 @@ def _seat(word: str) -> int:
 def _spot(word: str) -> Spot:
     found = re.fullmatch(r"([^,]+),([^,]+)(?:,([01]))?", word)
     if not found:
-        raise NotationError(
-            coded(
-                "magic-maze/cell-form",
-                "a cell is x,y or, in the second mall, x,y,1; not {word}",
-                word=quote(word),
-            )
-        )
+        raise NotationError(coded("magic-maze/cell-form", word=quote(word)))
     x, y = (parse_number(part, _COORDINATE, low=-MAX_NUMBER) for part in found.group(1, 2))
     return Spot(x, y, int(found[3] or 0))
 
 
-_hero = _one_of(coded("magic-maze/hero", "hero"), COLOURS)
-_tile = _one_of(coded("magic-maze/tile", "tile"), TILE_IDS)
-_gesture = _one_of(coded("magic-maze/gesture", "gesture"), GESTURES)
+_hero = _one_of(coded("magic-maze/hero"), COLOURS)
+_tile = _one_of(coded("magic-maze/tile"), TILE_IDS)
+_gesture = _one_of(coded("magic-maze/gesture"), GESTURES)
 _FROM = "[from x,y]"
 _FORMS: dict[str, tuple[str, Callable[..., Action], tuple[Callable[[str], Any], ...]]] = {
     "start": ("", Start, ()),

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import MAX_NUMBER, parse_number
-from matchlog.core.wording import coded
+from matchlog.games.magic_maze.catalogue import coded
 from matchlog.games.magic_maze.scenarios import (
     LAST_SCENARIO,
     Number,
@@ -58,20 +58,9 @@ def settle(options: Options, players: int) -> Options:
     """Spells out the scenario, with `side` and `last_tile` folded in, and the tile set."""
     scenario = _adjusted(scenario_of(options), options)
     if "leader" in scenario.rules and players < _FEWEST_WITH_LEADER:
-        raise InputError(
-            coded(
-                "magic-maze/too-few-for-leader",
-                "a scenario with a leader is for 3 to 9 players, not {players}",
-                players=players,
-            )
-        )
+        raise InputError(coded("magic-maze/too-few-for-leader", players=players))
     if "leader" not in scenario.rules and players == MAX_PLAYERS:
-        raise InputError(
-            coded(
-                "magic-maze/needs-leader",
-                "9 players need a scenario with a leader, such as scenario 9",
-            )
-        )
+        raise InputError(coded("magic-maze/needs-leader"))
     tiles = write_tiles(faces_of(options).values())
     return replace(options, scenario=scenario, tiles=tiles, side=None, last_tile=None)
 
@@ -80,7 +69,7 @@ def scenario_of(options: Options) -> Scenario:
     scenario = options.scenario
     with errors_at(_option("scenario")):
         if isinstance(scenario, str) and re.fullmatch(r"\s*[+-]?[0-9]+\s*", scenario):
-            what = coded("magic-maze/scenario-number", "its number")
+            what = coded("magic-maze/scenario-number")
             scenario = parse_number(scenario, what, 1, LAST_SCENARIO)
         if isinstance(scenario, int):
             scenario = built_in_scenario(scenario)
@@ -98,28 +87,20 @@ def errors_at(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        message = coded("magic-maze/at", "{place}: {cause}", place=place, cause=str(error))
-        raise InputError(message) from None
+        raise InputError(coded("magic-maze/at", place=place, cause=str(error))) from None
 
 
 def _option(name: str) -> str:
-    return coded("magic-maze/option", "option {name}", name=name)
+    return coded("magic-maze/option", name=name)
 
 
 def _adjusted(scenario: Scenario, options: Options) -> Scenario:
     for name, value in (("side", options.side), ("last_tile", options.last_tile)):
         if value is not None and (scenario.number or 0) < _FIRST_ADJUSTABLE:
-            which = coded("magic-maze/scenario-file", "a scenario file")
+            which = coded("magic-maze/scenario-file")
             if scenario.number:
-                which = coded("magic-maze/scenario", "scenario {number}", number=scenario.number)
-            raise InputError(
-                coded(
-                    "magic-maze/not-adjustable",
-                    "option {name} is for scenarios 8 to 17; {which} sets its own",
-                    name=name,
-                    which=which,
-                )
-            )
+                which = coded("magic-maze/scenario", number=scenario.number)
+            raise InputError(coded("magic-maze/not-adjustable", name=name, which=which))
     if options.last_tile is not None:
         scenario = replace(scenario, deck=tuple(map(str, range(2, options.last_tile + 1))), top=())
     return replace(scenario, side=options.side or scenario.side)

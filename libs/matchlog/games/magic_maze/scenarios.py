@@ -10,7 +10,7 @@ import msgspec
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert, lower_case
 from matchlog.core.text import check_known, parse_toml, quote
-from matchlog.core.wording import coded
+from matchlog.games.magic_maze.catalogue import coded
 from matchlog.games.magic_maze.terms import DECK_TILES
 
 RULES = (
@@ -33,7 +33,7 @@ RULES = (
     "no-groups",
 )
 LAST_SCENARIO = 17
-FILE_KEY = coded("magic-maze/key", "key")
+FILE_KEY = coded("magic-maze/key")
 """What errors call a key of a scenario's or a tile set's file."""
 
 Number = Annotated[int, msgspec.Meta(ge=1, le=LAST_SCENARIO)]
@@ -72,7 +72,7 @@ def checked(scenario: Scenario) -> Scenario:
     """The scenario with its deck and rules in their usual order, so that one deal has one deck."""
     check_deck([*scenario.top, *scenario.deck])
     for rule in scenario.rules:
-        check_known(coded("magic-maze/rule", "rule"), rule, RULES)
+        check_known(coded("magic-maze/rule"), rule, RULES)
     return msgspec.structs.replace(
         scenario,
         deck=tuple(sorted(scenario.deck, key=int)),
@@ -83,17 +83,9 @@ def checked(scenario: Scenario) -> Scenario:
 def check_deck(tiles: list[str]) -> None:
     for place, tile in enumerate(tiles):
         if tile not in DECK_TILES:
-            raise InputError(
-                coded(
-                    "magic-maze/not-a-deck-tile",
-                    "a deck holds only tiles 2 to 24, not {tile}",
-                    tile=quote(tile),
-                )
-            )
+            raise InputError(coded("magic-maze/not-a-deck-tile", tile=quote(tile)))
         if tile in tiles[:place]:
-            raise InputError(
-                coded("magic-maze/in-deck-twice", "tile {tile} is in the deck twice", tile=tile)
-            )
+            raise InputError(coded("magic-maze/in-deck-twice", tile=tile))
 
 
 @cache

@@ -11,7 +11,7 @@ import msgspec
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import parse_toml, quote
-from matchlog.core.wording import coded
+from matchlog.games.magic_maze.catalogue import coded
 from matchlog.games.magic_maze.scenarios import FILE_KEY
 from matchlog.games.magic_maze.terms import START_TILES, TILE_IDS
 from matchlog.games.magic_maze.tile_faces import (
@@ -31,20 +31,20 @@ from matchlog.games.magic_maze.tile_faces import (
 )
 
 _DEAD_ENDS = {
-    "timer": coded("magic-maze/timer", "timer"),
-    "ball": coded("magic-maze/ball", "ball"),
-    "camera": coded("magic-maze/camera", "camera"),
-    "item": coded("magic-maze/item", "item"),
-    "exit": coded("magic-maze/exit", "exit"),
+    "timer": coded("magic-maze/timer"),
+    "ball": coded("magic-maze/ball"),
+    "camera": coded("magic-maze/camera"),
+    "item": coded("magic-maze/item"),
+    "exit": coded("magic-maze/exit"),
 }
 _CODES = {code.lower(): code for code in CELLS}
 _UPRIGHT = {" ": OPENING, "|": WALL, ":": GAP}
 _LEVEL = {"  ": OPENING, "--": WALL, "==": GAP}
 _SIDE_NAMES = (
-    coded("magic-maze/north", "north"),
-    coded("magic-maze/east", "east"),
-    coded("magic-maze/south", "south"),
-    coded("magic-maze/west", "west"),
+    coded("magic-maze/north"),
+    coded("magic-maze/east"),
+    coded("magic-maze/south"),
+    coded("magic-maze/west"),
 )
 _PLAN_LINES, _PLAN_WIDTH = 2 * SIZE + 1, 3 * SIZE + 1
 
@@ -79,15 +79,9 @@ def read_tiles(text: str) -> Mapping[str, Face]:
         try:
             entry = convert(table, _Entry, FILE_KEY)
             if name not in TILE_IDS:
-                raise InputError(
-                    coded(
-                        "magic-maze/bad-id",
-                        "its id must be 1a, 1b or 2 to 24, not {id}",
-                        id=quote(name),
-                    )
-                )
+                raise InputError(coded("magic-maze/bad-id", id=quote(name)))
             if name in faces:
-                raise InputError(coded("magic-maze/in-set-twice", "the set has it twice"))
+                raise InputError(coded("magic-maze/in-set-twice"))
             faces[name] = _read_face(name, entry)
         except InputError as error:
             raise InputError(_located(error, name, place)) from None
@@ -103,12 +97,12 @@ def _located(error: InputError, name: str, number: int) -> str:
     """An error's message, after the tile and the cell that it is about."""
     if isinstance(error, _CellError):
         x, y = error.cell
-        place = coded("magic-maze/tile-cell", "tile {tile}, cell {x},{y}", tile=name, x=x, y=y)
+        place = coded("magic-maze/tile-cell", tile=name, x=x, y=y)
     elif name in TILE_IDS:
-        place = coded("magic-maze/tile-named", "tile {tile}", tile=name)
+        place = coded("magic-maze/tile-named", tile=name)
     else:
-        place = coded("magic-maze/tile-entry", "[[tile]] number {number}", number=number)
-    return coded("magic-maze/at", "{place}: {cause}", place=place, cause=str(error))
+        place = coded("magic-maze/tile-entry", number=number)
+    return coded("magic-maze/at", place=place, cause=str(error))
 
 
 def _read_face(name: str, entry: _Entry) -> Face:
@@ -128,21 +122,12 @@ def _read_face(name: str, entry: _Entry) -> Face:
 def _plan_lines(plan: str) -> list[str]:
     lines = [line.strip() for line in plan.split("\n") if line.strip()]
     if len(lines) != _PLAN_LINES:
-        raise InputError(
-            coded(
-                "magic-maze/plan-height",
-                "its plan has {count} lines, not {wanted}",
-                count=len(lines),
-                wanted=_PLAN_LINES,
-            )
-        )
+        raise InputError(coded("magic-maze/plan-height", count=len(lines), wanted=_PLAN_LINES))
     for number, line in enumerate(lines, 1):
         if len(line) != _PLAN_WIDTH:
             raise InputError(
                 coded(
                     "magic-maze/plan-width",
-                    "line {number} of its plan has {count} characters, not {wanted}, from frame"
-                    " to frame: {line}",
                     number=number,
                     count=len(line),
                     wanted=_PLAN_WIDTH,
@@ -150,14 +135,7 @@ def _plan_lines(plan: str) -> list[str]:
                 )
             )
         if number % 2 and set(line[::3]) != {"+"}:
-            raise InputError(
-                coded(
-                    "magic-maze/plan-corners",
-                    "line {number} of its plan needs a + at each corner: {line}",
-                    number=number,
-                    line=quote(line),
-                )
-            )
+            raise InputError(coded("magic-maze/plan-corners", number=number, line=quote(line)))
     return lines
 
 
@@ -165,11 +143,7 @@ def _read_code(lines: list[str], cell: Local) -> str:
     x, y = cell
     written = lines[2 * y + 1][3 * x + 1 : 3 * x + 3]
     if written.lower() not in _CODES:
-        reason = coded(
-            "magic-maze/unknown-code",
-            "unknown code {code}; use .. ## ^^ Ti Ba Ca, or E, V, I or X followed by y, p, g or o",
-            code=quote(written),
-        )
+        reason = coded("magic-maze/unknown-code", code=quote(written))
         raise _CellError(cell, reason)
     return _CODES[written.lower()]
 
@@ -183,18 +157,13 @@ def _read_sides(lines: list[str], cell: Local) -> str:
         if mark not in known:
             reason = coded(
                 "magic-maze/unknown-side",
-                "its {side} side is {mark}; use one of {choices}",
                 side=name,
                 mark=quote(mark),
                 choices=list(map(quote, known)),
             )
             raise _CellError(cell, reason)
         if framed and known[mark] != WALL:
-            reason = coded(
-                "magic-maze/open-frame",
-                "the frame must be drawn closed on its {side} side",
-                side=name,
-            )
+            reason = coded("magic-maze/open-frame", side=name)
             raise _CellError(cell, reason)
     return "".join(known[mark] for mark, known in marks)
 
@@ -203,17 +172,11 @@ def _check_escalators(face: Face) -> None:
     ends: set[Local] = set()
     for end in (end for escalator in face.escalators for end in escalator):
         if end not in LOCALS:
-            raise _CellError(
-                end,
-                coded(
-                    "magic-maze/escalator-outside",
-                    "an escalator ends outside the tile; x and y go from 0 to 3",
-                ),
-            )
+            raise _CellError(end, coded("magic-maze/escalator-outside"))
         if face.code(end) == SHOP:
-            raise _CellError(end, coded("magic-maze/into-shop", "an escalator ends in a shop"))
+            raise _CellError(end, coded("magic-maze/into-shop"))
         if end in ends:
-            raise _CellError(end, coded("magic-maze/shared-end", "two escalator ends share it"))
+            raise _CellError(end, coded("magic-maze/shared-end"))
         ends.add(end)
 
 
@@ -221,43 +184,33 @@ def _check_doors(face: Face) -> None:
     is_start = face.id in START_TILES
     for cell in LOCALS:
         if face.code(cell) == ENTRY and is_start:
-            raise _CellError(cell, coded("magic-maze/start-entry", "a start tile has no entry"))
+            raise _CellError(cell, coded("magic-maze/start-entry"))
         if face.code(cell) == ENTRY and cell != ENTRY_AT:
-            raise _CellError(cell, coded("magic-maze/stray-entry", "the entry belongs at 1,3"))
+            raise _CellError(cell, coded("magic-maze/stray-entry"))
         if face.feature(cell) == "explore" and cell not in DOORS:
-            reason = coded(
-                "magic-maze/not-a-door",
-                "an explore space must be a door cell: 2,0 or 3,2 or 1,3 or 0,1",
-            )
+            reason = coded("magic-maze/not-a-door")
             raise _CellError(cell, reason)
         if face.code(cell) == SHOP and is_start and cell in CENTRE:
-            reason = coded("magic-maze/shop-at-start", "a hero starts here, so it cannot be a shop")
+            reason = coded("magic-maze/shop-at-start")
             raise _CellError(cell, reason)
     if not is_start and face.code(ENTRY_AT) != ENTRY:
-        raise _CellError(ENTRY_AT, coded("magic-maze/no-entry", "it must be the entry, ^^"))
+        raise _CellError(ENTRY_AT, coded("magic-maze/no-entry"))
 
 
 def _check_ways(face: Face) -> None:
-    entry = coded("magic-maze/entry", "the entry")
+    entry = coded("magic-maze/entry")
     source, name = (CENTRE[0], "1,1") if face.id in START_TILES else (ENTRY_AT, entry)
     reached = [source]
     for cell in reached:
         reached.extend({*face.ways(cell)}.difference(reached))
     for cell in LOCALS:
         if face.code(cell) != SHOP and cell not in reached:
-            reason = coded(
-                "magic-maze/unreachable", "it cannot be reached from {start}", start=name
-            )
+            reason = coded("magic-maze/unreachable", start=name)
             raise _CellError(cell, reason)
     for cell in LOCALS:
         feature, ways = face.feature(cell), len(list(face.ways(cell)))
         if feature in _DEAD_ENDS and ways != 1:
-            reason = coded(
-                "magic-maze/not-a-dead-end",
-                "this {feature} has {ways} ways in, and must have exactly one",
-                feature=_DEAD_ENDS[feature],
-                ways=ways,
-            )
+            reason = coded("magic-maze/not-a-dead-end", feature=_DEAD_ENDS[feature], ways=ways)
             raise _CellError(cell, reason)
 
 

@@ -9,8 +9,8 @@ import msgspec
 
 from matchlog.core.errors import NotationError
 from matchlog.core.text import parse_number, quote, unknown
-from matchlog.core.wording import coded
 from matchlog.games.mine_map.cards import CARD_COUNT, GEM_NAMES, SUPPORT_NAMES
+from matchlog.games.mine_map.catalogue import coded
 from matchlog.games.mine_map.state import Verb
 
 MAX_SEATS = 4
@@ -147,10 +147,10 @@ Action: TypeAlias = (
     | (Skip | ChooseSeat | ChooseCard | ChooseGem | ChooseSupport | ChooseSplit)
 )
 
-_CARD_NUMBER = coded("mine-map/card-number", "a card's number")
-_SEAT = coded("mine-map/seat", "a seat")
-_SHARE = coded("mine-map/share", "a share")
-SUPPORT_CARD = coded("mine-map/support-card", "support card")
+_CARD_NUMBER = coded("mine-map/card-number")
+_SEAT = coded("mine-map/seat")
+_SHARE = coded("mine-map/share")
+SUPPORT_CARD = coded("mine-map/support-card")
 _BARE: dict[str, Action] = {str(bare): bare for bare in (Refresh(), Withdraw(), Pilfer(), Skip())}
 
 
@@ -177,15 +177,8 @@ def parse(text: str) -> Action:
     forms = [f"`{example}`" for example in EXAMPLES if example.split()[0] == verb]
     if not forms:
         verbs = dict.fromkeys(example.split()[0] for example in EXAMPLES)
-        raise NotationError(unknown(coded("mine-map/action", "action"), verb, verbs))
-    raise NotationError(
-        coded(
-            "mine-map/cannot-read",
-            "cannot read {text}; write it like {forms: or }",
-            text=quote(text.strip()),
-            forms=forms,
-        )
-    )
+        raise NotationError(unknown(coded("mine-map/action"), verb, verbs))
+    raise NotationError(coded("mine-map/cannot-read", text=quote(text.strip()), forms=forms))
 
 
 def _is_pick(words: list[str]) -> bool:
@@ -213,7 +206,7 @@ def _card(word: str) -> int:
 
 def _gem(word: str) -> str:
     if word not in GEM_NAMES:
-        raise NotationError(unknown(coded("mine-map/gem", "gem"), word, GEM_NAMES))
+        raise NotationError(unknown(coded("mine-map/gem"), word, GEM_NAMES))
     return word
 
 

@@ -10,7 +10,6 @@ from msgspec import Meta
 from matchlog.core.errors import InputError
 from matchlog.core.schema import convert
 from matchlog.core.text import MAX_NUMBER, unknown
-from matchlog.core.wording import coded
 from matchlog.games.mine_map.cards import (
     CARD_COUNT,
     GEM_NAMES,
@@ -20,6 +19,7 @@ from matchlog.games.mine_map.cards import (
     ROW_SLOTS,
     SUPPORT_NAMES,
 )
+from matchlog.games.mine_map.catalogue import coded
 from matchlog.games.mine_map.notation import SUPPORT_CARD
 
 # Together these keep any purse far below the 2**31 of the engine's integers.
@@ -54,19 +54,12 @@ class Options(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def settle(options: Options) -> Options:
-    priced = coded("mine-map/gem-or-support-card", "gem or support card")
+    priced = coded("mine-map/gem-or-support-card")
     _check_names(_option("prices"), priced, options.prices, tuple(PRINTED_PRICES))
     _check_names(_option("without"), SUPPORT_CARD, options.without, SUPPORT_NAMES)
     for name, price in options.prices.items():
         if not 0 <= price <= MAX_PRICE:
-            raise InputError(
-                coded(
-                    "mine-map/bad-price",
-                    "option prices: the price of {name} must be from 0 to {most}",
-                    name=name,
-                    most=MAX_PRICE,
-                )
-            )
+            raise InputError(coded("mine-map/bad-price", name=name, most=MAX_PRICE))
     return msgspec.structs.replace(
         options,
         prices={name: options.price(name) for name in PRINTED_PRICES},
@@ -125,11 +118,11 @@ def read_setup(data: Mapping[str, Any], players: int, options: Options) -> Setup
 
 
 def _option(name: str) -> str:
-    return coded("mine-map/option", "option {name}", name=name)
+    return coded("mine-map/option", name=name)
 
 
 def _check_names(where: str, what: str, names: Iterable[str], known: Sequence[str]) -> None:
     for name in names:
         if name not in known:
             cause = unknown(what, name, known)
-            raise InputError(coded("mine-map/at", "{where}: {cause}", where=where, cause=cause))
+            raise InputError(coded("mine-map/at", where=where, cause=cause))

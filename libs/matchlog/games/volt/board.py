@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from matchlog.core import InputError
 from matchlog.core.text import quote, tidy
-from matchlog.core.wording import coded
+from matchlog.games.volt.catalogue import coded
 
 Space: TypeAlias = tuple[int, int]
 
@@ -40,10 +40,10 @@ S . O . 3 . O . S
 
 _MARKS = frozenset(".SOWsow" + VICTORY)
 _SIDE_NAMES = {
-    "north": coded("volt/north", "north"),
-    "south": coded("volt/south", "south"),
-    "west": coded("volt/west", "west"),
-    "east": coded("volt/east", "east"),
+    "north": coded("volt/north"),
+    "south": coded("volt/south"),
+    "west": coded("volt/west"),
+    "east": coded("volt/east"),
 }
 
 
@@ -72,24 +72,18 @@ class _Grid:
 
     def __init__(self, lines: Mapping[int, str]) -> None:
         if not lines:
-            raise InputError(coded("volt/board-empty", "board: it is empty"))
+            raise InputError(coded("volt/board-empty"))
         self._lines = list(lines)
         self.rows = tuple(self._read_row(y, row) for y, row in enumerate(lines.values()))
         self._width, self._height = len(self.rows[0]), len(self.rows)
         for y, row in enumerate(self.rows):
             if len(row) != self._width:
-                reason = coded(
-                    "volt/row-length",
-                    "this row has {cells} cells, but the first has {first}",
-                    cells=len(row),
-                    first=self._width,
-                )
+                reason = coded("volt/row-length", cells=len(row), first=self._width)
                 raise self._error((min(len(row), self._width), y), reason)
         if min(self._width, self._height) < MIN_SIZE:
             raise InputError(
                 coded(
                     "volt/board-too-small",
-                    "board: it is {size}, but four start spaces on each edge need at least {least}",
                     size=f"{self._width}×{self._height}",
                     least=f"{MIN_SIZE}×{MIN_SIZE}",
                 )
@@ -102,18 +96,16 @@ class _Grid:
                 case [side]:
                     found[side].append(space)
                 case []:
-                    reason = coded("volt/start-off-edge", "a start space must lie on an edge")
+                    reason = coded("volt/start-off-edge")
                     raise self._error(space, reason)
                 case _:
-                    reason = coded("volt/start-in-corner", "a start space cannot be in a corner")
+                    reason = coded("volt/start-in-corner")
                     raise self._error(space, reason)
         for side, spaces in found.items():
             if len(spaces) < STARTS_A_SIDE:
                 raise InputError(
                     coded(
                         "volt/too-few-starts",
-                        "board, {place}: the {side} edge needs at least {least} start spaces,"
-                        " but has {count}",
                         place=self._locate(side),
                         side=_SIDE_NAMES[side],
                         least=STARTS_A_SIDE,
@@ -126,38 +118,23 @@ class _Grid:
         found = {int(mark): self._find(mark) for mark in VICTORY}
         for number, spaces in found.items():
             if len(spaces) > 1:
-                reason = coded(
-                    "volt/victory-twice",
-                    "victory space {number} is already at {place}",
-                    number=number,
-                    place=self._name(spaces[0]),
-                )
+                reason = coded("volt/victory-twice", number=number, place=self._name(spaces[0]))
                 raise self._error(spaces[1], reason)
         for number, spaces in found.items():
             if not spaces:
-                raise InputError(
-                    coded(
-                        "volt/victory-missing",
-                        "board: victory space {number} is missing; it needs 1 to 6",
-                        number=number,
-                    )
-                )
+                raise InputError(coded("volt/victory-missing", number=number))
         return {number: spaces[0] for number, spaces in found.items()}
 
     def _read_row(self, y: int, row: str) -> str:
         if y == MAX_SIZE:
-            reason = coded("volt/too-tall", "a board has at most {most} rows", most=MAX_SIZE)
+            reason = coded("volt/too-tall", most=MAX_SIZE)
             raise self._error((0, y), reason)
         for x, mark in enumerate(row):
             if mark not in _MARKS:
-                reason = coded(
-                    "volt/unknown-space",
-                    "{mark} is no kind of space; use . S O W or 1 to 6",
-                    mark=quote(mark),
-                )
+                reason = coded("volt/unknown-space", mark=quote(mark))
                 raise self._error((x, y), reason)
             if x == MAX_SIZE:
-                reason = coded("volt/too-wide", "a row has at most {most} cells", most=MAX_SIZE)
+                reason = coded("volt/too-wide", most=MAX_SIZE)
                 raise self._error((x, y), reason)
         return row.upper()
 
@@ -177,21 +154,18 @@ class _Grid:
     def _locate(self, side: str) -> str:
         first, last = self._lines[0], self._lines[-1]
         if side in ("north", "south"):
-            return coded("volt/line", "line {line}", line=first if side == "north" else last)
+            return coded("volt/line", line=first if side == "north" else last)
         x = 1 if side == "west" else self._width
-        return coded(
-            "volt/column", "lines {first} to {last}, cell {x}", first=first, last=last, x=x
-        )
+        return coded("volt/column", first=first, last=last, x=x)
 
     def _name(self, space: Space) -> str:
         x, y = space
-        return coded("volt/cell", "line {line}, cell {x}", line=self._lines[y], x=x + 1)
+        return coded("volt/cell", line=self._lines[y], x=x + 1)
 
     def _error(self, space: Space, reason: str) -> InputError:
         return InputError(
             coded(
                 "volt/at-space",
-                "board, {place} (space {space}): {reason}",
                 place=self._name(space),
                 space=f"{space[0]},{space[1]}",
                 reason=reason,

@@ -8,7 +8,7 @@ import msgspec
 
 from matchlog.core import NotationError
 from matchlog.core.text import MAX_NUMBER, parse_number, quote, unknown
-from matchlog.core.wording import coded
+from matchlog.games.volt.catalogue import coded
 
 KINDS = ("move", "fire")
 DIRECTIONS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
@@ -24,8 +24,8 @@ EXAMPLES = {
 }
 
 
-_DIE_VALUE = coded("volt/die-value", "a die's value")
-_TAKEN_NUMBER = coded("volt/taken-number", "the number after `take`")
+_DIE_VALUE = coded("volt/die-value")
+_TAKEN_NUMBER = coded("volt/taken-number")
 
 
 class Die(msgspec.Struct, frozen=True):
@@ -37,9 +37,9 @@ class Die(msgspec.Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
-            raise NotationError(unknown(coded("volt/die", "die"), self.kind, KINDS))
+            raise NotationError(unknown(coded("volt/die"), self.kind, KINDS))
         if self.direction not in DIRECTIONS:
-            what = coded("volt/direction", "direction")
+            what = coded("volt/direction")
             raise NotationError(unknown(what, self.direction, DIRECTIONS))
         if self.value not in VALUES:
             raise NotationError(f"a die's value must be from 1 to 6, not {self.value}")
@@ -98,11 +98,7 @@ class Program(msgspec.Struct, frozen=True):
     def __post_init__(self) -> None:
         _check(self.panels)
         if self.take is not None and not 1 <= self.take <= MAX_NUMBER:
-            raise NotationError(
-                coded(
-                    "volt/no-such-number", "there is no starting number {number}", number=self.take
-                )
-            )
+            raise NotationError(coded("volt/no-such-number", number=self.take))
 
     def __str__(self) -> str:
         take = "" if self.take is None else f" take {self.take}"
@@ -132,25 +128,20 @@ def parse(text: str) -> Action:
     if verb == "place":
         return _parse_place(rest)
     if verb not in ("program", "draft"):
-        what = coded("volt/action", "action")
+        what = coded("volt/action")
         raise NotationError(unknown(what, verb, ("place", "program", "draft")))
     panels, *take = re.split(r"\btake\b", rest, maxsplit=1)
     if verb == "program":
         number = parse_number(take[0], _TAKEN_NUMBER) if take else None
         return Program(_parse_panels(panels), number)
     if take:
-        raise NotationError(
-            coded(
-                "volt/draft-with-number",
-                "a draft takes no starting number; lock with `program … take 2`",
-            )
-        )
+        raise NotationError(coded("volt/draft-with-number"))
     return Draft(_parse_panels(panels))
 
 
 def _parse_place(text: str) -> Place:
     if text.count(",") != 1:
-        raise NotationError(coded("volt/space-form", "write a space as x,y: `place 3,8`"))
+        raise NotationError(coded("volt/space-form"))
     x, y = text.split(",")
     return Place(parse_number(x, "x"), parse_number(y, "y"))
 
@@ -168,13 +159,7 @@ def _parse_die(text: str) -> Die:
         case [kind, direction, value]:
             number = parse_number(value, _DIE_VALUE, VALUES[0], VALUES[-1])
             return Die(kind, direction.upper(), number)
-    raise NotationError(
-        coded(
-            "volt/not-a-die",
-            "{text} is not a die: write `move N 3`, `fire NE 2`, or `-` alone for an empty panel",
-            text=quote(text.strip()),
-        )
-    )
+    raise NotationError(coded("volt/not-a-die", text=quote(text.strip())))
 
 
 def _check(panels: Panels) -> None:
@@ -182,22 +167,9 @@ def _check(panels: Panels) -> None:
     kinds = [die.kind for dice in panels for die in dice]
     for kind in KINDS:
         if (count := kinds.count(kind)) > DICE_OF_A_KIND:
-            raise NotationError(
-                coded(
-                    "volt/too-many-dice",
-                    "you have two {kind} dice, not {count}",
-                    kind=kind,
-                    count=count,
-                )
-            )
+            raise NotationError(coded("volt/too-many-dice", kind=kind, count=count))
 
 
 def _check_count(count: int) -> None:
     if count != len(PANEL_NAMES):
-        raise NotationError(
-            coded(
-                "volt/panel-count",
-                "give three panels with commas between, not {count}: `move N 3, fire NE 2, -`",
-                count=count,
-            )
-        )
+        raise NotationError(coded("volt/panel-count", count=count))

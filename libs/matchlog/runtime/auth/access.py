@@ -107,12 +107,12 @@ CARD_HOLDER = "card-"
 """Starts the id of each person whom the organizer has entered in a tournament by name."""
 
 _ROLE_WORDS = {
-    ROLE_MEMBER: coded("role-member", "a member's"),
-    ROLE_PLAYER: coded("role-seat", "a seat's"),
-    ROLE_ARBITER: coded("role-arbiter", "an arbiter's"),
-    ROLE_CASTER: coded("role-caster", "a caster's"),
-    ROLE_ORGANIZER: coded("role-organizer", "the organizer's"),
-    ROLE_HOUSE_BOT: coded("role-house-bot", "a house bot's"),
+    ROLE_MEMBER: coded("role-member"),
+    ROLE_PLAYER: coded("role-seat"),
+    ROLE_ARBITER: coded("role-arbiter"),
+    ROLE_CASTER: coded("role-caster"),
+    ROLE_ORGANIZER: coded("role-organizer"),
+    ROLE_HOUSE_BOT: coded("role-house-bot"),
 }
 
 
@@ -123,17 +123,10 @@ def require_role(caller: Grant, method: str, *, invite_only: bool = False) -> No
             require_invitation(caller)
         return
     wanted = [words for role, words in _ROLE_WORDS.items() if role in roles]
-    needed = coded(
-        "token-needed",
-        "{call} needs {roles: or } token",
-        call=method.partition(".")[2],
-        roles=wanted,
-    )
+    needed = coded("token-needed", call=method.partition(".")[2], roles=wanted)
     if caller.role == ROLE_SPECTATOR:
         raise ServiceError(StatusCode.UNAUTHENTICATED, needed)
-    raise denied(
-        coded("wrong-token", "{needed}, not {role}", needed=needed, role=_ROLE_WORDS[caller.role])
-    )
+    raise denied(coded("wrong-token", needed=needed, role=_ROLE_WORDS[caller.role]))
 
 
 def is_invited(person: Grant) -> bool:
@@ -143,61 +136,33 @@ def is_invited(person: Grant) -> bool:
 
 def require_invitation(person: Grant) -> None:
     if not is_invited(person):
-        raise denied(
-            coded(
-                "invitation-needed",
-                "only invited players may start a match here; ask the organizer for a link",
-            )
-        )
+        raise denied(coded("invitation-needed"))
 
 
 def require_seat(caller: Grant, match_id: str, seat: int) -> None:
     if caller.role != ROLE_PLAYER or caller.match_id != match_id:
-        raise denied(
-            coded(
-                "seat-token-needed", "that needs the token of seat {seat} in this match", seat=seat
-            )
-        )
+        raise denied(coded("seat-token-needed", seat=seat))
     if caller.seat != seat:
-        raise denied(
-            coded(
-                "other-seats-token",
-                "the token is seat {own}'s, not seat {seat}'s",
-                own=caller.seat,
-                seat=seat,
-            )
-        )
+        raise denied(coded("other-seats-token", own=caller.seat, seat=seat))
 
 
 def require_holder(caller: Grant, info: MatchInfo, seat: int) -> None:
     """As `require_seat`, and the seat has not been given to a substitute since."""
     require_seat(caller, info.match_id, seat)
     if info.seats[seat].person.person_id != caller.person.person_id:
-        raise denied(
-            coded("seat-given-away", "an arbiter has given seat {seat} to a substitute", seat=seat)
-        )
+        raise denied(coded("seat-given-away", seat=seat))
 
 
 def unreserved(plans: Sequence[SeatPlan]) -> Sequence[SeatPlan]:
     if any(plan.HasField("person") or plan.bot_name for plan in plans):
-        raise denied(
-            coded(
-                "seat-not-reservable",
-                "only a tournament, a queue or a ruling can keep a seat for someone",
-            )
-        )
+        raise denied(coded("seat-not-reservable"))
     return plans
 
 
 def require_sight(caller: Grant, info: MatchInfo) -> None:
     """Lets through whoever may see a match as a spectator does."""
     if info.private and not is_insider(caller, info) and caller.role != ROLE_HOUSE_BOT:
-        raise denied(
-            coded(
-                "private-fork-unseen",
-                "this is a fork of a sealed match, so only its arbiters may see it",
-            )
-        )
+        raise denied(coded("private-fork-unseen"))
 
 
 def is_insider(caller: Grant, info: MatchInfo) -> bool:

@@ -94,10 +94,7 @@ class Tokens:
     async def person(self, person_id: str) -> Grant:
         if grant := await self.find_person(person_id):
             return grant
-        raise ServiceError(
-            StatusCode.NOT_FOUND,
-            coded("no-such-person", "nobody here has the id {id}", id=quote(person_id)),
-        )
+        raise ServiceError(StatusCode.NOT_FOUND, coded("no-such-person", id=quote(person_id)))
 
     async def behind(self, caller: Grant) -> Grant:
         """The person's own grant. A seat's does not say what else its holder is."""
@@ -112,11 +109,7 @@ class Tokens:
         grant = known.grant if known else await self._recent(subject)
         person = grant and await self._recent(_person_subject(grant))
         if not grant or not person or person.revoked or grant.generation < person.generation:
-            cause = (
-                coded("token-revoked", "the token has been revoked")
-                if person
-                else coded("token-unknown", "the token is not one of this server's")
-            )
+            cause = coded("token-revoked") if person else coded("token-unknown")
             raise ServiceError(StatusCode.UNAUTHENTICATED, cause)
         return grant
 

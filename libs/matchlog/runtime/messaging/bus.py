@@ -214,8 +214,7 @@ class Bus:
                 call = Call.FromString(message.data)
                 if call.method not in self._endpoints:
                     raise ServiceError(
-                        StatusCode.UNIMPLEMENTED,
-                        coded("not-served", "{call} is not served", call=call.method),
+                        StatusCode.UNIMPLEMENTED, coded("not-served", call=call.method)
                     )
                 body = await self._unpack(call.payload)
                 response = await self._endpoints[call.method](body, call.token)

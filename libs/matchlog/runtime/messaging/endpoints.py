@@ -44,16 +44,13 @@ def service_errors() -> Iterator[None]:
     except BrokenLog as error:
         log.error("a stored log is broken", index=error.index)
         raise ServiceError(
-            StatusCode.DATA_LOSS,
-            coded("stored-log-broken", "the stored log is broken: {cause}", cause=str(error)),
+            StatusCode.DATA_LOSS, coded("stored-log-broken", cause=str(error))
         ) from None
     except nats.errors.Error as error:
         raise storage_failed(error) from error
     except Exception:
         log.exception("a call failed")
-        raise ServiceError(
-            StatusCode.INTERNAL, coded("server-failed", "the server failed; its log says how")
-        ) from None
+        raise ServiceError(StatusCode.INTERNAL, coded("server-failed")) from None
 
 
 @dataclass(frozen=True, slots=True)

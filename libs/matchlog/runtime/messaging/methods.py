@@ -76,13 +76,7 @@ class Method:
 
     def decode(self, body: bytes) -> Message:
         if len(body) > MAX_REQUEST_BYTES and not self.takes_log:
-            raise InputError(
-                coded(
-                    "request-over-kib",
-                    "the request is larger than {kib} KiB",
-                    kib=MAX_REQUEST_BYTES >> 10,
-                )
-            )
+            raise InputError(coded("request-over-kib", kib=MAX_REQUEST_BYTES >> 10))
         try:
             return self.request_type.FromString(body)
         except DecodeError:

@@ -62,7 +62,7 @@ class LogStream:
 
     def subject(self, log_id: str) -> str:
         if not re.fullmatch(r"[a-z0-9-]{1,80}", log_id):
-            raise InputError(coded("not-an-id", "{text} is not an id", text=quote(log_id)))
+            raise InputError(coded("not-an-id", text=quote(log_id)))
         return f"{self.prefix}.{log_id}"
 
 

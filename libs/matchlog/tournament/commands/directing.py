@@ -25,11 +25,9 @@ def swap(tournament: Tournament, first: str, second: str) -> Entry | None:
     """Two entrants change places in the proposal: tables, seats at one table, or a bye."""
     one, other = _proposed_table(tournament, first), _proposed_table(tournament, second)
     if one.node.partition(".")[0] != other.node.partition(".")[0]:
-        raise InputError(
-            coded("tournament/swap-bracket", "those two are in different parts of the bracket")
-        )
+        raise InputError(coded("tournament/swap-bracket"))
     if any((first in group) != (second in group) for group in proposal_of(tournament).groups):
-        raise InputError(coded("tournament/swap-groups", "those two are in different groups"))
+        raise InputError(coded("tournament/swap-groups"))
     return None if first == second else Entry(swapped=Entry.Swapped(first=first, second=second))
 
 
@@ -37,13 +35,7 @@ def _proposed_table(tournament: Tournament, entrant: str) -> PairedTable:
     for table in proposal_of(tournament).tables:
         if entrant in table.entrants:
             return table
-    raise InputError(
-        coded(
-            "tournament/not-proposed",
-            "{name} is not in the proposed round",
-            name=quote(tournament.entrant(entrant).name),
-        )
-    )
+    raise InputError(coded("tournament/not-proposed", name=quote(tournament.entrant(entrant).name)))
 
 
 def start(
@@ -53,12 +45,12 @@ def start(
     proposal_of(tournament)
     check_randomness(randomness)
     if tournament.paused_at_ms is not None:
-        raise InputError(coded("tournament/paused", "the tournament is paused: resume it first"))
+        raise InputError(coded("tournament/paused"))
     if countdown_ms is None:
         together = tournament.duplicate and not tournament.settings.staggered
         countdown_ms = COUNTDOWN_MS if together else 0
     if not 0 <= countdown_ms <= HOUR_MS:
-        raise InputError(coded("tournament/long-countdown", "a countdown lasts at most an hour"))
+        raise InputError(coded("tournament/long-countdown"))
     return Entry(started=Entry.Started(randomness=randomness, countdown_ms=countdown_ms))
 
 
@@ -67,18 +59,12 @@ def no_show(tournament: Tournament, table_key: str, entrant: str, reason: str = 
     _, table = tournament.table(table_key)
     if entrant not in table.entrants:
         raise InputError(
-            coded(
-                "tournament/not-at-table",
-                "{name} is not at that table",
-                name=quote(tournament.entrant(entrant).name),
-            )
+            coded("tournament/not-at-table", name=quote(tournament.entrant(entrant).name))
         )
     if entrant in table.absent:
         return None
     if table.done:
-        raise InputError(
-            coded("tournament/table-done", "that table has its result: correct it instead")
-        )
+        raise InputError(coded("tournament/table-done"))
     forfeited = Entry.Forfeited(table=table_key, entrant=entrant)
     return Entry(reason=clean_reason(reason), forfeited=forfeited)
 
@@ -92,16 +78,14 @@ def pause(tournament: Tournament, paused: bool = True, reason: str = "") -> Entr
 
 def add_time(tournament: Tournament, added_ms: int, reason: str = "") -> Entry:
     if not 0 < added_ms <= HOUR_MS:
-        raise InputError(
-            coded("tournament/added-time", "add more than nothing, and at most an hour at once")
-        )
+        raise InputError(coded("tournament/added-time"))
     if not any(r.ends_at_ms and not r.time_called and not r.done for r in tournament.rounds):
-        raise InputError(coded("tournament/no-clock", "no round's clock is running"))
+        raise InputError(coded("tournament/no-clock"))
     change = Entry.ClockChanged(paused=tournament.paused_at_ms is not None, added_ms=added_ms)
     return Entry(reason=clean_reason(reason), clock_changed=change)
 
 
 def announce(text: str) -> Entry:
-    if not (text := clean_text(text, coded("tournament/field-announcement", "the announcement"))):
-        raise InputError(coded("tournament/empty-announcement", "the announcement is empty"))
+    if not (text := clean_text(text, coded("tournament/field-announcement"))):
+        raise InputError(coded("tournament/empty-announcement"))
     return Entry(announced=Entry.Announced(text=text))

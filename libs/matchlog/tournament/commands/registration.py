@@ -55,39 +55,21 @@ def configure(tournament: Tournament, settings: Settings) -> Entry | None:
         set() if tournament.seeds else _EDITABLE_UNTIL_THE_CUT | {"rank_by_size"}
     )
     if tournament.rounds and (fixed := [name for name in changed if name not in free]):
-        raise InputError(
-            coded(
-                "tournament/settings-fixed",
-                "play has begun, so {names} can no longer change",
-                names=fixed,
-            )
-        )
+        raise InputError(coded("tournament/settings-fixed", names=fixed))
     if "rounds" in changed and 0 < new.rounds < len(tournament.rounds):
-        raise InputError(
-            coded(
-                "tournament/rounds-started",
-                "{count} rounds have already started",
-                count=len(tournament.rounds),
-            )
-        )
+        raise InputError(coded("tournament/rounds-started", count=len(tournament.rounds)))
     if "game" in changed and any(player.house_bot for player in tournament.players.values()):
-        raise InputError(
-            coded(
-                "tournament/game-fixed", "house bots have entered, so the game can no longer change"
-            )
-        )
+        raise InputError(coded("tournament/game-fixed"))
     return Entry(configured=new) if changed else None
 
 
 def register(tournament: Tournament, registrations: Sequence[Registration]) -> Entry:
     """Enters players, before the start or late. Their ids follow on from the last player's."""
     if not registrations:
-        raise InputError(coded("tournament/nobody-to-enter", "there is nobody to enter"))
+        raise InputError(coded("tournament/nobody-to-enter"))
     check_player_count(len(tournament.players) + len(registrations))
     if tournament.seeds:
-        raise InputError(
-            coded("tournament/knockout-begun", "the knockout has begun, so nobody can enter")
-        )
+        raise InputError(coded("tournament/knockout-begun"))
     players = [_clean(tournament, registration) for registration in registrations]
     known = list(tournament.players.values())
     people = {player.person_id: player.name for player in known}
@@ -95,21 +77,12 @@ def register(tournament: Tournament, registrations: Sequence[Registration]) -> E
     for player in players:
         if player.person_id and player.person_id in people:
             raise InputError(
-                coded(
-                    "tournament/already-entered",
-                    "{name} has already entered",
-                    name=quote(people[player.person_id]),
-                )
+                coded("tournament/already-entered", name=quote(people[player.person_id]))
             )
         if player.external_id and player.external_id in ids:
             holder = quote(ids[player.external_id])
             raise InputError(
-                coded(
-                    "tournament/id-taken",
-                    "{name} has already entered with id {id}",
-                    name=holder,
-                    id=quote(player.external_id),
-                )
+                coded("tournament/id-taken", name=holder, id=quote(player.external_id))
             )
         people[player.person_id] = ids[player.external_id] = player.name
     _check_team_sizes(tournament, [player.team for player in players])
@@ -118,18 +91,14 @@ def register(tournament: Tournament, registrations: Sequence[Registration]) -> E
 
 def check_player_count(players: int) -> None:
     if players > MAX_PLAYERS:
-        raise InputError(
-            coded("tournament/full", "a tournament holds at most {most} players", most=MAX_PLAYERS)
-        )
+        raise InputError(coded("tournament/full", most=MAX_PLAYERS))
 
 
 def _clean(tournament: Tournament, given: Registration) -> Registration:
     player = Registration(
         name=clean_name(given.name),
         person_id=given.person_id,
-        external_id=clean_text(
-            given.external_id, coded("tournament/field-id", "an id"), MAX_NAME_CHARS
-        ),
+        external_id=clean_text(given.external_id, coded("tournament/field-id"), MAX_NAME_CHARS),
         team=_team_name(given.team) if tournament.duplicate else "",
         bot=given.bot or bool(given.house_bot),
     )
@@ -137,19 +106,13 @@ def _clean(tournament: Tournament, given: Registration) -> Registration:
         player.house_bot = house_level(find_game(tournament.settings.game), given.house_bot)
     if given.HasField("rating"):
         if not math.isfinite(given.rating):
-            raise InputError(
-                coded(
-                    "tournament/bad-rating",
-                    "the rating of {name} is not a number",
-                    name=quote(player.name),
-                )
-            )
+            raise InputError(coded("tournament/bad-rating", name=quote(player.name)))
         player.rating = given.rating
     return player
 
 
 def _team_name(name: str) -> str:
-    return clean_text(name, coded("tournament/field-team", "a team's name"), MAX_NAME_CHARS)
+    return clean_text(name, coded("tournament/field-team"), MAX_NAME_CHARS)
 
 
 def _check_team_sizes(tournament: Tournament, joining: Sequence[str]) -> None:
@@ -165,7 +128,6 @@ def _check_team_sizes(tournament: Tournament, joining: Sequence[str]) -> None:
             raise InputError(
                 coded(
                     "tournament/team-too-large",
-                    "team {team} would have {size} players; {game} seats at most {most}",
                     team=quote(name),
                     size=size,
                     game=game.title,
@@ -180,13 +142,7 @@ def link(tournament: Tournament, player: str, person_id: str) -> Entry | None:
         return None
     for other in tournament.players.values():
         if person_id and other.person_id == person_id:
-            raise InputError(
-                coded(
-                    "tournament/person-taken",
-                    "that person already plays here, as {name}",
-                    name=quote(other.name),
-                )
-            )
+            raise InputError(coded("tournament/person-taken", name=quote(other.name)))
     return Entry(linked=Entry.Linked(player=player, person_id=person_id))
 
 
@@ -201,13 +157,7 @@ def check_in(
 
 def check_randomness(randomness: bytes) -> None:
     if len(randomness) > RANDOMNESS_BYTES:
-        raise InputError(
-            coded(
-                "tournament/long-randomness",
-                "randomness is at most {most} bytes",
-                most=RANDOMNESS_BYTES,
-            )
-        )
+        raise InputError(coded("tournament/long-randomness", most=RANDOMNESS_BYTES))
 
 
 def join_team(tournament: Tournament, player: str, team_name: str) -> Entry | None:
@@ -237,7 +187,7 @@ def draw_teams(tournament: Tournament) -> Entry | None:
 
 def _require_teams(tournament: Tournament) -> None:
     if not tournament.duplicate:
-        raise InputError(coded("tournament/no-teams", "only a duplicate event has teams"))
+        raise InputError(coded("tournament/no-teams"))
 
 
 def set_status(
@@ -249,15 +199,11 @@ def set_status(
     """
     entrant, reason = tournament.entrant(id_), clean_reason(reason)
     if status not in (ACTIVE, WITHDRAWN, DISQUALIFIED):
-        raise InputError(
-            coded("tournament/bad-status", "a status is active, withdrawn or disqualified")
-        )
+        raise InputError(coded("tournament/bad-status"))
     if entrant.status == status or (entrant.status, status) == (DISQUALIFIED, WITHDRAWN):
         return None
     if status == DISQUALIFIED and not reason:
-        raise InputError(
-            coded("tournament/disqualification-reason", "a disqualification needs a reason")
-        )
+        raise InputError(coded("tournament/disqualification-reason"))
     if status == ACTIVE and id_ in tournament.players and (team := tournament.players[id_].team):
         _check_team_sizes(tournament, [tournament.teams[team].name])
     return Entry(reason=reason, status_changed=Entry.StatusChanged(id=id_, status=status))

@@ -21,14 +21,7 @@ class LaterPlayBegun(InputError):
     """The tables with the keys in `tables` depend on the result. Call again with `later`."""
 
     def __init__(self, tables: Sequence[str]) -> None:
-        super().__init__(
-            coded(
-                "tournament/later-play-begun",
-                "later play rests on this result, at {count} of the tables: choose to keep them "
-                "as they were paired, or to annul and replay them",
-                count=len(tables),
-            )
-        )
+        super().__init__(coded("tournament/later-play-begun", count=len(tables)))
         self.tables = list(tables)
 
 
@@ -46,18 +39,13 @@ def correct(
     """Rules on a match, whether it is live, over or forfeited. No result means: play it again."""
     round_, table, match = tournament.match(key)
     if not (reason := clean_reason(reason)):
-        raise InputError(coded("tournament/correction-reason", "a correction needs a reason"))
+        raise InputError(coded("tournament/correction-reason"))
     if later not in (None, "keep", "replay"):
-        raise InputError(coded("tournament/bad-later", "later play is either kept or replayed"))
+        raise InputError(coded("tournament/bad-later"))
     if table.annulled:
-        raise InputError(coded("tournament/annulled", "that table was annulled"))
+        raise InputError(coded("tournament/annulled"))
     if result is None and round_.deal_closed:
-        raise InputError(
-            coded(
-                "tournament/deal-closed",
-                "the deal is closed and anyone may have seen it, so it cannot be replayed",
-            )
-        )
+        raise InputError(coded("tournament/deal-closed"))
     checked = None if result is None else _checked(table, match, result)
     entry = Entry(reason=reason, corrected=Entry.Corrected(match=key, result=checked))
     trial = copy.deepcopy(tournament)
@@ -73,30 +61,13 @@ def correct(
 def _checked(table: PairedTable, match: ScheduledMatch, result: Result) -> Result:
     if table.members:
         if not result.rank:
-            raise InputError(
-                coded(
-                    "tournament/needs-rank",
-                    "a team's result needs its rank, by which teams are compared",
-                )
-            )
+            raise InputError(coded("tournament/needs-rank"))
         return result
     seats, places = len(match.entrants), list(result.places)
     if len(places) != seats or not all(1 <= place <= seats for place in places):
-        raise InputError(
-            coded(
-                "tournament/bad-places",
-                "give each of the {seats} seats a place from 1 to {seats}",
-                seats=seats,
-            )
-        )
+        raise InputError(coded("tournament/bad-places", seats=seats))
     if len(result.scores) not in (0, seats):
-        raise InputError(
-            coded(
-                "tournament/bad-scores",
-                "give each of the {seats} seats a score, or none of them",
-                seats=seats,
-            )
-        )
+        raise InputError(coded("tournament/bad-scores", seats=seats))
     places = [1 + sum(other < place for other in places) for place in places]
     return Result(places=places, scores=result.scores)
 

@@ -29,11 +29,11 @@ def total(name: str, terms: Iterable[Term]) -> Criterion:
     value = sum((value for value, _ in terms), Fraction(0))
     written = [_write_term(*term) for term in terms]
     if not written:
-        return Criterion(name, value, coded("tournament/empty-sum", "nothing yet"))
+        return Criterion(name, value, coded("tournament/empty-sum"))
     # A sum of only names and numbers reads the same in every language, so it needs no code.
     if not any(isinstance(term, CodedText) for term in written):
         return Criterion(name, value, " + ".join(written))
-    return Criterion(name, value, coded("tournament/sum", "{terms: + }", terms=written))
+    return Criterion(name, value, coded("tournament/sum", terms=written))
 
 
 def total_without_lowest(name: str, terms: list[Term]) -> Criterion:
@@ -41,13 +41,11 @@ def total_without_lowest(name: str, terms: list[Term]) -> Criterion:
         return total(name, terms)
     terms.remove(lowest := min(terms))
     rest, term = total(name, terms), _write_term(*lowest)
-    working = coded("tournament/cut", "{sum}, leaving out {term}", sum=rest.working, term=term)
+    working = coded("tournament/cut", sum=rest.working, term=term)
     return Criterion(name, rest.value, working)
 
 
 def _write_term(value: Fraction, origin: str) -> str:
     if isinstance(origin, CodedText):
-        return coded(
-            "tournament/term", "{value} ({origin})", value=format_number(value), origin=origin
-        )
+        return coded("tournament/term", value=format_number(value), origin=origin)
     return f"{format_number(value)} ({origin})"

@@ -56,23 +56,19 @@ class Knockout:
 
     def title(self, node: Node) -> str:
         if node.side == RESET:
-            return coded("tournament/final-reset", "Grand final, reset")
+            return coded("tournament/final-reset")
         if node.side == FINAL:
-            return (
-                coded("tournament/grand-final", "Grand final")
-                if self._double
-                else coded("tournament/final", "Final")
-            )
+            return coded("tournament/grand-final") if self._double else coded("tournament/final")
         if node.side == LOSERS:
-            return coded("tournament/losers-round", "Losers' round {number}", number=node.level)
+            return coded("tournament/losers-round", number=node.level)
         if self._double:
-            return coded("tournament/winners-round", "Winners' round {number}", number=node.level)
+            return coded("tournament/winners-round", number=node.level)
         match max(other.level for other in self.nodes) - node.level:
             case 0:
-                return coded("tournament/semi-final", "Semi-final")
+                return coded("tournament/semi-final")
             case 1:
-                return coded("tournament/quarter-final", "Quarter-final")
-        return coded("tournament/knockout-round", "Knockout round {number}", number=node.level)
+                return coded("tournament/quarter-final")
+        return coded("tournament/knockout-round", number=node.level)
 
     def _who(self, source: SeatSource) -> str | None:
         order = self._orders.get(source.node)

@@ -67,13 +67,13 @@ def outcomes(tournament: Tournament) -> dict[str, list[TableOutcome]]:
 def _outcomes_at(
     tournament: Tournament, table: PairedTable, round_: int
 ) -> dict[str, TableOutcome]:
-    forfeit = TableOutcome(round_, Fraction(0), coded("tournament/forfeited", "forfeited"))
+    forfeit = TableOutcome(round_, Fraction(0), coded("tournament/forfeited"))
     found = dict.fromkeys(table.absent, forfeit)
     places, scores, present = table.places(), table.scores(), table.present
     for entrant in present:
         if table.bye:
             points, paid = bye_points(tournament.settings), tournament.settings.format == SWISS
-            words = coded("tournament/bye", "bye")
+            words = coded("tournament/bye")
             found[entrant] = TableOutcome(round_, points, words, unopposed=paid, bye=True)
             continue
         place = places[entrant]
@@ -87,7 +87,7 @@ def _outcomes_at(
         if rivals:
             words = _describe_place(place, len(places), won)
         else:
-            words = coded("tournament/won-by-forfeit", "won by forfeit")
+            words = coded("tournament/won-by-forfeit")
         score = scores[entrant]
         found[entrant] = TableOutcome(round_, points, words, rivals, won, score, not rivals)
     return found
@@ -95,10 +95,10 @@ def _outcomes_at(
 
 def _describe_place(place: int, seats: int, won: bool) -> CodedText:
     if seats != 2:
-        return coded("tournament/place-of", "place {place} of {count}", place=place, count=seats)
+        return coded("tournament/place-of", place=place, count=seats)
     if won:
-        return coded("tournament/won", "won")
-    return coded("tournament/drew", "drew") if place == 1 else coded("tournament/lost", "lost")
+        return coded("tournament/won")
+    return coded("tournament/drew") if place == 1 else coded("tournament/lost")
 
 
 def league_standings(tournament: Tournament) -> list[StandingsRow]:
@@ -120,7 +120,7 @@ def league_standings(tournament: Tournament) -> list[StandingsRow]:
 
 def _group_name(index: int) -> str:
     name = chr(ord("A") + index) if index < 26 else index + 1
-    return coded("tournament/group", "Group {name}", name=name)
+    return coded("tournament/group", name=name)
 
 
 def ranked(tournament: Tournament, rows: list[StandingsRow]) -> list[StandingsRow]:
@@ -151,12 +151,12 @@ def _ties(tournament: Tournament, rows: list[StandingsRow]) -> list[list[Standin
 
 def _points_term(outcome: TableOutcome) -> Term:
     round_, how = outcome.round, outcome.description
-    origin = coded("tournament/round-outcome", "round {round}: {how}", round=round_, how=how)
+    origin = coded("tournament/round-outcome", round=round_, how=how)
     return outcome.points, origin
 
 
 def _round_term(value: int, outcome: TableOutcome) -> Term:
-    return Fraction(value), coded("tournament/round", "round {round}", round=outcome.round)
+    return Fraction(value), coded("tournament/round", round=outcome.round)
 
 
 class _Scorer:
@@ -190,7 +190,7 @@ class _Scorer:
         terms: list[Term] = []
         for outcome in self._outcomes[id_]:
             if outcome.unopposed:
-                own = coded("tournament/own-points", "{how}: own points", how=outcome.description)
+                own = coded("tournament/own-points", how=outcome.description)
                 terms.append((self.points[id_].value, own))
             elif outcome.rivals:
                 parts = [(r, weight(s), self.points[r].value) for r, s in outcome.rivals.items()]
@@ -201,18 +201,18 @@ class _Scorer:
                 ]
                 origin = rivals[0]
                 if len(rivals) > 1:
-                    origin = coded("tournament/mean", "mean of {rivals}", rivals=rivals)
+                    origin = coded("tournament/mean", rivals=rivals)
                 mean = sum((share * points for _, share, points in parts), Fraction(0)) / len(parts)
                 terms.append((mean, origin))
         return terms
 
     def _head_to_head(self, name: str, id_: str, tied: set[str]) -> Criterion:
         if len(tied) == 1:
-            return Criterion(name, Fraction(0), coded("tournament/not-tied", "not tied"))
+            return Criterion(name, Fraction(0), coded("tournament/not-tied"))
         for one in tied:
             met = {rival for outcome in self._outcomes[one] for rival in outcome.rivals}
             if len(met & tied) < len(tied) - 1:
-                why = coded("tournament/not-all-met", "those who are tied have not all met")
+                why = coded("tournament/not-all-met")
                 return Criterion(name, Fraction(0), why)
         shares = ((r, s) for o in self._outcomes[id_] for r, s in o.rivals.items() if r in tied)
         return total(name, ((share, self._labels[rival]) for rival, share in shares))

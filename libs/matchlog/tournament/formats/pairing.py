@@ -71,12 +71,9 @@ def finished(tournament: Tournament) -> bool:
 def obstacle(tournament: Tournament) -> str:
     """Why no round can be paired now; empty if one can. A bracket need not wait for all tables."""
     if tournament.revealed:
-        return coded(
-            "tournament/seed-revealed",
-            "the tournament is over, since its export has given the seed away",
-        )
+        return coded("tournament/seed-revealed")
     if finished(tournament):
-        return coded("tournament/over", "the tournament is over")
+        return coded("tournament/over")
     playing = [table for r in tournament.rounds for table in r.tables if not table.done]
     if tournament.seeds:
         busy = {entrant for table in playing for entrant in table.entrants}
@@ -84,36 +81,20 @@ def obstacle(tournament: Tournament) -> str:
         if ready and all(busy.isdisjoint(entrants) for _, entrants in ready):
             return ""
     if playing:
-        return coded(
-            "tournament/results-pending",
-            "results are still to come from {count} of the tables",
-            count=len(playing),
-        )
+        return coded("tournament/results-pending", count=len(playing))
     if tournament.duplicate:
         return _team_obstacle(tournament)
     if (count := len(tournament.ready())) >= 2:
         return ""
     if tournament.settings.check_in:
-        return coded(
-            "tournament/too-few-checked-in",
-            "a round needs at least 2 players who have checked in, and there are {count}",
-            count=count,
-        )
-    return coded(
-        "tournament/too-few-players",
-        "a round needs at least 2 players, and there are {count}",
-        count=count,
-    )
+        return coded("tournament/too-few-checked-in", count=count)
+    return coded("tournament/too-few-players", count=count)
 
 
 def _team_obstacle(tournament: Tournament) -> str:
     settings, line_ups = tournament.settings, tournament.line_ups()
     if len(line_ups) < 2:
-        return coded(
-            "tournament/too-few-teams",
-            "a deal needs at least 2 teams, and there are {count}: name or draw them",
-            count=len(line_ups),
-        )
+        return coded("tournament/too-few-teams", count=len(line_ups))
     game, options = find_game(settings.game), parse_options(settings.options_json)
     for size, team in {len(members): team for team, members in line_ups.items()}.items():
         try:
@@ -121,7 +102,6 @@ def _team_obstacle(tournament: Tournament) -> str:
         except InputError as error:
             return coded(
                 "tournament/team-cannot-play",
-                "team {team} cannot play: {cause}",
                 team=quote(tournament.teams[team].name),
                 cause=str(error),
             )
@@ -169,11 +149,7 @@ def _cut_ties(tournament: Tournament, seeds: Sequence[str]) -> list[str]:
     rows, labels, ready = league_standings(tournament), tournament.labels(), set(tournament.ready())
     through = {(row.group, row.rank) for row in rows if row.id in seeds}
     return [
-        coded(
-            "tournament/cut-by-seeding",
-            "{name} misses the cut by seeding alone: no tie-break decides it.",
-            name=labels[row.id],
-        )
+        coded("tournament/cut-by-seeding", name=labels[row.id])
         for row in rows
         if row.id in ready and row.id not in seeds and (row.group, row.rank) in through
     ]
@@ -211,13 +187,7 @@ def _swiss_round(tournament: Tournament) -> Entry.Paired:
 
 def _forced_rematches(tournament: Tournament, tables: Sequence[Sequence[str]]) -> list[str]:
     if count := len(rematches(tournament, tables)):
-        return [
-            coded(
-                "tournament/rematches-forced",
-                "No pairing without a rematch was found: {count} of the pairs have met before.",
-                count=count,
-            )
-        ]
+        return [coded("tournament/rematches-forced", count=count)]
     return []
 
 

@@ -53,15 +53,10 @@ def _duplicate_standings(tournament: Tournament) -> list[StandingsRow]:
         forfeited = {team for table in deal.tables for team in table.absent}
         for team, (beaten, tied, above) in compared.items():
             if team in forfeited:
-                origin = coded("tournament/deal-forfeited", "deal {deal}: forfeited", deal=number)
+                origin = coded("tournament/deal-forfeited", deal=number)
             else:
                 origin = coded(
-                    "tournament/deal-compared",
-                    "deal {deal}: beat {beat}, tied {tied}, behind {behind}",
-                    deal=number,
-                    beat=beaten,
-                    tied=tied,
-                    behind=above,
+                    "tournament/deal-compared", deal=number, beat=beaten, tied=tied, behind=above
                 )
             terms[team].append((Fraction(2 * beaten + tied), origin))
     rows = []
@@ -69,7 +64,7 @@ def _duplicate_standings(tournament: Tournament) -> list[StandingsRow]:
         criterion = total("matchpoints", own)
         group = ""
         if tournament.settings.rank_by_size:
-            group = coded("tournament/teams-of", "Teams of {size}", size=sizes[team])
+            group = coded("tournament/teams-of", size=sizes[team])
         rows.append(StandingsRow(team, group, 0, criterion.value, len(own), [criterion]))
     return ranked(tournament, rows)
 
@@ -83,15 +78,12 @@ def _knockout_standings(tournament: Tournament) -> list[StandingsRow]:
     rows = {id_: StandingsRow(id_) for id_ in knockout.seeds} | {row.id: row for row in league}
     keys = {row.id: (1, row.rank, 0) for row in league}
     for entrant in knockout.seeds:
-        keys[entrant], words = (0, -len(stages), 0), coded("tournament/still-in", "still in")
+        keys[entrant], words = (0, -len(stages), 0), coded("tournament/still-in")
         if entrant in exits:
             node, position = exits[entrant]
             keys[entrant] = 0, -stages.index((node.side, node.level)), position
             words = coded(
-                "tournament/knockout-exit",
-                "{stage}: place {place}",
-                stage=knockout.title(node),
-                place=position + 1,
+                "tournament/knockout-exit", stage=knockout.title(node), place=position + 1
             )
         tables = [t for t in knockout.tables.values() if entrant in t.entrants and t.done]
         rows[entrant].played += sum(not table.bye for table in tables)

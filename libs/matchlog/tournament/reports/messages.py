@@ -16,32 +16,11 @@ def team_warnings(tournament: Tournament) -> list[str]:
     sizes = Counter(map(len, tournament.line_ups().values()))
     if tournament.settings.rank_by_size:
         alone = sorted(size for size, teams in sizes.items() if teams == 1)
-        found += [
-            coded(
-                "tournament/team-alone",
-                "Only one team has {size} players, so it has no rival.",
-                size=size,
-            )
-            for size in alone
-        ]
+        found += [coded("tournament/team-alone", size=size) for size in alone]
     elif len(sizes) > 1:
-        found.append(
-            coded(
-                "tournament/team-sizes",
-                "Teams have {fewest} to {most} players, which changes how hard a deal is. They "
-                "share one ranking, unless you choose one for each size.",
-                fewest=min(sizes),
-                most=max(sizes),
-            )
-        )
+        found.append(coded("tournament/team-sizes", fewest=min(sizes), most=max(sizes)))
     if teamless := sum(not player.team for player in tournament.ready_players()):
-        found.append(
-            coded(
-                "tournament/without-team",
-                "{count} of the players have no team, and will not play until they have one.",
-                count=teamless,
-            )
-        )
+        found.append(coded("tournament/without-team", count=teamless))
     return found
 
 
@@ -50,53 +29,34 @@ def proposal_warnings(tournament: Tournament, proposal: Round, labels: dict[str,
     tables = [table.entrants for table in proposal.tables]
     if not proposal.seeds:
         found += [
-            coded(
-                "tournament/rematch",
-                "{first} and {second} meet again at table {table}.",
-                first=labels[a],
-                second=labels[b],
-                table=number,
-            )
+            coded("tournament/rematch", first=labels[a], second=labels[b], table=number)
             for number, a, b in pairing.rematches(tournament, tables)
         ]
     if not proposal.seeds or (tournament.knockout_only and not tournament.rounds):
         paired = {entrant for table in tables for entrant in table}
         late = (labels[entrant] for entrant in tournament.ready() if entrant not in paired)
-        found += [
-            coded(
-                "tournament/latecomer",
-                "{name} came after these pairings: pair again to seat them.",
-                name=label,
-            )
-            for label in late
-        ]
+        found += [coded("tournament/latecomer", name=label) for label in late]
     return found
 
 
 def notice(tournament: Tournament, entry: Entry, labels: dict[str, str]) -> Notice:
     kind, text = entry.WhichOneof("cause") or "", entry.announced.text
     if kind == "forfeited":
-        text = coded(
-            "tournament/forfeits", "{name} forfeits.", name=labels[entry.forfeited.entrant]
-        )
+        text = coded("tournament/forfeits", name=labels[entry.forfeited.entrant])
     elif kind == "status_changed":
         text = _describe_status(labels[entry.status_changed.id], entry.status_changed.status)
     elif kind == "corrected":
         names = [labels[e] for e in tournament.match(entry.corrected.match)[2].entrants]
         if entry.corrected.HasField("result"):
-            text = coded(
-                "tournament/corrected", "The match of {names} has a new result.", names=names
-            )
+            text = coded("tournament/corrected", names=names)
         else:
-            text = coded(
-                "tournament/replayed", "The match of {names} is played again.", names=names
-            )
+            text = coded("tournament/replayed", names=names)
     return Notice(kind, entry.wall_time_ms, entry.actor_name, text, entry.reason)
 
 
 def _describe_status(name: str, status: Entry.Status.ValueType) -> str:
     if status == WITHDRAWN:
-        return coded("tournament/withdrawn", "{name} is withdrawn.", name=name)
+        return coded("tournament/withdrawn", name=name)
     if status == DISQUALIFIED:
-        return coded("tournament/disqualified", "{name} is disqualified.", name=name)
-    return coded("tournament/reinstated", "{name} is active.", name=name)
+        return coded("tournament/disqualified", name=name)
+    return coded("tournament/reinstated", name=name)

@@ -59,7 +59,7 @@ def read_roster(data: bytes, teams: bool = False) -> Roster:
     roster, start = Roster(source), _header_index(rows)
     if len(filled) > 1:
         number = sheets.index(rows) + 1
-        roster.warnings.append(coded("tournament/sheet", "Only sheet {n} was read.", n=number))
+        roster.warnings.append(coded("tournament/sheet", n=number))
     header = rows[start] if start >= 0 else []
     columns = _columns(header) if header else {"name": _only_text_column(rows, roster)}
     unused = ("rating", "seed") if teams else ("team", "rating") if "seed" in columns else ("team",)
@@ -67,13 +67,7 @@ def read_roster(data: bytes, teams: bool = False) -> Roster:
     roster.columns = {kind: header[index] for kind, index in columns.items() if header}
     roster.ignored = [text for i, text in enumerate(header) if text and i not in columns.values()]
     if skipped := [number for number, row in enumerate(rows[: max(0, start)], 1) if any(row)]:
-        roster.warnings.append(
-            coded(
-                "tournament/above-header",
-                "Above the header, row {rows} was left out.",
-                rows=skipped,
-            )
-        )
+        roster.warnings.append(coded("tournament/above-header", rows=skipped))
     for number, row in enumerate(rows[start + 1 :], start + 2):
         if any(row) and row != header:
             try:
@@ -81,7 +75,7 @@ def read_roster(data: bytes, teams: bool = False) -> Roster:
             except InputError as error:
                 raise row_error(number, str(error)) from None
     if not roster.players:
-        raise InputError(coded("tournament/empty-roster", "the roster holds no names"))
+        raise InputError(coded("tournament/empty-roster"))
     _check_repeats(roster)
     return roster
 
@@ -127,18 +121,9 @@ def _only_text_column(rows: Rows, roster: Roster) -> int:
         if any(map(str.isalpha, cell))
     }
     if len(texts) > 1:
-        raise InputError(
-            coded(
-                "tournament/no-name-column",
-                "row {row} has several columns, but no header says which holds the names: head "
-                "that column Name or 이름",
-                row=max(texts.values()),
-            )
-        )
+        raise InputError(coded("tournament/no-name-column", row=max(texts.values())))
     if any(sum(map(bool, row)) > 1 for row in rows):
-        roster.warnings.append(
-            coded("tournament/no-header", "There is no header, so only the names were read.")
-        )
+        roster.warnings.append(coded("tournament/no-header"))
     return next(iter(texts), 0)
 
 
@@ -148,32 +133,19 @@ def _read_row(
     cells = defaultdict(str, {kind: row[i] for kind, i in columns.items() if i < len(row)})
     first = next(filter(None, row))
     if header and _SUMMARY.fullmatch(first):
-        roster.warnings.append(
-            coded("tournament/total-row", "Row {row} was left out as a total.", row=number)
-        )
+        roster.warnings.append(coded("tournament/total-row", row=number))
         return
     if header and any(row[len(header) :]):
-        raise InputError(
-            coded(
-                "tournament/extra-cells",
-                "it has more cells than the header; put a name with a comma in quotes",
-            )
-        )
+        raise InputError(coded("tournament/extra-cells"))
     if not (name := cells["name"] or _full_name(cells["given name"], cells["family name"])):
         if sum(map(bool, row)) == 1 and first.isdecimal():
             return  # A numbered line of a form that nobody filled in.
-        raise InputError(coded("tournament/no-name", "the name is missing"))
+        raise InputError(coded("tournament/no-name"))
     check_player_count(len(roster.players) + 1)
     if "\ufffd" in name:
-        raise InputError(
-            coded(
-                "tournament/damaged-name",
-                "the name {name} was damaged when the file was saved",
-                name=quote(name),
-            )
-        )
-    what_id = coded("tournament/column-id", "the id")
-    what_team = coded("tournament/column-team", "the team's name")
+        raise InputError(coded("tournament/damaged-name", name=quote(name)))
+    what_id = coded("tournament/column-id")
+    what_team = coded("tournament/column-team")
     player = Registration(
         name=clean_name(name),
         external_id=clean_text(_plain_id(cells["id"]), what_id, MAX_NAME_CHARS),
@@ -196,13 +168,7 @@ def _plain_id(text: str) -> str:
     text = re.sub(r'^="(.*)"$', r"\1", text).removeprefix("'")
     if found := re.fullmatch(r"(\d)[.,](\d+)E\+?(\d\d?)", text, re.IGNORECASE):
         if len(found[2]) < int(found[3]):
-            raise InputError(
-                coded(
-                    "tournament/lost-digits",
-                    "{text} has lost digits: format its column as text",
-                    text=quote(text),
-                )
-            )
+            raise InputError(coded("tournament/lost-digits", text=quote(text)))
         text = f"{found[1]}{found[2][: int(found[3])]}.{found[2][int(found[3]) :]}0"
     if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
         return text.replace(",", "")
@@ -217,20 +183,8 @@ def _number(text: str, kind: str) -> float:
         plain = f"{grouped[1]}{grouped[3]}.{grouped[4] or 0}"
     if not re.fullmatch(r"[+-]?\d{1,9}([.,]\d+)?(E[+-]?\d\d?)?", plain, re.IGNORECASE):
         if kind == "seed":
-            raise InputError(
-                coded(
-                    "tournament/seed-not-number",
-                    "the seed {text} is not a number",
-                    text=quote(text),
-                )
-            )
-        raise InputError(
-            coded(
-                "tournament/rating-not-number",
-                "the rating {text} is not a number",
-                text=quote(text),
-            )
-        )
+            raise InputError(coded("tournament/seed-not-number", text=quote(text)))
+        raise InputError(coded("tournament/rating-not-number", text=quote(text)))
     return float(plain.replace(",", "."))
 
 
@@ -240,23 +194,10 @@ def _check_repeats(roster: Roster) -> None:
     for player, row in zip(roster.players, roster.rows, strict=True):
         if player.external_id and ids.setdefault(player.external_id, row) != row:
             id_, first = quote(player.external_id), ids[player.external_id]
-            raise row_error(
-                row,
-                coded(
-                    "tournament/id-repeated",
-                    "the id {id} is already in row {row}",
-                    id=id_,
-                    row=first,
-                ),
-            )
+            raise row_error(row, coded("tournament/id-repeated", id=id_, row=first))
         names[player.name].append(row)
     roster.warnings += [
-        coded(
-            "tournament/namesakes",
-            "{name} is in rows {rows}: each is a player of their own.",
-            name=quote(name),
-            rows=rows,
-        )
+        coded("tournament/namesakes", name=quote(name), rows=rows)
         for name, rows in names.items()
         if len(rows) > 1
     ]

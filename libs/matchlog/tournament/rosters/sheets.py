@@ -36,23 +36,15 @@ _UNSEEN = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 def read_sheets(data: bytes, known_headers: Callable[[list[str]], int]) -> tuple[list[Rows], str]:
     """Returns each visible sheet, empty rows included, and a description of the file's type."""
     if len(data) > MAX_BYTES:
-        raise InputError(
-            coded(
-                "tournament/large-roster",
-                "the roster is larger than {most} MiB",
-                most=MAX_BYTES >> 20,
-            )
-        )
+        raise InputError(coded("tournament/large-roster", most=MAX_BYTES >> 20))
     if data.startswith((_ZIP, _OLD_EXCEL)):
-        return _read_workbook(data), coded("tournament/source-spreadsheet", "a spreadsheet")
+        return _read_workbook(data), coded("tournament/source-spreadsheet")
     text, encoding = _decode(data)
-    return [_split(text, known_headers)], coded(
-        "tournament/source-text", "{encoding} text", encoding=encoding
-    )
+    return [_split(text, known_headers)], coded("tournament/source-text", encoding=encoding)
 
 
 def row_error(row: int, cause: str) -> InputError:
-    return InputError(coded("tournament/in-row", "row {row}: {cause}", row=row, cause=cause))
+    return InputError(coded("tournament/in-row", row=row, cause=cause))
 
 
 def _tidy(cell: object) -> str:
@@ -76,24 +68,13 @@ def _read_workbook(data: bytes) -> list[Rows]:
             rows = sheet.to_python(skip_empty_area=False)
             sheets.append([[_tidy(cell) for cell in row] for row in rows])
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            coded(
-                "tournament/bad-spreadsheet",
-                "the spreadsheet cannot be read ({cause}): save it as xlsx",
-                cause=str(error),
-            )
-        ) from None
+        raise InputError(coded("tournament/bad-spreadsheet", cause=str(error))) from None
     return sheets
 
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise InputError(
-            coded(
-                "tournament/large-spreadsheet",
-                "the spreadsheet is too large: copy the roster into a new one",
-            )
-        )
+        raise InputError(coded("tournament/large-spreadsheet"))
 
 
 def _decode(data: bytes) -> tuple[str, str]:
@@ -106,13 +87,7 @@ def _decode(data: bytes) -> tuple[str, str]:
         if not marked and (guess := _decode_legacy(data)):
             return guess
         row = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            coded(
-                "tournament/bad-encoding",
-                "row {row} is not readable text: save the roster as UTF-8 CSV",
-                row=row,
-            )
-        ) from None
+        raise InputError(coded("tournament/bad-encoding", row=row)) from None
 
 
 def _decode_legacy(data: bytes) -> tuple[str, str] | None:
@@ -174,7 +149,7 @@ def _parse(text: str, separator: str, strict: bool = True) -> Rows:
     try:
         for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
             if unbalanced and any("\n" in cell for cell in row):
-                raise csv.Error(coded("tournament/open-quote", "a quotation mark is not closed"))
+                raise csv.Error(coded("tournament/open-quote"))
             rows.append([_tidy(cell) for cell in row])
     except (csv.Error, ValueError) as error:
         raise row_error(len(rows) + 1, str(error)) from None

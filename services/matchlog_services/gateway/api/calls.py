@@ -36,13 +36,7 @@ class Place:
 
     async def get_qr_code(self, request: pb.GetQrCodeRequest, _: Grant) -> pb.GetQrCodeResponse:
         if not 0 < len(request.text) <= MAX_LINK_CHARS:
-            raise InputError(
-                coded(
-                    "qr-code-length",
-                    "a QR code here holds 1 to {most} characters",
-                    most=MAX_LINK_CHARS,
-                )
-            )
+            raise InputError(coded("qr-code-length", most=MAX_LINK_CHARS))
         matrix = segno.make_qr(request.text).matrix
         return pb.GetQrCodeResponse(rows=["".join(map(str, row)) for row in matrix])
 

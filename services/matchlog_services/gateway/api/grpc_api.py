@@ -125,13 +125,7 @@ def _sender(context: Context) -> Send:
 
 def _decode(body: bytes, kind: type[MessageT]) -> MessageT:
     if len(body) > MAX_REQUEST_BYTES:
-        raise invalid(
-            coded(
-                "request-over-kib",
-                "the request is larger than {kib} KiB",
-                kib=MAX_REQUEST_BYTES >> 10,
-            )
-        )
+        raise invalid(coded("request-over-kib", kib=MAX_REQUEST_BYTES >> 10))
     try:
         return kind.FromString(body)
     except DecodeError:

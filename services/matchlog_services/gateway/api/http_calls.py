@@ -109,7 +109,7 @@ def check_origin(request: web.Request, place: Place) -> None:
     origin = request.headers.get("Origin")
     own = (f"http://{request.host}", f"https://{request.host}", place.public_url or None)
     if origin is not None and origin not in own:
-        raise denied(coded("other-origin", "pages of another origin may not call this server"))
+        raise denied(coded("other-origin"))
 
 
 def token_of(request: web.Request) -> str:
@@ -133,15 +133,13 @@ def wrapped(error: ServiceError) -> bytes:
 
 
 async def _no_such_call(request: web.Request) -> web.Response:
-    message = coded(
-        "no-such-call", "there is no such call; each is POST {prefix}/SERVICE/METHOD", prefix=PREFIX
-    )
+    message = coded("no-such-call", prefix=PREFIX)
     return failure(request, ServiceError(StatusCode.NOT_FOUND, message))
 
 
 def _too_large(limit: int) -> ServiceError:
     REFUSALS.labels("request_size").inc()
-    message = coded("request-over-mib", "the request is larger than {mib} MiB", mib=limit >> 20)
+    message = coded("request-over-mib", mib=limit >> 20)
     return invalid(message)
 
 

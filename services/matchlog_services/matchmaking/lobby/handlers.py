@@ -47,13 +47,11 @@ class LobbyHandlers:
     ) -> pb.CreateMatchResponse:
         check_request_id(request.request_id)
         if (game := request.game.strip().lower()) not in game_names():
-            raise InputError(unknown(coded("noun-game", "game"), request.game, game_names()))
+            raise InputError(unknown(coded("noun-game"), request.game, game_names()))
         if request.broadcast_delay_ms and caller.role != pb.ROLE_ORGANIZER:
-            raise denied(
-                coded("delay-needs-organizer", "only the organizer may set a broadcast delay")
-            )
+            raise denied(coded("delay-needs-organizer"))
         if request.broadcast_delay_ms > MAX_DELAY_MS:
-            raise InputError(coded("delay-too-long", "a broadcast delay is at most an hour"))
+            raise InputError(coded("delay-too-long"))
         match_id = derive_match_id(game, caller.person.person_id, request.request_id)
         order = OpenRequest(
             match_id=match_id,
@@ -97,10 +95,7 @@ class LobbyHandlers:
         require_seat(caller, request.match_id, caller.seat)
         old = (await self._describe(request.match_id)).live
         if old.stage != STAGE_OVER or old.private or old.tournament_id:
-            message = coded(
-                "no-rematch", "only a match that is over, outside a tournament, can have a rematch"
-            )
-            raise ServiceError(StatusCode.FAILED_PRECONDITION, message)
+            raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("no-rematch"))
         # The same for all its players, so that they meet; secret, so that no import takes it first.
         secret = self._signer.derive_secret("rematch", old.match_id)
         match_id = derive_match_id(old.game, "rematch", secret)
@@ -131,25 +126,13 @@ class LobbyHandlers:
 
     async def _arbiters(self, request: pb.CreateMatchRequest, caller: Grant) -> list[Person]:
         if request.arbiter_ids and caller.role != pb.ROLE_ORGANIZER:
-            raise denied(
-                coded("arbiters-need-organizer", "only the organizer may name a match's arbiters")
-            )
+            raise denied(coded("arbiters-need-organizer"))
         if len(request.arbiter_ids) > MAX_ARBITERS:
-            raise InputError(
-                coded(
-                    "too-many-match-arbiters",
-                    "a match has at most {most} arbiters",
-                    most=MAX_ARBITERS,
-                )
-            )
+            raise InputError(coded("too-many-match-arbiters", most=MAX_ARBITERS))
         grants = [
             await self._tokens.person(person_id) for person_id in dict.fromkeys(request.arbiter_ids)
         ]
         for grant in grants:
             if grant.role != pb.ROLE_ARBITER or grant.revoked:
-                raise InputError(
-                    coded(
-                        "not-an-arbiter", "{name} is not an arbiter", name=quote(grant.person.name)
-                    )
-                )
+                raise InputError(coded("not-an-arbiter", name=quote(grant.person.name)))
         return [grant.person for grant in grants]

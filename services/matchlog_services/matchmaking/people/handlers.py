@@ -12,9 +12,7 @@ from matchlog.runtime.auth.access import is_invited
 from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
 from matchlog.runtime.hosting.host import Host
 from matchlog.v1 import matchmaking_pb2 as pb
-from matchlog.v1.internal_pb2 import (
-    Grant,
-)
+from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Person
 
 log = structlog.get_logger()
@@ -41,9 +39,7 @@ class PeopleHandlers:
 
     async def invite(self, request: pb.InviteRequest, _: Grant) -> pb.InviteResponse:
         if request.role not in (pb.ROLE_MEMBER, pb.ROLE_ARBITER, pb.ROLE_CASTER):
-            raise InputError(
-                coded("role-not-invitable", "only members, arbiters and casters can be invited")
-            )
+            raise InputError(coded("role-not-invitable"))
         person, token = await self._enrol_new(request.name, request.role, invited=True)
         await self._tokens.mark_invited(person.person_id)
         return pb.InviteResponse(person=person, token=token)
@@ -51,12 +47,7 @@ class PeopleHandlers:
     async def revoke(self, request: pb.RevokeRequest, _: Grant) -> pb.RevokeResponse:
         grant = await self._tokens.person(request.person_id)
         if grant.role in (pb.ROLE_ORGANIZER, pb.ROLE_HOUSE_BOT):
-            raise InputError(
-                coded(
-                    "token-not-revocable",
-                    "that token follows from the key; `matchlog key --renew-tokens` ends it",
-                )
-            )
+            raise InputError(coded("token-not-revocable"))
         grant.revoked = True
         await self._tokens.save_person(grant)
         return pb.RevokeResponse()

@@ -54,7 +54,7 @@ class QueueHandlers:
     ) -> pb.EnterQueueResponse:
         check_request_id(request.request_id)
         if not request.WhichOneof("way"):
-            raise InputError(coded("queue-needed", "name a queue, or a party's code"))
+            raise InputError(coded("queue-needed"))
         ratings = await self._ratings.current()
         own = TicketRecord() if request.HasField("party_code") else _first_of_party(request)
         own.person.CopyFrom(caller.person)
@@ -90,9 +90,7 @@ class QueueHandlers:
     ) -> pb.FillWithBotsResponse:
         def fill() -> Changes:
             if not (ticket := self._tickets.by_person.get(caller.person.person_id)):
-                raise ServiceError(
-                    StatusCode.FAILED_PRECONDITION, coded("not-queued", "you are in no queue")
-                )
+                raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("not-queued"))
             level = house_level(find_game(ticket.queue.game), request.level or DEFAULT_LEVEL)
             return self._tickets.fill(caller.person.person_id, level)
 
@@ -136,25 +134,11 @@ def _first_of_party(request: pb.EnterQueueRequest) -> TicketRecord:
     table = open_table(game, request.queue.players or None, options)
     game.start(table, bytes(DEAL_BYTES), {})
     if request.party_size > table.players:
-        raise InputError(
-            coded(
-                "party-too-large",
-                "a party of {size} is too large for {seats} seats",
-                size=request.party_size,
-                seats=table.players,
-            )
-        )
+        raise InputError(coded("party-too-large", size=request.party_size, seats=table.players))
     given = msgspec.json.encode(options)
     # Every ticket holds them, and a table's tickets share one entry.
     if len(given) > (most := MAX_OPTIONS_BYTES // table.players):
-        raise InputError(
-            coded(
-                "queue-options-too-large",
-                "a queue for {seats} takes options of up to {kib} KiB",
-                seats=table.players,
-                kib=most >> 10,
-            )
-        )
+        raise InputError(coded("queue-options-too-large", seats=table.players, kib=most >> 10))
     settled = msgspec.json.encode([game.name, table.players, table.options], order="sorted")
     return TicketRecord(
         state=pb.TICKET_STATE_WAITING,

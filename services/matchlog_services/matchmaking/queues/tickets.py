@@ -106,13 +106,9 @@ class Tickets:
         if old and (old in party or old.request_id == newcomer.request_id):
             return []
         if not party:
-            raise ServiceError(
-                StatusCode.NOT_FOUND, coded("party-gone", "that party is no longer in a queue")
-            )
+            raise ServiceError(StatusCode.NOT_FOUND, coded("party-gone"))
         if len(party) >= party[0].party_size or party[0].state != TICKET_STATE_WAITING:
-            raise ServiceError(
-                StatusCode.FAILED_PRECONDITION, coded("party-full", "that party is full")
-            )
+            raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("party-full"))
         ticket = _changed(party[0], requeued=False)
         ticket.ClearField("person")
         ticket.MergeFrom(newcomer)

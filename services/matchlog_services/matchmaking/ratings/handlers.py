@@ -41,11 +41,7 @@ class RatingHandlers:
     ) -> pb.GetLeaderboardResponse:
         game = find_game(request.game)
         if game.cooperative:
-            raise InputError(
-                coded(
-                    "game-unrated", "{game} is co-operative, so it has no ratings", game=game.title
-                )
-            )
+            raise InputError(coded("game-unrated", game=game.title))
         ratings = await self._log.current()
         ladder = ratings.ladder(game.name)
         best = islice(ladder.ranks, LEADERBOARD_SIZE)

@@ -44,12 +44,7 @@ def _reveal(tournament: Tournament) -> Entry | None:
 
 def _require_finished(tournament: Tournament) -> None:
     if not pairing.finished(tournament):
-        raise _not_yet(
-            coded(
-                "tournament-unfinished",
-                "the tournament is not over, and its log holds the secret seed",
-            )
-        )
+        raise _not_yet(coded("tournament-unfinished"))
 
 
 async def _fetch_matches(tournament: Tournament, bus: Bus) -> list[Export]:
@@ -71,41 +66,22 @@ async def _fetch(tournament: Tournament, key: str, bus: Bus) -> Export:
     except ServiceError as error:
         if error.code != StatusCode.PERMISSION_DENIED:
             raise
-        raise _not_yet(
-            coded(
-                "match-still-sealed",
-                "the match {match_id} is still sealed",
-                match_id=match.match_id,
-            )
-        ) from None
+        raise _not_yet(coded("match-still-sealed", match_id=match.match_id)) from None
     export = parse_export(answer.export)
     entries = map(log_pb2.Entry.FromString, reversed(export.entries))
     end = next(entry for entry in entries if entry.HasField("result"))
     ruled = match.corrected or end.ruling.HasField("result")
     if ruled and match.result and not table.annulled and not counts_as(match.result, end.result):
-        raise _not_yet(
-            coded(
-                "ruling-pending",
-                "a ruling on the match {match_id} is on its way, or is yours to decide",
-                match_id=match.match_id,
-            )
-        )
+        raise _not_yet(coded("ruling-pending", match_id=match.match_id))
     return export
 
 
 def _require_room(size: int) -> None:
     if size > MAX_EXPORT_BYTES:
         limit = f"{MAX_EXPORT_BYTES >> 20} MiB"
-        message = coded(
-            "tournament-export-too-large",
-            "the export would be larger than {limit}: export the matches one by one",
-            limit=limit,
-        )
+        message = coded("tournament-export-too-large", limit=limit)
         raise ServiceError(StatusCode.OUT_OF_RANGE, message)
 
 
 def _not_yet(cause: str) -> ServiceError:
-    return ServiceError(
-        StatusCode.FAILED_PRECONDITION,
-        coded("not-exportable-yet", "it cannot be exported yet: {cause}", cause=cause),
-    )
+    return ServiceError(StatusCode.FAILED_PRECONDITION, coded("not-exportable-yet", cause=cause))

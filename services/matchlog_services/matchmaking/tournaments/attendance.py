@@ -28,12 +28,10 @@ def attend(
     player, step = player_of(tournament, person.person_id), request.WhichOneof("step")
     if player is None:
         if step != "sign_up":
-            raise denied(coded("not-entered", "you have not entered this tournament"))
+            raise denied(coded("not-entered"))
         return _sign_up(tournament, request.sign_up, person, code)
     if player.status == DISQUALIFIED:
-        raise denied(
-            coded("disqualified", "you are disqualified, which only the organizer can lift")
-        )
+        raise denied(coded("disqualified"))
     match step:
         case "sign_up":
             return registration.set_status(tournament, player.id, ACTIVE)
@@ -44,21 +42,16 @@ def attend(
             return registration.join_team(tournament, player.id, request.join_team)
         case "withdraw":
             return registration.set_status(tournament, player.id, WITHDRAWN)
-    raise InputError(coded("step-needed", "the request does not say which step to take"))
+    raise InputError(coded("step-needed"))
 
 
 def _sign_up(
     tournament: Tournament, step: AttendTournamentRequest.SignUp, person: Person, code: str
 ) -> Entry:
     if not hmac.compare_digest(step.code.encode(), code.encode()):
-        raise denied(
-            coded(
-                "wrong-sign-up-link",
-                "that is not this tournament's sign-up link: ask the organizer for it",
-            )
-        )
+        raise denied(coded("wrong-sign-up-link"))
     if tournament.settings.sign_up_closed or pairing.finished(tournament):
-        raise InputError(coded("sign-up-closed", "sign-up is closed"))
+        raise InputError(coded("sign-up-closed"))
     if step.team and tournament.duplicate:
         _require_open_teams(tournament)
     new = Registration(name=person.name, person_id=person.person_id, team=step.team, bot=person.bot)
@@ -67,9 +60,7 @@ def _sign_up(
 
 def _require_open_teams(tournament: Tournament) -> None:
     if tournament.rounds and tournament.duplicate:
-        raise InputError(
-            coded("teams-closed", "play has begun, so only the organizer can put you in a team")
-        )
+        raise InputError(coded("teams-closed"))
 
 
 def attendance(

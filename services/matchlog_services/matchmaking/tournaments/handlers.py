@@ -96,9 +96,7 @@ class TournamentService:
         reconciler = await self._registry.find(request.tournament_id)
         log = reconciler.log
         if not _is_staff(log.live, caller):
-            raise denied(
-                coded("not-tournament-staff", "you are not one of this tournament's arbiters")
-            )
+            raise denied(coded("not-tournament-staff"))
         if caller.role != ROLE_ORGANIZER:
             steps.require_arbiters_step(request)
         if not log.has_answered(author):
@@ -129,7 +127,7 @@ class TournamentService:
         self, request: pb.ExportResultsRequest, caller: Grant
     ) -> pb.ExportResultsResponse:
         if request.format not in _EXPORTS:
-            raise InputError(unknown(coded("noun-file-format", "format"), request.format, _EXPORTS))
+            raise InputError(unknown(coded("noun-file-format"), request.format, _EXPORTS))
         log = (await self._registry.find(request.tournament_id)).log
         report = self._views.report(log, self._redactions.current, _is_staff(log.live, caller))
         write, media_type = _EXPORTS[request.format]

@@ -61,9 +61,7 @@ class TournamentLog(EventLog):
                 self.live, entry, wall_ms(), author.person_id, author.request_id, author.name
             )
             if len(data) > MAX_ENTRY_BYTES:
-                raise InputError(
-                    coded("step-too-large", "that is too much for one step: send it in parts")
-                )
+                raise InputError(coded("step-too-large"))
             return data
 
         await self._commit(decide)

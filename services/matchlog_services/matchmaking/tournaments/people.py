@@ -63,31 +63,19 @@ class People:
     async def known(self, person_id: str) -> Grant:
         grant = await self._tokens.find_person(person_id)
         if not grant or grant.revoked:
-            raise InputError(
-                coded("no-such-person", "nobody here has the id {id}", id=quote(person_id))
-            )
+            raise InputError(coded("no-such-person", id=quote(person_id)))
         return grant
 
     async def arbiters(self, wanted: Sequence[Person], serving: Sequence[Person]) -> list[Person]:
         """Looks up the newcomers."""
         if len(wanted) > MAX_ARBITERS:
-            raise InputError(
-                coded(
-                    "too-many-tournament-arbiters",
-                    "a tournament has at most {most} arbiters",
-                    most=MAX_ARBITERS,
-                )
-            )
+            raise InputError(coded("too-many-tournament-arbiters", most=MAX_ARBITERS))
         found = {person.person_id: person for person in serving}
         ids = dict.fromkeys(person.person_id for person in wanted)
         for person_id in ids.keys() - found.keys():
             grant = await self.known(person_id)
             if grant.role != ROLE_ARBITER:
-                raise InputError(
-                    coded(
-                        "not-an-arbiter", "{name} is not an arbiter", name=quote(grant.person.name)
-                    )
-                )
+                raise InputError(coded("not-an-arbiter", name=quote(grant.person.name)))
             found[person_id] = grant.person
         return [found[person_id] for person_id in ids]
 
@@ -103,18 +91,7 @@ def player_of(tournament: Tournament, person_id: str) -> Player | None:
 def check_may_play(tournament: Tournament, person_id: str) -> None:
     """Whoever can rule on a deal, or see it, plays at none of the event's tables."""
     if person_id in (ORGANIZER.person_id, HOUSE_BOTS.person_id):
-        raise InputError(
-            coded(
-                "organizer-cannot-play",
-                "the organizer's token cannot play: enter a name, and use its card",
-            )
-        )
+        raise InputError(coded("organizer-cannot-play"))
     for arbiter in tournament.settings.arbiters:
         if arbiter.person_id == person_id:
-            raise InputError(
-                coded(
-                    "arbiter-cannot-enter",
-                    "{name} is an arbiter here, and so cannot play",
-                    name=quote(arbiter.name),
-                )
-            )
+            raise InputError(coded("arbiter-cannot-enter", name=quote(arbiter.name)))

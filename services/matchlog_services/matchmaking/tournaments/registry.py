@@ -51,9 +51,5 @@ class TournamentRegistry:
                     reconciler.wake()
                     await wait_for_event(reconciler.has_passed, _FIRST_PASS_SECONDS)
                 return reconciler
-        message = coded(
-            "no-such-tournament",
-            "there is no tournament {id} on this server",
-            id=quote(tournament_id),
-        )
+        message = coded("no-such-tournament", id=quote(tournament_id))
         raise ServiceError(StatusCode.NOT_FOUND, message)

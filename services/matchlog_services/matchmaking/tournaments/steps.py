@@ -30,9 +30,7 @@ _LATER: dict[int, results.Later] = {Request.LATER_KEEP: "keep", Request.LATER_RE
 
 def require_arbiters_step(request: Request) -> None:
     if request.WhichOneof("step") not in _ARBITERS_STEPS or request.correct.later:
-        raise denied(
-            coded("step-needs-organizer", "that is for the organizer to decide, not for an arbiter")
-        )
+        raise denied(coded("step-needs-organizer"))
 
 
 async def hosted_settings(given: Settings, old: Settings, people: People) -> Settings:
@@ -40,9 +38,7 @@ async def hosted_settings(given: Settings, old: Settings, people: People) -> Set
     given.DiscardUnknownFields()
     settings = settle(given)
     if settings.bot_pace_ms > MAX_BOT_PACE_MS:
-        raise InputError(
-            coded("bot-pace-limit", "a bot's pace is at most {most} ms", most=MAX_BOT_PACE_MS)
-        )
+        raise InputError(coded("bot-pace-limit", most=MAX_BOT_PACE_MS))
     game, options = find_game(settings.game), parse_options(settings.options_json)
     table = open_table(game, settings.table_size, options, settings.rules_version)
     game.start(table, bytes(DEAL_BYTES), {})
@@ -98,28 +94,18 @@ def _decide(tournament: Tournament, request: Request) -> Entry | None:
             return directing.add_time(tournament, request.add_time_ms, reason)
         case "announce":
             return directing.announce(request.announce)
-    raise InputError(coded("step-needed", "the request does not say which step to take"))
+    raise InputError(coded("step-needed"))
 
 
 def _configure(tournament: Tournament, settings: Settings) -> Entry | None:
     old, playing = tournament.settings, not all(round_.done for round_ in tournament.rounds)
     for arbiter in settings.arbiters:
         if player_of(tournament, arbiter.person_id):
-            raise InputError(
-                coded(
-                    "entrant-cannot-arbitrate",
-                    "{name} has entered, and so cannot be an arbiter",
-                    name=quote(arbiter.name),
-                )
-            )
+            raise InputError(coded("entrant-cannot-arbitrate", name=quote(arbiter.name)))
     if playing and settings.broadcast_delay_ms != old.broadcast_delay_ms:
-        raise InputError(
-            coded("delay-fixed-in-round", "the broadcast delay can change only between rounds")
-        )
+        raise InputError(coded("delay-fixed-in-round"))
     if playing and tournament.duplicate and settings.arbiters != old.arbiters:
-        raise InputError(
-            coded("arbiters-fixed-in-deal", "the arbiters can change only between deals")
-        )
+        raise InputError(coded("arbiters-fixed-in-deal"))
     return registration.configure(tournament, settings)
 
 
@@ -155,12 +141,7 @@ async def _prepare_link(request: Request, tournament: Tournament, people: People
     else:
         person = people.card_holder(player.name, tournament.id, request.request_id)
     if player.house_bot or player.bot != person.bot:
-        raise InputError(
-            coded(
-                "stand-in-mismatch",
-                "only a person stands in for a person, and a user's bot for a user's bot",
-            )
-        )
+        raise InputError(coded("stand-in-mismatch"))
     await people.enrol([] if request.link.person_id else [person])
 
     def link(tournament: Tournament) -> Entry | None:
@@ -183,10 +164,8 @@ def _correct(tournament: Tournament, step: Request.Correction, reason: str) -> E
 def _teams_result(given: Result, seats: int) -> Result:
     """As the match's own log will need it."""
     if len(set(given.scores)) > 1:
-        raise InputError(coded("team-scores-differ", "a team has one score"))
+        raise InputError(coded("team-scores-differ"))
     if len(given.rank) > MAX_RANK_ITEMS:
-        raise InputError(
-            coded("team-rank-too-long", "a rank has at most {most} items", most=MAX_RANK_ITEMS)
-        )
+        raise InputError(coded("team-rank-too-long", most=MAX_RANK_ITEMS))
     scores = (given.scores[:1] or [0]) * seats
     return Result(places=[1] * seats, scores=scores, won=given.won, rank=given.rank)

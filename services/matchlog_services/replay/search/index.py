@@ -98,9 +98,7 @@ class SearchIndex(Projection[Milestone]):
     ) -> ListMatchesResponse:
         size = min(request.page_size or USUAL_PAGE, LARGEST_PAGE)
         if not re.fullmatch(r"[0-9]{0,18}", request.page_token):
-            raise InputError(
-                coded("bad-page-token", "the page token is not one that this server gave")
-            )
+            raise InputError(coded("bad-page-token"))
         await self.runner.catch_up()  # Whoever has just made a match must find it.
         now_ms, house = wall_ms(), caller.role == ROLE_HOUSE_BOT
         try:

@@ -44,7 +44,7 @@ async function withBoard(info) {
   // One game's broken board must not take the lobby down with it.
   const [own] = await Promise.all([
     import(`${folder}/board.js`).catch(reportError),
-    loadTemplates("server", folder),
+    loadTemplates(`${folder}/locales/${language}/server.json`),
   ]);
   if (own?.mount) await loadStyles(`${folder}/board.css`);
   const board = { ...genericBoard(info), ...own };

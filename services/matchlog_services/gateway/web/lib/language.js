@@ -1,5 +1,4 @@
-// The page's language, and the catalogues that hold its words. To add a language, copy locales/en/
-// to a new folder, translate it, add server/ as Korean has it, and list it in locales/languages.js.
+// The page's language, and the catalogues that hold its words. CONTRIBUTING.md says how to add one.
 //
 // A catalogue of strings is a module whose default export is an object of strings, functions that
 // return strings, and more such objects. What a language lacks is shown in English. A catalogue
@@ -10,7 +9,7 @@
 //   await loadCatalogue("board", "/games/volt")    from that game's web/locales/LANG/board.js
 //
 // The server sends its own text in English, with a code and values. `localize` looks the code up in
-// locales/LANG/server/*.json, and in web/locales/LANG/server.json of each game that is loaded. Their
+// /locales/LANG.json, and in web/locales/LANG/server.json of each game that is loaded. Their
 // templates have `{name}` for a value, and may give a list its separator, as in `{names: / }`.
 
 import { LANGUAGES } from "../locales/languages.js";
@@ -20,7 +19,6 @@ import { deviceStore } from "./storage.js";
 /** @typedef {CodedText | string | number | Value[]} Value */
 
 const ENGLISH = "en";
-const SERVER_CATALOGUES = ["server/core", "server/services", "server/tournament"];
 
 const preferred = [
   new URLSearchParams(location.search).get("lang"),
@@ -37,7 +35,7 @@ const templates = new Map();
 /** @type {[typeof import("../locales/en/pages.js").default]} */
 export const [catalogue] = await Promise.all([
   loadCatalogue("pages"),
-  ...SERVER_CATALOGUES.map((name) => loadTemplates(name)),
+  loadTemplates(`/locales/${language}.json`),
 ]);
 
 /**
@@ -58,10 +56,10 @@ function withFallback(own, english) {
   return { ...english, ...Object.fromEntries(entries) };
 }
 
-/** Adds a JSON catalogue to those that `localize` uses. @param {string} name */
-export async function loadTemplates(name, folder = "/static") {
+/** Adds a JSON catalogue to those that `localize` uses. @param {string} address */
+export async function loadTemplates(address) {
   if (language === ENGLISH) return;
-  const found = await fetch(`${folder}/locales/${language}/${name}.json`)
+  const found = await fetch(address)
     .then((response) => response.json())
     .catch(() => ({}));
   for (const [code, template] of Object.entries(found)) templates.set(code, template);
