@@ -6,7 +6,6 @@ import shutil
 
 import pytest
 from grpc import StatusCode
-from matchlog_services.matchmaking.handlers import Matchmaking
 
 from matchlog.client.connection import new_request_id
 from matchlog.core.errors import InputError
@@ -19,6 +18,7 @@ from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Person
 from matchlog.v1.players_pb2 import EnterQueueRequest
 from matchlog.v1.replay_pb2 import ForkMatchRequest, ImportMatchRequest
+from matchlog_services.matchmaking.people.handlers import PeopleHandlers
 from matchlog_services.matchmaking.tournaments.people import People
 from tests.support.harness import Platform
 from tests.support.matches import call, connected, fails
@@ -140,7 +140,7 @@ async def test_renewing_ends_the_staffs_tokens_and_seats_for_good(platform):
 
     async with connected(platform) as bus:
         for signer in (Signer.load(key_file), platform.signer):  # Then a replica with the old file.
-            await Matchmaking(bus, Tokens(bus.js), signer).enrol_staff()
+            await PeopleHandlers(Tokens(bus.js), signer).enrol_staff()
         tokens = Tokens(bus.js)
         for old in (platform.organizer_token, HOUSE_BOTS.token(platform.signer), seat.token):
             with pytest.raises(ServiceError, match="revoked"):

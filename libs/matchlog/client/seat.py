@@ -11,7 +11,7 @@ from grpc import StatusCode
 
 from matchlog.client.connection import RetryingChannel, ServerError, new_request_id
 from matchlog.client.play_stream import PlayStream
-from matchlog.client.shifts import SeatLease
+from matchlog.client.seat_lease import SeatLease
 from matchlog.client.update import Update
 from matchlog.core.facts import Result
 from matchlog.core.game import ActionT, Bot, Sight, Table, ViewT

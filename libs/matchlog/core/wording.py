@@ -55,6 +55,10 @@ def as_data(value: Any) -> Any:
     return [as_data(one) for one in value] if isinstance(value, list) else value
 
 
+def as_json(value: Any) -> str:
+    return json.dumps(as_data(value), ensure_ascii=False)
+
+
 def from_data(data: Any) -> Any:
     """The reverse of `as_data`."""
     if isinstance(data, dict):

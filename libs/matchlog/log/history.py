@@ -11,7 +11,7 @@ from matchlog.log.match import Match
 from matchlog.log.record import SALT_BYTES, BrokenLog, Record, check_index
 from matchlog.v1.log_pb2 import Entry
 
-CHECKPOINT_ENTRIES = 128
+SNAPSHOT_ENTRIES = 128
 """Seeking replays at most this many entries, however long the match."""
 
 _DERIVED = {
@@ -76,7 +76,7 @@ class History:
         self.records.append(record)
         if entry.index == self.seating_entries:
             self.seating_entries += not (entry.position_hash or entry.HasField("result"))
-        if entry.index % CHECKPOINT_ENTRIES == 0:
+        if entry.index % SNAPSHOT_ENTRIES == 0:
             self._snapshots.append(self.head.copy())
         if entry.HasField("forked"):
             self._requests.clear()
@@ -95,7 +95,7 @@ class History:
 
     def walk(self, start: int = 0) -> Iterator[Match]:
         """The match after each entry from `start` on: one object, changed as the walk goes on."""
-        match, nearer = self._snapshots[start // CHECKPOINT_ENTRIES], self._last_seek
+        match, nearer = self._snapshots[start // SNAPSHOT_ENTRIES], self._last_seek
         # Spectators behind a delay ask again and again for the same entry, or the next.
         match = (nearer if nearer and match.length < nearer.length <= start + 1 else match).copy()
         while True:
@@ -110,7 +110,7 @@ class History:
     def index_before_update(self, seat: int | None, number: int) -> int:
         """An entry at or shortly before the one that gave an audience its update of that number."""
         later = bisect.bisect_left(self._snapshots, number, key=lambda at: at.newest_update[seat])
-        return max(0, later - 1) * CHECKPOINT_ENTRIES
+        return max(0, later - 1) * SNAPSHOT_ENTRIES
 
     def _past(self, index: int) -> Match:
         # Cached, because replaying nested takebacks would otherwise take exponential time.

@@ -21,7 +21,7 @@ from matchlog.tournament.commands.scheduling import seated
 from matchlog.tournament.formats import pairing
 from matchlog.tournament.machine import apply, decode
 from matchlog.tournament.reports.report import report
-from matchlog.tournament.reports.shapes import Report
+from matchlog.tournament.reports.schema import Report
 from matchlog.tournament.settings import ROUND_ROBIN, settle
 from matchlog.tournament.state import Tournament
 from matchlog.v1.log_pb2 import Commitment, Opened, Result

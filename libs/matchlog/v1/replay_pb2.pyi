@@ -381,21 +381,25 @@ class AuditMatchResponse(_message.Message):
     PASSED_FIELD_NUMBER: _builtins.int
     PROBLEM_FIELD_NUMBER: _builtins.int
     ENTRY_COUNT_FIELD_NUMBER: _builtins.int
+    WORDING_JSON_FIELD_NUMBER: _builtins.int
     passed: _builtins.bool
     problem: _builtins.str
     """What is wrong, naming the entry."""
     entry_count: _builtins.int
     """How many entries it has, if it passed."""
+    wording_json: _builtins.str
+    """The problem's code and values, as in Failure."""
     def __init__(
         self,
         *,
         passed: _builtins.bool = ...,
         problem: _builtins.str = ...,
         entry_count: _builtins.int = ...,
+        wording_json: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_count", b"entry_count", "passed", b"passed", "problem", b"problem"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_count", b"entry_count", "passed", b"passed", "problem", b"problem", "wording_json", b"wording_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -228,6 +228,7 @@ class TournamentView(_message.Message):
     QUESTIONS_FIELD_NUMBER: _builtins.int
     SIGN_UP_CODE_FIELD_NUMBER: _builtins.int
     COMMITMENT_FIELD_NUMBER: _builtins.int
+    WORDING_JSON_FIELD_NUMBER: _builtins.int
     tournament_id: _builtins.str
     report_json: _builtins.str
     """Players, teams, rounds, standings, bracket, notices and the organizer's next step: the same
@@ -243,6 +244,8 @@ class TournamentView(_message.Message):
     """Whether this is the staff's view. The next three fields are empty otherwise."""
     sign_up_code: _builtins.str
     """The secret of the sign-up link. For the organizer alone."""
+    wording_json: _builtins.str
+    """Sent with `report_json`: the codes of its texts, for the pages. Its shape may change."""
     @_builtins.property
     def settings(self) -> _tournament_log_pb2.TournamentSettings:
         """With every default filled in. The public does not get the arbiters."""
@@ -253,7 +256,7 @@ class TournamentView(_message.Message):
 
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___DeskQuestion]:
-        """Results that were ruled at a match's own desk, and do not count until the organizer decides."""
+        """Results that were ruled at a match itself, and do not count until the organizer decides."""
 
     @_builtins.property
     def commitment(self) -> _log_pb2.Signed:
@@ -272,10 +275,11 @@ class TournamentView(_message.Message):
         questions: _abc.Iterable[Global___DeskQuestion] | None = ...,
         sign_up_code: _builtins.str = ...,
         commitment: _log_pb2.Signed | None = ...,
+        wording_json: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "settings", b"settings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "live_tables", b"live_tables", "now_ms", b"now_ms", "questions", b"questions", "report_json", b"report_json", "settings", b"settings", "sign_up_code", b"sign_up_code", "staff", b"staff", "tournament_id", b"tournament_id", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "live_tables", b"live_tables", "now_ms", b"now_ms", "questions", b"questions", "report_json", b"report_json", "settings", b"settings", "sign_up_code", b"sign_up_code", "staff", b"staff", "tournament_id", b"tournament_id", "version", b"version", "wording_json", b"wording_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -28,7 +28,7 @@ from matchlog.runtime.messaging.methods import BY_REQUEST_TYPE, Method
 from matchlog.v1 import replay_pb2 as pb
 from matchlog.v1.matchmaking_pb2 import ListGamesRequest, ListGamesResponse
 from matchlog_services.cli.terminal import say
-from matchlog_services.gateway.api.calls import Calls, Place
+from matchlog_services.gateway.api.calls import Calls, Site
 from matchlog_services.gateway.api.http_calls import add_calls
 from matchlog_services.gateway.pages import add_pages
 from matchlog_services.matchmaking.lobby.games import describe_games
@@ -61,7 +61,7 @@ async def show_in_browser(history: History, at: int | None, seat: int | None) ->
 @contextlib.asynccontextmanager
 async def _serving(history: History) -> AsyncIterator[str]:
     secret, site = secrets.token_urlsafe(16), web.Application()
-    add_calls(site, _calls(history, secret), Place(public_url=""))
+    add_calls(site, _calls(history, secret), Site(public_url=""))
     add_pages(site)
     runner = web.AppRunner(site, access_log=None, shutdown_timeout=1.0)
     await runner.setup()

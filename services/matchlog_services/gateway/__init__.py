@@ -8,7 +8,7 @@ from matchlog.runtime.hosting.host import Host
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog_services.gateway.admission import Admission
-from matchlog_services.gateway.api.calls import Place, public_calls
+from matchlog_services.gateway.api.calls import Site, public_calls
 from matchlog_services.gateway.api.grpc_api import GRPC_OPTIONS, GrpcApi
 from matchlog_services.gateway.api.http_api import HttpApi
 from matchlog_services.gateway.pages import add_pages
@@ -29,14 +29,14 @@ _HANG_UP_SECONDS = 2.0
 
 async def set_up(host: Host, public_url: str) -> None:
     await host.follow_redactions()
-    settings, place = host.settings, Place(public_url)
+    settings, site_info = host.settings, Site(public_url)
     quotas, feeds = Quotas(settings.limits), Feeds(host)
-    calls, splices = public_calls(host, place, quotas), Splices(quotas)
+    calls, splices = public_calls(host, site_info, quotas), Splices(quotas)
     sessions = Sessions(host.bus, feeds, Admission(settings, quotas, host.tokens))
     queries = LiveQueries(host, feeds)
     GrpcApi(calls, sessions, queries, splices).add_to(host.grpc)
     site = web.Application()
-    HttpApi(calls, sessions, queries, place).add_to(site)
+    HttpApi(calls, sessions, queries, site_info).add_to(site)
     add_pages(site)
     shared_port = SharedPort(settings, site, splices)
 
@@ -45,7 +45,7 @@ async def set_up(host: Host, public_url: str) -> None:
         host.on_stop.push_async_callback(shared_port.close)
         bound = await shared_port.open(address, port)
         host.on_stop.callback(feeds.close)
-        place.public_url = public_url.replace("{port}", str(bound))
+        site_info.public_url = public_url.replace("{port}", str(bound))
         return bound
 
     host.open_port = open_port

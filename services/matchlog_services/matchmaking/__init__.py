@@ -18,7 +18,8 @@ from matchlog_services.matchmaking.tournaments.registry import TournamentRegistr
 
 
 async def set_up(host: Host, signer: Signer) -> None:
-    bus, people = host.bus, PeopleHandlers(host, signer)
+    bus = host.bus
+    people = PeopleHandlers(host.tokens, signer, invite_only=host.settings.invite_only)
     await people.enrol_staff()
     await host.follow_redactions()
     ratings, tournaments = RatingsProjection(bus), TournamentRegistry(bus, signer)

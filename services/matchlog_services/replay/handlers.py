@@ -6,7 +6,7 @@ import msgspec
 from grpc import StatusCode
 
 from matchlog.core.errors import InputError
-from matchlog.core.wording import coded
+from matchlog.core.wording import as_json, coded
 from matchlog.log.audit import audit, audit_export
 from matchlog.log.export import Export
 from matchlog.log.history import checked_index
@@ -102,12 +102,10 @@ class ReplayService:
         try:
             export, _ = await self._export(request, caller, "audit")
             await asyncio.to_thread(audit_export, export)
-        except BrokenLog as error:
-            return pb.AuditMatchResponse(problem=str(error))
-        except ServiceError as error:
-            if error.code != StatusCode.DATA_LOSS:
+        except (BrokenLog, ServiceError) as error:
+            if isinstance(error, ServiceError) and error.code != StatusCode.DATA_LOSS:
                 raise
-            return pb.AuditMatchResponse(problem=error.message)
+            return pb.AuditMatchResponse(problem=str(error), wording_json=as_json(str(error)))
         return pb.AuditMatchResponse(passed=True, entry_count=len(export.entries))
 
     async def fork_match(self, request: pb.ForkMatchRequest, caller: Grant) -> pb.ForkMatchResponse:

@@ -4,7 +4,7 @@ import pytest
 
 from matchlog.core import InputError, game_names
 from matchlog.log.audit import audit
-from matchlog.log.history import CHECKPOINT_ENTRIES
+from matchlog.log.history import SNAPSHOT_ENTRIES
 from matchlog.log.identifiers import check_request_id, clean_name, game_of
 from matchlog.log.transcript import to_script
 from matchlog.log.updates import updates_after
@@ -52,7 +52,7 @@ def test_a_wall_clock_that_is_set_back_takes_no_match_time_back():
 
 def test_seeking_and_resuming_agree_with_reading_from_the_start():
     history = play_out(open_recorder("mine-map", 4)).history
-    assert len(history) > CHECKPOINT_ENTRIES + 1
+    assert len(history) > SNAPSHOT_ENTRIES + 1
     matches = [match.copy() for match in history.walk()]
     for match in [*matches, *matches[::-7]]:
         sought = history.at(match.length - 1)

@@ -10,7 +10,7 @@ from matchlog.core.wording import CodedText
 from matchlog.tournament.commands import directing, registration, results
 from matchlog.tournament.commands.registration import Registration
 from matchlog.tournament.reports import export
-from matchlog.tournament.reports.encoding import page_json
+from matchlog.tournament.reports.encoding import wording_json
 from matchlog.tournament.rosters.roster import read_roster
 from matchlog.tournament.settings import TIE_BREAKS
 from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN
@@ -23,9 +23,7 @@ SHOWN = ("obstacle", "warnings", "title", "group", "working", "text")
 
 def as_sent(report):
     """The report as a page reads it, with each coded text replaced by (code, values)."""
-    data = json.loads(page_json(report))
-    wording = data.pop("wording")
-    assert data == json.loads(export.to_json(report))
+    data, wording = json.loads(export.to_json(report)), json.loads(wording_json(report))
 
     def expand(reference):
         if isinstance(reference, list):

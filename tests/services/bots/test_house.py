@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from matchlog.client import Seat, shifts
+from matchlog.client import Seat, seat_lease
 from matchlog.runtime.auth.staff import HOUSE_BOTS
 from matchlog_services.bots.house import HouseBots
 from tests.support.loops import until
@@ -13,7 +13,7 @@ from tests.support.matches import ENDLESS_VOLT, Seated, frozen, seated
 
 @pytest.fixture(autouse=True)
 def short_shifts(monkeypatch):
-    monkeypatch.setattr(shifts, "SHIFT_MS", 20)
+    monkeypatch.setattr(seat_lease, "SHIFT_MS", 20)
 
 
 async def test_a_shared_seat_has_one_player_a_shift(platform, monkeypatch):
@@ -41,7 +41,7 @@ async def test_a_shared_seat_has_one_player_a_shift(platform, monkeypatch):
         holder = await played_in(1)
         assert [await played_in(number) for number in (2, 3, 4)] == [holder] * 3
         players.pop(holder).cancel()
-        monkeypatch.setattr(Seat, "now_ms", shifts.SHIFT_MS)
+        monkeypatch.setattr(Seat, "now_ms", seat_lease.SHIFT_MS)
         players.pop(await played_in(5)).cancel()
         actions = (await match.entries("action"))[placings:]
     assert [entry.action.seat for entry in actions] == [0, 1] * 4 + [0]

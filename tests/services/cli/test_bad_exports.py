@@ -9,7 +9,7 @@ from matchlog.core.text import read_bytes
 from matchlog.log.audit import audit
 from matchlog.log.export import MAX_EXPORT_BYTES, TOURNAMENT_HEADER, Export
 from matchlog.v1.log_pb2 import Entry
-from matchlog_services.cli.checking import Terms, check
+from matchlog_services.cli.audit_report import Terms, check
 from tests.libs.log.recorded import short_match
 from tests.support.harness import matchlog
 

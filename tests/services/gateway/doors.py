@@ -65,7 +65,7 @@ def gateway(platform, *flags, **limits):
 
 def tls_flags(folder, *hosts):
     """Makes a certificate, and `ca.pem` to trust it by."""
-    authority, key, pem = Authority.found(new_key()), new_key(), serialization.Encoding.PEM
+    authority, key, pem = Authority.self_signed(new_key()), new_key(), serialization.Encoding.PEM
     certificate = authority.issue("test", key, hosts, dials=False)
     plainly = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     (folder / "ca.pem").write_bytes(authority.certificate.public_bytes(pem))

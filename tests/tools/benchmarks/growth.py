@@ -12,7 +12,7 @@ from statistics import median
 
 from matchlog.client.connection import RetryingChannel
 from matchlog.log.audit import audit
-from matchlog.log.history import CHECKPOINT_ENTRIES
+from matchlog.log.history import SNAPSHOT_ENTRIES
 from matchlog.v1.match_pb2 import STAGE_PLAYING, STAGE_WAITING
 from matchlog.v1.replay_pb2 import GetMatchRequest, GetPositionRequest, ListMatchesRequest
 from matchlog.v1.replay_pb2_grpc import ReplayServiceStub
@@ -119,7 +119,7 @@ async def _seek(platform, match_id):
     async with connection.channel as channel, platform.client() as client:
         await client.list_matches().__anext__()
         seek = ReplayServiceStub(channel).GetPosition
-        worst = range(CHECKPOINT_ENTRIES - 1, LONG_ENTRIES, CHECKPOINT_ENTRIES)[::-1]
+        worst = range(SNAPSHOT_ENTRIES - 1, LONG_ENTRIES, SNAPSHOT_ENTRIES)[::-1]
         cold = await _ms(seek(GetPositionRequest(match_id=match_id)))
         warm = [await _ms(seek(GetPositionRequest(match_id=match_id, at=at))) for at in worst]
         assert len(audit(await client.export(match_id)).history) == LONG_ENTRIES

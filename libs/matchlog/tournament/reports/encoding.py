@@ -1,4 +1,4 @@
-"""A report as JSON data: in English alone, or with the codes that let a page translate it."""
+"""A report as JSON data: in English, and the codes that let a page translate it."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from matchlog.core.wording import CodedText
-from matchlog.tournament.reports.shapes import Report
+from matchlog.tournament.reports.schema import Report
 
 _PARTS = (list, msgspec.Struct)
 
@@ -17,8 +17,8 @@ def to_data(report: Report) -> dict[str, Any]:
     return data
 
 
-def page_json(report: Report) -> str:
-    """The English report with one more key, `wording`, which holds the code of each of its texts.
+def wording_json(report: Report) -> str:
+    """The code and values of each of the report's texts, from which a page translates it.
 
     Large standings repeat a few terms thousands of times, so everything is listed once, and
     referred to by its index:
@@ -31,7 +31,7 @@ def page_json(report: Report) -> str:
     table = _ValueTable()
     paths = table.add_texts_in(report)
     wording = {"codes": list(table.codes), "values": list(table.values), "paths": paths}
-    return msgspec.json.encode(to_data(report) | {"wording": wording}).decode()
+    return msgspec.json.encode(wording).decode()
 
 
 def _english(text: CodedText) -> str:

@@ -9,7 +9,7 @@ import xlsxwriter  # type: ignore[import-untyped]
 
 from matchlog.core.text import inert
 from matchlog.tournament.reports.encoding import to_data
-from matchlog.tournament.reports.shapes import Report
+from matchlog.tournament.reports.schema import Report
 
 Cell = str | float | None
 Sheet = list[Sequence[Cell]]

@@ -4,7 +4,7 @@ from collections import Counter
 
 from matchlog.core.wording import coded
 from matchlog.tournament.formats import pairing
-from matchlog.tournament.reports.shapes import Notice
+from matchlog.tournament.reports.schema import Notice
 from matchlog.tournament.state import DISQUALIFIED, WITHDRAWN, Round, Tournament
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 

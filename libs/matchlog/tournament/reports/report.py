@@ -9,7 +9,7 @@ from matchlog.tournament.formats import pairing
 from matchlog.tournament.formats.knockout import Knockout
 from matchlog.tournament.formats.standings import compare_teams, standings
 from matchlog.tournament.reports.messages import notice, proposal_warnings, team_warnings
-from matchlog.tournament.reports.shapes import (
+from matchlog.tournament.reports.schema import (
     BracketNode,
     CriterionReport,
     Entrant,

@@ -15,11 +15,11 @@ from matchlog.client import Client, ServerError
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.tournament.archive import is_archive
-from matchlog_services.cli.checking import Report, Terms, check, findings, public_keys
+from matchlog_services.cli.audit_report import AuditOptions, Report, check, findings, public_keys
 from matchlog_services.cli.dispatch import BAD_INPUT, CHECK_FAILED, print_error
 from matchlog_services.cli.inputs import connect, load_export, match_id_of
 from matchlog_services.cli.terminal import print_json, say
-from matchlog_services.cli.tournaments.checking import check_tournament, tell_tournament
+from matchlog_services.cli.tournaments.audit_report import check_tournament, tell_tournament
 
 
 async def run(arguments: Namespace) -> int:
@@ -29,7 +29,7 @@ async def run(arguments: Namespace) -> int:
         raise InputError("receipts are for one match, so they do not go with --all")
     if not re.fullmatch(r"([0-9a-f]{64})?", seed_hash := arguments.seed_hash.strip().lower()):
         raise InputError(f"a seed's hash is 64 hex digits, not {quote(seed_hash)}")
-    terms = Terms(public_keys(arguments.key), arguments.receipts, arguments.rules, seed_hash)
+    terms = AuditOptions(public_keys(arguments.key), arguments.receipts, arguments.rules, seed_hash)
     statuses = []
     async for report in (_check_all if arguments.all else _check_named)(terms, arguments):
         statuses.append(_status(report))
@@ -50,7 +50,7 @@ def _status(report: Report) -> int:
     return 0 if report["passed"] and not report.get("changes") else CHECK_FAILED
 
 
-async def _check_named(terms: Terms, arguments: Namespace) -> AsyncIterator[Report]:
+async def _check_named(terms: AuditOptions, arguments: Namespace) -> AsyncIterator[Report]:
     for match in arguments.matches:
         try:
             export, match_id = await load_export(match, arguments), match_id_of(match)
@@ -63,7 +63,7 @@ async def _check_named(terms: Terms, arguments: Namespace) -> AsyncIterator[Repo
         yield {"match": match} | report
 
 
-async def _check_all(terms: Terms, arguments: Namespace) -> AsyncIterator[Report]:
+async def _check_all(terms: AuditOptions, arguments: Namespace) -> AsyncIterator[Report]:
     cores = os.cpu_count() or 1
     in_flight = asyncio.Semaphore(2 * cores)  # Keeps every core busy, and few exports in memory.
 

@@ -15,7 +15,7 @@ from matchlog.core.game import Table
 from matchlog.log.audit import Audited, audit
 from matchlog.log.export import Export
 from matchlog.log.record import BrokenLog, Record
-from matchlog_services.cli.checking import Terms, check
+from matchlog_services.cli.audit_report import AuditOptions, check
 from matchlog_services.cli.commands.audit import print_verdict
 from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import read_options
@@ -97,7 +97,7 @@ async def _fork(client: Client, audited: Audited) -> int:
 
 
 def _print_audit(audited: Audited, server_key: bytes) -> None:
-    report = check(audited.export.to_bytes(), Terms([server_key]))
+    report = check(audited.export.to_bytes(), AuditOptions([server_key]))
     print_verdict({"match": audited.history.head.info.match_id} | report)
 
 

@@ -16,7 +16,7 @@ from matchlog.log.history import History
 from matchlog.log.info import seat_names
 from matchlog.log.match import Match
 from matchlog.log.record import BrokenLog
-from matchlog_services.cli.checking import Report, Terms, check, findings, public_keys
+from matchlog_services.cli.audit_report import AuditOptions, Report, check, findings, public_keys
 from matchlog_services.cli.dispatch import CHECK_FAILED
 from matchlog_services.cli.entries import entry_json
 from matchlog_services.cli.explanation import around, explain, timing_words
@@ -41,7 +41,7 @@ td:nth-child(-n + 2) { white-space: nowrap; font-variant-numeric: tabular-nums; 
 async def run(arguments: Namespace) -> int:
     check_not_input(arguments.out, [arguments.match, *arguments.receipts])
     export = await load_export(arguments.match, arguments)
-    terms = Terms(public_keys(arguments.key), arguments.receipts)
+    terms = AuditOptions(public_keys(arguments.key), arguments.receipts)
     report = check(export, terms, match_id_of(arguments.match))
     if "error" in report:
         raise InputError(f"cannot check {arguments.match}: {report['error']}")

@@ -10,7 +10,7 @@ from matchlog.core.errors import InputError
 from matchlog.tournament.rehearsal import rehearse
 from matchlog.tournament.reports import export
 from matchlog.tournament.reports.report import report
-from matchlog.tournament.reports.shapes import Report, RoundReport
+from matchlog.tournament.reports.schema import Report, RoundReport
 from matchlog.tournament.rosters.roster import Roster
 from matchlog.tournament.settings import DUPLICATE
 from matchlog_services.cli.files import save

@@ -13,7 +13,7 @@ from matchlog.log.export import SUFFIX
 from matchlog.log.identifiers import clean_name
 from matchlog.tournament.commands.registration import Registration
 from matchlog.tournament.reports.encoding import to_data
-from matchlog.tournament.reports.shapes import Report
+from matchlog.tournament.reports.schema import Report
 from matchlog.tournament.settings import DUPLICATE, Settings
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
 from matchlog_services.cli.files import check_writable, save

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from matchlog.core.text import printable
 from matchlog.tournament.reports.export import standings_sheet
-from matchlog.tournament.reports.shapes import Report, RoundReport, TableReport
+from matchlog.tournament.reports.schema import Report, RoundReport, TableReport
 from matchlog_services.cli.terminal import console, say, section
 
 

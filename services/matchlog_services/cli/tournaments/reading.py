@@ -10,7 +10,7 @@ from typing import Any
 from matchlog.core.catalog import find_game, parse_options
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote, read_bytes
-from matchlog.tournament.reports.shapes import Entrant, Report
+from matchlog.tournament.reports.schema import Entrant, Report
 from matchlog.tournament.rosters.roster import Roster, read_roster
 from matchlog.tournament.rosters.sheets import MAX_BYTES
 from matchlog.tournament.settings import Settings, settle

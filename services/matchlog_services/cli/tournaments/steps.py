@@ -10,7 +10,7 @@ from matchlog.client import Client, ServerError
 from matchlog.core.errors import InputError
 from matchlog.core.text import parse_number
 from matchlog.log.deal import RANDOMNESS_BYTES
-from matchlog.tournament.reports.shapes import Report
+from matchlog.tournament.reports.schema import Report
 from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN
 from matchlog.v1.log_pb2 import Result
 from matchlog.v1.tournament_pb2 import TournamentView

@@ -26,7 +26,7 @@ MAX_LINK_CHARS = 500
 
 
 @dataclass
-class Place:
+class Site:
     """The calls that the gateway answers itself."""
 
     public_url: str
@@ -41,7 +41,7 @@ class Place:
         return pb.GetQrCodeResponse(rows=["".join(map(str, row)) for row in matrix])
 
 
-def public_calls(host: Host, place: Place, quotas: Quotas) -> Calls:
+def public_calls(host: Host, site_info: Site, quotas: Quotas) -> Calls:
     async def forward(method: Method, body: bytes, token: str) -> bytes:
         with service_errors():
             request = method.decode(body)
@@ -52,7 +52,7 @@ def public_calls(host: Host, place: Place, quotas: Quotas) -> Calls:
                         return await host.bus.forward(request, token)
             return await host.bus.forward(request, token)
 
-    calls: Calls = {point.method: point for point in bind(GATEWAY, place, tokens=host.tokens)}
+    calls: Calls = {point.method: point for point in bind(GATEWAY, site_info, tokens=host.tokens)}
     for service in PUBLIC_SERVICES:
         calls.update((method, partial(forward, method)) for method in methods_of(service))
     return calls

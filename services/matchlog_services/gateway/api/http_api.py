@@ -16,7 +16,7 @@ from matchlog.runtime.tasks import until_first_ends
 from matchlog.v1.gateway_pb2 import PlayRequest
 from matchlog.v1.internal_pb2 import LiveQueryRequest
 from matchlog_services.gateway.admission import Requester
-from matchlog_services.gateway.api.calls import Calls, Place
+from matchlog_services.gateway.api.calls import Calls, Site
 from matchlog_services.gateway.api.http_calls import (
     PREFIX,
     add_calls,
@@ -41,13 +41,13 @@ _PING_SECONDS = 20.0
 
 class HttpApi:
     def __init__(
-        self, calls: Calls, sessions: Sessions, queries: LiveQueries, place: Place
+        self, calls: Calls, sessions: Sessions, queries: LiveQueries, site_info: Site
     ) -> None:
         self._calls = calls
         self._sessions = sessions
         self._queries = queries
         self._admission = sessions.admission
-        self._place = place
+        self._site_info = site_info
 
     def add_to(self, site: web.Application) -> None:
         site.middlewares.append(self._admit)
@@ -55,7 +55,7 @@ class HttpApi:
             f"{PREFIX}/GatewayService/Play", partial(self._serve_socket, self._play)
         )
         site.router.add_get(f"{PREFIX}/LiveQuery", partial(self._serve_socket, self._live_query))
-        add_calls(site, self._calls, self._place, self._receive)
+        add_calls(site, self._calls, self._site_info, self._receive)
 
     @web.middleware
     async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -103,7 +103,7 @@ class HttpApi:
 
     async def _serve_socket(self, converse: _Converse, request: web.Request) -> web.StreamResponse:
         try:
-            check_origin(request, self._place)
+            check_origin(request, self._site_info)
             requester = _requester(request)
         except ServiceError as error:
             return failure(request, error)

@@ -20,7 +20,7 @@ from matchlog.log.export import MAX_EXPORT_BYTES
 from matchlog.runtime.errors import ServiceError, denied, invalid, malformed
 from matchlog.runtime.hosting.grpc_port import bearer_token
 from matchlog.runtime.messaging.methods import Method
-from matchlog_services.gateway.api.calls import Calls, Place
+from matchlog_services.gateway.api.calls import Calls, Site
 from matchlog_services.gateway.json_codec import from_json, to_json
 from matchlog_services.gateway.quotas import REFUSALS, OverLimit
 
@@ -86,13 +86,13 @@ async def _receive_any(request: web.Request, method: Method) -> AsyncIterator[by
 
 
 def add_calls(
-    site: web.Application, calls: Calls, place: Place, receive: Receive = _receive_any
+    site: web.Application, calls: Calls, site_info: Site, receive: Receive = _receive_any
 ) -> None:
     """Any other path of the API must be added first."""
 
     async def call(method: Method, request: web.Request) -> web.Response:
         try:
-            check_origin(request, place)
+            check_origin(request, site_info)
             async with receive(request, method) as body:
                 message = from_json(body, method.request_type)
                 answer = await calls[method](message.SerializeToString(), token_of(request))
@@ -105,9 +105,9 @@ def add_calls(
     site.router.add_route("*", "/api/{rest:.*}", _no_such_call)
 
 
-def check_origin(request: web.Request, place: Place) -> None:
+def check_origin(request: web.Request, site_info: Site) -> None:
     origin = request.headers.get("Origin")
-    own = (f"http://{request.host}", f"https://{request.host}", place.public_url or None)
+    own = (f"http://{request.host}", f"https://{request.host}", site_info.public_url or None)
     if origin is not None and origin not in own:
         raise denied(coded("other-origin"))
 

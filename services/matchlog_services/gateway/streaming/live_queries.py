@@ -145,7 +145,7 @@ def _essence(response: LiveQueryResponse) -> LiveQueryResponse:
     essence.CopyFrom(response)
     if essence.HasField("get_tournament"):
         view = essence.get_tournament.tournament
-        view.now_ms, view.report_json = 0, ""
+        view.now_ms, view.report_json, view.wording_json = 0, "", ""
     elif essence.get_attendance.HasField("attendance"):
         essence.get_attendance.attendance.now_ms = 0
     return essence

@@ -10,7 +10,7 @@ from matchlog.log.identifiers import clean_name
 from matchlog.log.signing import Signer
 from matchlog.runtime.auth.access import is_invited
 from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
-from matchlog.runtime.hosting.host import Host
+from matchlog.runtime.auth.tokens import Tokens
 from matchlog.v1 import matchmaking_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import Person
@@ -19,10 +19,10 @@ log = structlog.get_logger()
 
 
 class PeopleHandlers:
-    def __init__(self, host: Host, signer: Signer) -> None:
-        self._tokens = host.tokens
+    def __init__(self, tokens: Tokens, signer: Signer, *, invite_only: bool = False) -> None:
+        self._tokens = tokens
         self._signer = signer
-        self._invite_only = host.settings.invite_only
+        self._invite_only = invite_only
 
     async def enrol_staff(self) -> None:
         generation = self._signer.generation

@@ -1,13 +1,12 @@
 """TournamentService."""
 
 import asyncio
-import json
 import secrets
 from functools import partial
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import unknown
-from matchlog.core.wording import as_data, coded
+from matchlog.core.wording import as_json, coded
 from matchlog.log.deal import SEED_BYTES, commit
 from matchlog.log.identifiers import check_request_id
 from matchlog.log.signing import Signer
@@ -86,7 +85,7 @@ class TournamentService:
             columns=roster.columns,
             ignored=roster.ignored,
             warnings=roster.warnings,
-            wording_json=json.dumps(as_data([roster.source, *roster.warnings])),
+            wording_json=as_json([roster.source, *roster.warnings]),
         )
 
     async def direct_tournament(

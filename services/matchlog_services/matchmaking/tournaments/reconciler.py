@@ -6,7 +6,6 @@ Every step is harmless when it is repeated or comes late, so replicas need not a
 """
 
 import asyncio
-import json
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +13,7 @@ from functools import partial
 import structlog
 
 from matchlog.core.errors import InputError
-from matchlog.core.wording import as_data
+from matchlog.core.wording import as_json
 from matchlog.log.identifiers import derive_match_id
 from matchlog.log.signing import Signer
 from matchlog.retry import Backoff
@@ -88,7 +87,7 @@ class Reconciler:
                 question = DeskQuestion(
                     match=key, ruling=conflict.ruled.ruling, problem=conflict.problem
                 )
-                question.wording_json = json.dumps(as_data(conflict.problem))
+                question.wording_json = as_json(conflict.problem)
                 found.append(question)
         return found
 

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+import msgspec
+
 from matchlog.log.redactions import HIDDEN_TEXT, Redactions
 from matchlog.runtime.clock import wall_ms
 from matchlog.tournament import Tournament
 from matchlog.tournament.commands.scheduling import seated
-from matchlog.tournament.reports.encoding import page_json
+from matchlog.tournament.reports.encoding import to_data, wording_json
 from matchlog.tournament.reports.report import report
-from matchlog.tournament.reports.shapes import Report
+from matchlog.tournament.reports.schema import Report
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
 from matchlog_services.matchmaking.tournaments.reconciler import Reconciler
@@ -23,8 +25,9 @@ class _CachedReport:
     report: Report
 
     @cached_property
-    def json(self) -> str:
-        return page_json(self.report)
+    def encoded(self) -> TournamentView:
+        english = msgspec.json.encode(to_data(self.report)).decode()
+        return TournamentView(report_json=english, wording_json=wording_json(self.report))
 
 
 class TournamentViews:
@@ -46,12 +49,13 @@ class TournamentViews:
         view = TournamentView(
             tournament_id=tournament.id,
             settings=tournament.settings,
-            report_json="" if known == cached.version else cached.json,
             version=cached.version,
             now_ms=now_ms,
             staff=staff,
             commitment=tournament.commitment,
         )
+        if known != cached.version:
+            view.MergeFrom(cached.encoded)
         if staff:
             view.live_tables.extend(_live_tables(reconciler))
             view.questions.extend(reconciler.questions())

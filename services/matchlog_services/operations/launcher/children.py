@@ -80,7 +80,7 @@ class Child:
         assert self.process.stdout
         return (await self.process.stdout.readline()).decode().strip()
 
-    def last_words(self) -> str:
+    def last_log_line(self) -> str:
         lines = self.log_file.read_text(errors="replace").strip().splitlines()
         return lines[-1] if lines else "it said nothing"
 

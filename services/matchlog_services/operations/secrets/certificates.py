@@ -59,7 +59,7 @@ class Authority:
     certificate: x509.Certificate
 
     @classmethod
-    def found(cls, key: Key) -> Self:
+    def self_signed(cls, key: Key) -> Self:
         name = _name("matchlog authority")
         only_certifies = x509.KeyUsage(
             key_cert_sign=True,

@@ -100,7 +100,7 @@ class _FolderPlan:
 
     def tls(self, hosts: Sequence[str]) -> dict[str, x509.Certificate]:
         if not (root := self._certificate("ca.crt")):
-            root = Authority.found(self._key("ca")).certificate
+            root = Authority.self_signed(self._key("ca")).certificate
             self.missing["ca.crt"] = root.public_bytes(_PEM)
         held = {
             f"{holder}.crt": self._server_certificate(holder, root, hosts)

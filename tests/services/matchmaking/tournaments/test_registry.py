@@ -24,14 +24,14 @@ from tests.support.matches import connected, frozen
 async def test_a_bad_transition_is_not_stored_and_the_tournament_goes_on(platform):
     async with connected(platform) as bus, hosted(platform, house_bots(2), rounds=1) as event:
         log = TournamentLog(LogStore(bus, TOURNAMENT_LOGS), event.id)
-        half_good = TournamentEntry(checked_in={"players": ["p1", "p9"], "present": True})
+        half_good = TournamentEntry(checked_in={"players": ["p1", "p9"], "present": False})
         for entry in (half_good, TournamentEntry(started={})):
             await log.commit(lambda _: directing.announce("Welcome."))
             length = log.live.length
             with pytest.raises(InvalidTransition):
                 await log.commit(lambda _, entry=entry: entry)
             assert await LogStore(bus, TOURNAMENT_LOGS).count(event.id) == length
-            assert not log.live.players["p1"].checked_in
+            assert log.live.players["p1"].checked_in
         assert len(matches_of(await event.play_out())) == 1
 
 

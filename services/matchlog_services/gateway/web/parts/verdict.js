@@ -3,7 +3,7 @@
 import { call } from "../lib/api.js";
 import { fromBase64 } from "../lib/bytes.js";
 import { fill, html } from "../lib/dom.js";
-import { catalogue } from "../lib/language.js";
+import { catalogue, localize } from "../lib/language.js";
 import { icon } from "./icons.js";
 
 const text = catalogue.verdict;
@@ -16,7 +16,8 @@ export function serverVerdict(match) {
     call("MatchmakingService/GetKeys"),
   ])
     .catch((error) => [{ passed: false, problem: error.message }])
-    .then(([{ passed, problem, entryCount }, keys]) => {
+    .then(([{ passed, wordingJson, entryCount }, keys]) => {
+      const problem = localize(JSON.parse(wordingJson || '""'));
       element.classList.add(passed ? "passed" : "failed");
       if (!passed) return fill(element, headline("warning", text.failed(problem)));
       const whose = keys.publicKeys.includes(match.commitment.publicKey) ? "own" : "foreign";

@@ -1,12 +1,12 @@
 // Reads a tournament's report, and translates the server's texts in it. The fields are described in
-// matchlog.tournament.reports.shapes, and `wording` in matchlog.tournament.reports.encoding.
+// matchlog.tournament.reports.schema, and their codes in matchlog.tournament.reports.encoding.
 
 import { localize } from "../../../lib/language.js";
 
-/** @param {string} json @returns {any} */
-export function parseReport(json) {
-  const { wording, ...report } = JSON.parse(json);
-  const { codes, values, paths } = wording;
+/** @param {{reportJson: string, wordingJson: string}} view @returns {any} */
+export function parseReport({ reportJson, wordingJson }) {
+  const report = JSON.parse(reportJson);
+  const { codes, values, paths } = JSON.parse(wordingJson);
   const hasWords = codes.map(([code]) => localize({ code, values: {} }) !== undefined);
 
   /** Nested texts are sent without English, so a text is translated whole or left in English. */

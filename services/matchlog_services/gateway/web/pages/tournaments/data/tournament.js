@@ -90,7 +90,7 @@ export class Tournament {
   #take({ tournament: view }) {
     this.view = { ...this.view, ...view };
     if (view.reportJson) {
-      this.report = parseReport(view.reportJson);
+      this.report = parseReport(view);
       const { players, teams } = this.report;
       this.#entrants = new Map([...players, ...teams].map((one) => [one.id, one]));
     }

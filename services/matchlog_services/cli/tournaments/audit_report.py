@@ -10,11 +10,11 @@ from matchlog.log.audit import audit_export
 from matchlog.log.record import BrokenLog
 from matchlog.tournament.archive import attributed_to
 from matchlog.tournament.audit import AuditedTournament, audit_tournament
-from matchlog.tournament.reports import shapes
+from matchlog.tournament.reports import schema
 from matchlog.tournament.reports.encoding import to_data
-from matchlog_services.cli.checking import (
+from matchlog_services.cli.audit_report import (
+    AuditOptions,
     Report,
-    Terms,
     failure,
     hold_against,
     read_evidence,
@@ -26,7 +26,7 @@ from matchlog_services.cli.terminal import say
 from matchlog_services.cli.tournaments.printing import print_standings
 
 
-def check_tournament(export: bytes, terms: Terms) -> Report:
+def check_tournament(export: bytes, terms: AuditOptions) -> Report:
     try:
         if terms.rules_version:
             raise InputError("--rules is for matches, and this is a tournament's export")
@@ -35,7 +35,7 @@ def check_tournament(export: bytes, terms: Terms) -> Report:
         return failure(error)
 
 
-def _report(audited: AuditedTournament, terms: Terms) -> Report:
+def _report(audited: AuditedTournament, terms: AuditOptions) -> Report:
     for key in audited.public_keys:
         require_named(key, terms)
     require_promised(audited.report.seed_hash, terms)
@@ -51,7 +51,7 @@ def _report(audited: AuditedTournament, terms: Terms) -> Report:
     }
 
 
-def _check_receipt(audited: AuditedTournament, path: Path, terms: Terms) -> Report:
+def _check_receipt(audited: AuditedTournament, path: Path, terms: AuditOptions) -> Report:
     match_id = read_evidence(path).match_id
     if match_id not in audited.matches:
         raise InputError(f"{path} is about {quote(match_id)}, which is not in this export")
@@ -61,7 +61,7 @@ def _check_receipt(audited: AuditedTournament, path: Path, terms: Terms) -> Repo
 
 def tell_tournament(report: Report) -> None:
     """Prints what a passed audit has shown, then the rulings and the standings."""
-    event = msgspec.convert(report["tournament"], shapes.Report)
+    event = msgspec.convert(report["tournament"], schema.Report)
     named = "that you named" if report["key_named"] else "that you did not name with --key"
     promised = "the one named" if report["seed_hash_named"] else "compare it with --seed-hash"
     deals = "the tournament's seed" if event.teams else "the seed that its match committed to"

@@ -24,7 +24,7 @@ Report = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Terms:
+class AuditOptions:
     """What an audit checks besides the rules: keys, receipts, another rules version, the seed."""
 
     keys: Sequence[bytes] = ()
@@ -42,7 +42,7 @@ def public_keys(texts: Sequence[str]) -> list[bytes]:
     return [bytes.fromhex(word) for word in words]
 
 
-def check(export: bytes, terms: Terms, expected_id: str | None = None) -> Report:
+def check(export: bytes, terms: AuditOptions, expected_id: str | None = None) -> Report:
     try:
         return _report(audit(export), terms, expected_id)
     except CutOff as cut:
@@ -67,17 +67,17 @@ def _judge_whole_part(entries: Sequence[bytes]) -> str:
     return ", and that far it follows the rules, though nothing signs it" if entries else ""
 
 
-def require_named(key: bytes, terms: Terms) -> None:
+def require_named(key: bytes, terms: AuditOptions) -> None:
     if terms.keys and key not in terms.keys:
         raise BrokenLog(None, f"it is signed by a key that you did not name: {key.hex()}")
 
 
-def require_promised(seed_hash: str, terms: Terms) -> None:
+def require_promised(seed_hash: str, terms: AuditOptions) -> None:
     if terms.seed_hash not in ("", seed_hash):
         raise BrokenLog(0, f"its seed is not the one named, and has the hash {seed_hash}")
 
 
-def _report(audited: Audited, terms: Terms, expected_id: str | None) -> Report:
+def _report(audited: Audited, terms: AuditOptions, expected_id: str | None) -> Report:
     history, key = audited.history, audited.public_key
     table, info = history.head.table, history.head.info
     if expected_id not in (None, info.match_id):
