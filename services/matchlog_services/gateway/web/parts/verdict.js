@@ -16,10 +16,10 @@ export function serverVerdict(match) {
     call("MatchmakingService/GetKeys"),
   ])
     .catch((error) => [{ passed: false, problem: error.message }])
-    .then(([{ passed, wordingJson, entryCount }, keys]) => {
-      const problem = localize(JSON.parse(wordingJson || '""'));
+    .then(([{ passed, problem, wordingJson, entryCount }, keys]) => {
+      const cause = wordingJson ? localize(JSON.parse(wordingJson)) : problem;
       element.classList.add(passed ? "passed" : "failed");
-      if (!passed) return fill(element, headline("warning", text.failed(problem)));
+      if (!passed) return fill(element, headline("warning", text.failed(cause)));
       const whose = keys.publicKeys.includes(match.commitment.publicKey) ? "own" : "foreign";
       fill(element, headline("check", text.passed(entryCount)), signer(match, whose));
     });
