@@ -128,7 +128,7 @@ class Hall:
         self._session, self._organizer_token, self._tasks = session, organizer_token, tasks
         self._opened = 0
 
-    async def open(self, seats, spectators, sand_seconds):
+    async def open(self, seats, spectators, sand_seconds, delay_ms=0):
         self._opened += 1
         created = await self._call(
             "CreateMatch",
@@ -136,6 +136,7 @@ class Hall:
             requestId=f"table-{self._opened}",
             game="magic-maze",
             seats=[{}] * seats,
+            broadcastDelayMs=delay_ms,
             optionsJson=json.dumps({"sand_seconds": sand_seconds, "tiles": TILES}),
         )
         match_id, tokens = created["match"]["matchId"], []
@@ -183,10 +184,10 @@ class Table:
         await self._send(0, "start")
         await self._arrivals()
 
-    async def play(self, chance):
-        started = time.perf_counter() + chance.random() * ACTION_SECONDS
-        for turn in range(int(SECONDS / ACTION_SECONDS)):
-            await asyncio.sleep(started + turn * ACTION_SECONDS - time.perf_counter())
+    async def play(self, chance, action_seconds=ACTION_SECONDS, seconds=SECONDS):
+        started = time.perf_counter() + chance.random() * action_seconds
+        for turn in range(int(seconds / action_seconds)):
+            await asyncio.sleep(started + turn * action_seconds - time.perf_counter())
             options = [(seat, one) for seat, legal in enumerate(self._legal) for one in legal]
             seat, action = chance.choice(options)
             sent_at = time.time()

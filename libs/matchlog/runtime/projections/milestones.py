@@ -6,14 +6,12 @@ time-out, and one of those too if it brings the deadline forward or is the first
 
 from collections.abc import Sequence
 
-from nats.js.errors import NotFoundError
-
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.projections.checkpoints import Checkpoint
 from matchlog.runtime.projections.projection import Feed, Reload
 from matchlog.runtime.storage.log_store import StoredMessage
-from matchlog.runtime.storage.streams import create_streams
+from matchlog.runtime.storage.streams import recreate_if_deleted
 from matchlog.v1.internal_pb2 import Milestone, MilestoneBatch
 from matchlog.v1.log_pb2 import Entry
 
@@ -39,11 +37,7 @@ class MilestoneFeed(Feed[Milestone]):
         return [milestone for batch in batches for milestone in batch.milestones]
 
     async def prepare(self) -> None:
-        """The stream may be deleted at any time."""
-        try:
-            await self.bus.js.stream_info(self.stream)
-        except NotFoundError:
-            await create_streams(self.bus.js, only=self.stream)
+        await recreate_if_deleted(self.bus.js, self.stream)
 
     async def end(self) -> int:
         """The writer answers once it has read the match logs to their end."""

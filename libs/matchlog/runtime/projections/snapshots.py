@@ -18,7 +18,7 @@ import structlog
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.projections.checkpoints import Checkpoint
 from matchlog.runtime.projections.projection import EventT, Projection
-from matchlog.runtime.storage.streams import get_message
+from matchlog.runtime.storage.streams import get_message, recreate_if_deleted
 
 StateT = TypeVar("StateT")
 
@@ -42,6 +42,7 @@ class SnapshotProjection(Projection[EventT], Generic[EventT, StateT]):
 
     async def load(self) -> Checkpoint:
         js, subject = self.feed.bus.js, subjects.checkpoint(self.name)
+        await recreate_if_deleted(js, subjects.CHECKPOINTS_STREAM)
         stored = await get_message(js, subjects.CHECKPOINTS_STREAM, subject)
         await self.reset()
         with contextlib.suppress(msgspec.DecodeError, UnicodeDecodeError, zlib.error):
@@ -63,5 +64,6 @@ class SnapshotProjection(Projection[EventT], Generic[EventT, StateT]):
         if len(packed) > MAX_BYTES:
             structlog.get_logger().warning("a snapshot is too large to save", name=self.name)
         else:
+            await recreate_if_deleted(self.feed.bus.js, subjects.CHECKPOINTS_STREAM)
             await self.feed.bus.js.publish(subjects.checkpoint(self.name), packed)
         self._saved = encoded

@@ -85,6 +85,12 @@ async def create_streams(
     raise InputError(f"cannot create the streams: {trouble or 'NATS does not answer'}")
 
 
+async def recreate_if_deleted(js: JetStreamContext, stream: str) -> None:
+    """For a derived stream, which may be deleted at any time."""
+    if not await _config_of(js, stream):
+        await create_streams(js, only=stream)
+
+
 async def _try_to_create(js: JetStreamContext, config: StreamConfig, replicas: int | None) -> str:
     """Returns what keeps the stream from being ready, if that may pass."""
     try:
