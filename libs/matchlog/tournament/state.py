@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
@@ -104,6 +105,29 @@ class Tournament:
     @property
     def knockout_only(self) -> bool:
         return self.settings.format in ELIMINATIONS
+
+    def copy(self) -> "Tournament":
+        """It shares what no transition changes in place, so it is far quicker than `deepcopy`."""
+
+        @cache
+        def table_copy(table: PairedTable) -> PairedTable:
+            matches = [replace(match) for match in table.matches]
+            return replace(table, absent=set(table.absent), matches=matches)
+
+        @cache
+        def round_copy(round_: Round) -> Round:
+            return replace(round_, tables=list(map(table_copy, round_.tables)))
+
+        return replace(
+            self,
+            players={id_: replace(player) for id_, player in self.players.items()},
+            teams={id_: replace(team) for id_, team in self.teams.items()},
+            rounds=list(map(round_copy, self.rounds)),
+            proposal=self.proposal and round_copy(self.proposal),
+            tables={key: (round_copy(r), table_copy(t)) for key, (r, t) in self.tables.items()},
+            notices=list(self.notices),
+            requests=dict(self.requests),
+        )
 
     def entrant(self, id_: str) -> Player | Team:
         found = self.players.get(id_) or self.teams.get(id_)

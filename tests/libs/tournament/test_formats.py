@@ -1,11 +1,13 @@
 """What each format promises, for every size of field."""
 
+import contextlib
 from collections import Counter
 from itertools import combinations
 
 import pytest
 
-from matchlog.tournament import fold
+from matchlog.core import InputError
+from matchlog.tournament import Tournament, apply, fold
 from matchlog.tournament.commands import directing, registration, results
 from matchlog.tournament.formats import bracket
 from matchlog.tournament.formats.round_robin import berger
@@ -160,6 +162,26 @@ def test_a_chaotic_event_ends_and_its_log_folds_to_the_same_state(settings):
             assert not any(f.working == "still in" for r in final.standings for f in r.figures), (
                 seed
             )
+
+
+@pytest.mark.parametrize("format_", ["swiss", "round-robin", "double-elimination", "duplicate"])
+def test_an_entry_that_is_tried_on_a_copy_leaves_the_original_as_it_was(format_):
+    for seed in range(5):
+        players = [
+            Registration(name=f"P{n}", team=f"T{n // 2}" * (format_ == "duplicate"))
+            for n in range(8)
+        ]
+        event, state = Event(players, seed, format=format_), Tournament()
+        for _ in range(40):
+            with contextlib.suppress(InputError):
+                disturb(event)
+        assert len(event.log) > 10
+        for data in event.log:
+            before, trial = repr(state), state.copy()
+            apply(trial, data)
+            assert repr(state) == before
+            apply(state, data)
+            assert report(trial) == report(state)
 
 
 def disturb(event):

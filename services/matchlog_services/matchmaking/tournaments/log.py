@@ -1,6 +1,5 @@
 """One tournament's event log, folded twice: as it is now, and as the public may know it."""
 
-import copy
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -37,12 +36,12 @@ class TournamentLog(EventLog):
         self._public = Tournament()
         self._withheld: deque[bytes] = deque()
         self._trial: Tournament | None = None
-        """A copy to try new entries on. It is kept in step, as copying a large field is slow."""
+        """A copy to try new entries on. Kept in step, it is copied again only after a lost race."""
 
     def validate(self, data: bytes) -> None:
         trial, self._trial = self._trial, None
         if trial is None or trial.last_hash != self.live.last_hash:
-            trial = copy.deepcopy(self.live)
+            trial = self.live.copy()
         apply(trial, data)
         self._trial = trial
 
