@@ -25,7 +25,7 @@ class _Slot(Generic[ValueT]):
 class KeyedCache(Generic[ValueT]):
     """A value is never evicted while it is locked or busy, except by `evict`.
 
-    Each has a timer of its own, so nothing ever scans the cache.
+    Each value has its own expiry timer, so no task has to scan the cache.
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class KeyedCache(Generic[ValueT]):
 
     @contextlib.asynccontextmanager
     async def acquire(self, key: str) -> AsyncIterator[ValueT]:
-        """As `get`, and other callers for the same key wait meanwhile."""
+        """Like `get`, but holds the key's lock, so other callers for that key wait."""
         while True:
             slot = self._slot(key)
             async with slot.lock:
@@ -100,7 +100,7 @@ class KeyedCache(Generic[ValueT]):
         size = self._size_of(slot.value)
         self._room, slot.size = self._room + slot.size - size, size
         slot.expires_at = time.monotonic() + self._idle_seconds(slot.value)
-        if slot.expires_at < slot.timer_at:  # A timer that is early sets itself again.
+        if slot.expires_at < slot.timer_at:  # A timer that fires early is set again.
             self._set_timer(key, slot)
         while self._room < 0 and (oldest := self._oldest_evictable(but=key)):
             self.evict(oldest)

@@ -14,7 +14,7 @@ ResultT = TypeVar("ResultT")
 
 
 async def until_first_ends(*works: Coroutine[Any, Any, None]) -> None:
-    """Then cancels the others, waits for them, and raises what the first raised."""
+    """Runs them all until one ends, then cancels and awaits the rest. Raises that one's error."""
     tasks = [asyncio.create_task(work) for work in works]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)

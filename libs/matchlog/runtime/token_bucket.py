@@ -1,4 +1,4 @@
-"""A token bucket: so much at once, and after that so much a second."""
+"""A token bucket: it allows a burst, and then refills at a steady rate."""
 
 import time
 
@@ -12,7 +12,7 @@ class TokenBucket:
         self._counted_at = time.monotonic()
 
     def take(self, amount: float = 1) -> bool:
-        """Takes all of it or none. More than the burst counts as the burst."""
+        """Takes the whole amount or nothing. An amount above the burst costs only the burst."""
         now, amount = time.monotonic(), min(amount, max(self._burst, 1))
         self._left = min(self._burst, self._left + (now - self._counted_at) * self._per_second)
         self._counted_at = now
@@ -25,5 +25,5 @@ class TokenBucket:
         self._left += 1
 
     def seconds_until(self, amount: float) -> float:
-        """How long after it was refused it can be taken."""
+        """How long to wait before `take` can grant an amount that it has just refused."""
         return (min(amount, self._burst) - self._left) / self._per_second

@@ -65,7 +65,7 @@ class ListDelayedUpdatesResponse(_message.Message):
     clock_runs: _builtins.bool
     """Whether match time passes at the moment that is shown."""
     next_in_ms: _builtins.int
-    """Until the next stored update may be shown. Absent if there is none."""
+    """The time until the next stored update may be shown. Absent if there is none."""
     @_builtins.property
     def page(self) -> _replay_pb2.ListUpdatesResponse: ...
     def __init__(
@@ -239,7 +239,7 @@ Global___OrderRequest: _TypeAlias = OrderRequest  # noqa: Y015
 
 @_typing.final
 class OrderResponse(_message.Message):
-    """The match after it."""
+    """The match after the ruling."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -399,7 +399,7 @@ Global___AttestRequest: _TypeAlias = AttestRequest  # noqa: Y015
 
 @_typing.final
 class AttestResponse(_message.Message):
-    """The log's end."""
+    """The signed trailer, which covers the log as it is now."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -671,7 +671,7 @@ class Milestone(_message.Message):
     ENDS_IMPORT_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     sequence: _builtins.int
-    """The entry's own, in the stream of matches."""
+    """The entry's sequence in the stream of matches."""
     tournament_id: _builtins.str
     """Empty in a fork or an import of a tournament's match."""
     is_copy: _builtins.bool
@@ -721,7 +721,7 @@ class MilestoneBatch(_message.Message):
     writer: _builtins.bytes
     """Random, so that no two writers' batches are the same bytes."""
     restart: _builtins.bool
-    """The batches before were made from other logs. This one removed them, and the stream starts again."""
+    """The match logs were replaced, as by a restore. This batch removes all earlier ones."""
     @_builtins.property
     def milestones(self) -> _containers.RepeatedCompositeFieldContainer[Global___Milestone]: ...
     def __init__(
@@ -833,7 +833,7 @@ class Grant(_message.Message):
     invited: _builtins.bool
     """A member whom the organizer made, rather than one who signed up."""
     generation: _builtins.int
-    """Of the key file's tokens. A token ends when its person's grant has a later one."""
+    """The key file's token generation. A token stops working when its person has a later one."""
     @_builtins.property
     def person(self) -> _log_pb2.Person: ...
     def __init__(

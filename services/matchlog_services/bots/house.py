@@ -16,7 +16,7 @@ from matchlog.v1.match_pb2 import STAGE_WAITING, MatchInfo
 
 AFTER_FAULT_SECONDS = 5.0
 IDLE_SECONDS = 2 * ACTIVITY_MS / 1000
-"""So long without a milestone that the match's next entry is sure to be one."""
+"""After this long without a milestone, the match's next entry is sure to make one."""
 
 _READING_MS = 30_000
 _UNSEATED = (StatusCode.PERMISSION_DENIED, StatusCode.FAILED_PRECONDITION, StatusCode.NOT_FOUND)
@@ -31,7 +31,7 @@ class HouseBots:
         self, client: Client, tasks: asyncio.TaskGroup, idle_seconds: float = IDLE_SECONDS
     ) -> None:
         self.seats: dict[tuple[str, int], MatchInfo] = {}
-        """Each with the latest facts of its match, which are a new object at each move."""
+        """The latest MatchInfo for each seat. Each move brings a new object, so `is` detects it."""
         self._client = client
         self._tasks = tasks
         self._idle_seconds = idle_seconds
@@ -61,7 +61,7 @@ class HouseBots:
         del self.seats[match_id, number]
 
     async def _play(self, info: MatchInfo, number: int) -> MatchInfo:
-        """Returns the latest facts that it has dealt with."""
+        """Plays until the match is over or idle. Returns the last MatchInfo that it handled."""
         seat, plan = await self._client.join(info.match_id, seat=number), info.seats[number].plan
         log.info("a bot is seated", match_id=info.match_id, seat=number)
         key, latest = (info.match_id, number), info

@@ -54,7 +54,7 @@ async def set_up(host: Host, public_url: str) -> None:
 
 
 async def _send_heartbeats(bus: Bus) -> None:
-    """While no gateway is heard nobody can play, so rules stops every clock."""
+    """Rules stops every clock while it hears no gateway, since nobody can play then."""
     while True:
         await bus.announce(subjects.GATEWAY_HEARTBEAT)
         await asyncio.sleep(HEARTBEAT_SECONDS)

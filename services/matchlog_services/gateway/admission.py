@@ -24,7 +24,7 @@ _HEAVY_CALLS = frozenset(
     {"AuditMatch", "ExportMatch", "ExportTournament", "ForkMatch", "GetQrCode", "ImportMatch"}
 )
 _HEAVY_COST = 20
-_IMPORT_TIMEOUT_FACTOR = 20  # Times the usual.
+_IMPORT_TIMEOUT_FACTOR = 20  # An import gets this many times the usual time-out.
 
 
 @dataclass(slots=True)
@@ -58,7 +58,7 @@ class Admission:
 
     @contextlib.asynccontextmanager
     async def call(self, requester: Requester, token: str, method: Method) -> AsyncIterator[None]:
-        """For an import, enter it before reading the request, which a stranger may not send."""
+        """For an import, enter this before reading the body, so that strangers cannot upload."""
         with requester.connection.in_use(), contextlib.ExitStack() as counted:
             cost = _HEAVY_COST if method.name in _HEAVY_CALLS else 1
             caller = await self.request(requester, token, cost)
@@ -83,7 +83,7 @@ class Admission:
     async def first_request(
         self, requester: Requester, requests: AsyncIterator[MessageT], default: MessageT
     ) -> MessageT:
-        """Read it before any refusal, which a client that is still writing takes for a fault."""
+        """Call it before refusing: a client that is still writing sees a refusal as a fault."""
         with requester.connection.in_use():
             async with self.in_time():
                 return await anext(requests, default)
@@ -94,7 +94,7 @@ class Admission:
 
     @contextlib.asynccontextmanager
     async def in_time(self, *, is_import: bool = False) -> AsyncIterator[None]:
-        """Around waiting for a client's request."""
+        """Limits how long a client may take to send its request."""
         usual = self._settings.limits.silence_seconds
         try:
             async with asyncio.timeout(usual * _IMPORT_TIMEOUT_FACTOR if is_import else usual):

@@ -90,7 +90,7 @@ def _write_double(value: float) -> float | str:
 
 @cache
 def _reader(kind: Descriptor) -> Callable[[Any], _Fields]:
-    """Gives a constructor's keywords. It raises at whatever it is not sure of."""
+    """Turns JSON into a constructor's keywords. It raises on unusual input, for `json_format`."""
     plan = {one.json_name: (one.name, read) for one in kind.fields if (read := _field_reader(one))}
     choices = [{one.name for one in oneof.fields} for oneof in kind.oneofs if len(oneof.fields) > 1]
 

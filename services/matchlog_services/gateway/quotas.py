@@ -16,7 +16,7 @@ from matchlog.runtime.token_bucket import TokenBucket
 REFUSALS = Counter("matchlog_gateway_refusals", "What a limit turned away or cut off", ["limit"])
 
 REMEMBERED = 50_000
-"""Addresses or people, for each rate. Whoever was seen longest ago starts afresh."""
+"""How many addresses or people each rate limit tracks. The least recently seen is dropped."""
 
 _MINUTE, _HOUR = 60, 3600
 _BUSY_SECONDS = 2
@@ -40,7 +40,7 @@ class _Quota:
 
 
 class RateLimit(_Quota):
-    """So many in each period, which may all come at once."""
+    """Limits how many may be used in each period. They may all come in one burst."""
 
     def __init__(self, limits: Limits, name: str, what: str, period_seconds: int) -> None:
         super().__init__(limits, name, what)
@@ -70,7 +70,7 @@ class RateLimit(_Quota):
 
 
 class ConcurrencyLimit(_Quota):
-    """So many at one time. Those who hold none are not remembered."""
+    """Limits how many may be held at one time. Only keys that hold some take up memory."""
 
     def __init__(self, limits: Limits, name: str, what: str, unit: int = 1) -> None:
         super().__init__(limits, name, what)

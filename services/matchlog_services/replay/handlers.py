@@ -177,7 +177,7 @@ class ReplayService:
         order = AttestRequest(
             match_id=request.match_id,
             request_id=request.request_id,
-            # An arbiter's seat token, from some match that they play, opens nothing.
+            # Only an arbiter's own token opens a sealed log, not a seat token that they hold.
             actor=caller.person.person_id if caller.role == ROLE_ARBITER else "",
             purpose=purpose,
         )

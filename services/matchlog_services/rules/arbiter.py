@@ -81,7 +81,7 @@ class ArbiterService:
         ruling.CopyFrom(request.ruling)
         ruling.DiscardUnknownFields()
         ruling.name = arbiter.name
-        if ruling.HasField("take_back"):  # Never the arbiter's own choice of a deal.
+        if ruling.HasField("take_back"):  # The arbiter must not be able to choose the deal.
             ruling.take_back.fresh_deal = secrets.token_bytes(DEAL_BYTES * request.deal_afresh)
         if ruling.HasField("substitute"):
             plan = ruling.substitute.plan

@@ -75,7 +75,7 @@ def _forked_entry(game: AnyGame, signer: Signer, request: CopyRequest) -> Entry:
 async def _copy(
     matches: MatchRegistry, stored: StoredMatch, entries: Sequence[bytes], marker: CopyMarker | None
 ) -> None:
-    """What is stored under the id already must be a start of this same copy."""
+    """Stores the missing entries. Any that the id already has must be a prefix of this copy."""
     held = (record.data for record in stored.history.records)
     same = all(one == other for one, other in zip(held, entries, strict=False))
     if not same or (marker and stored.sequence and stored.marker != marker):

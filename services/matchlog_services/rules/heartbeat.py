@@ -22,7 +22,7 @@ from matchlog.runtime.storage.streams import get_message, is_led
 from matchlog.v1 import internal_pb2
 
 OUTAGE_MS = 2000
-_SPACING_MS = 400  # However many gateways there are.
+_SPACING_MS = 400  # The least time between heartbeats, however many gateways there are.
 _ACK_SECONDS = 1.0
 
 
@@ -50,7 +50,7 @@ class WriterHeartbeat:
 
     async def revive(self) -> None:
         """Stores a heartbeat if none is recent. A call that arrives proves that a gateway is up."""
-        while not self.alive:  # One that was under way may date from before the machine slept.
+        while not self.alive:  # A write under way may date from before the machine slept.
             if error := await asyncio.shield(self._start_storing()):
                 raise storage_failed(error)
 

@@ -40,7 +40,7 @@ class MatchLogService:
         options = parse_options(request.options_json)
         players, version = len(request.seats) or None, request.rules_version or None
         table = open_table(self._game, players, options, version)
-        # Some options fail only at the set-up, which must not happen with the players seated.
+        # Some options fail only at the set-up, so try one now, before any player is seated.
         self._game.start(table, bytes(SEED_BYTES), {})
         plans = settle_plans(self._game, request.seats, table.players)
 

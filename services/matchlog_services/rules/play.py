@@ -67,7 +67,7 @@ class RulesService:
 
         async def sign_last_seen(live: LiveMatch) -> Signed:
             require_holder(caller, live.match.info, request.seat)
-            # The very last entry's hash would give away when another seat drafts.
+            # Sign the last entry that this seat may see. A later one would reveal others' drafts.
             records = reversed(live.stored.history.records)
             seen = next(record for record in records if is_visible(record.entry, request.seat))
             return sign_receipt(self._signer, live.match.info, request.seat, seen)

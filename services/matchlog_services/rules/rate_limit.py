@@ -16,7 +16,7 @@ class SeatRateLimit:
         self._bucket = TokenBucket(burst, PER_SECOND)
 
     def spend(self, seat: SeatState) -> None:
-        """Raises RESOURCE_EXHAUSTED, which is no verdict, if the seat must slow down."""
+        """Raises RESOURCE_EXHAUSTED if the seat must slow down. The action is then not judged."""
         # A seat's first action after a time-out is always kept, as evidence that it was late.
         if not self._bucket.take() and not seat.silent_since_time_out:
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, coded("slow-down"))

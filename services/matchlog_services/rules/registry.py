@@ -62,7 +62,7 @@ class MatchRegistry:
         LIVE_MATCHES.set_function(self._cache.__len__)
 
     def require_room(self) -> None:
-        """For a new match, which is counted already. One that exists is never turned away."""
+        """Call it only for a new match, which the cache already counts. Others always load."""
         if len(self._cache) > (most := self.limits.live_matches):
             raise ServiceError(StatusCode.RESOURCE_EXHAUSTED, coded("server-full", most=most))
 
@@ -75,7 +75,7 @@ class MatchRegistry:
             async with self._cache.acquire(match_id) as held:
                 return await self._run_alone(match_id, held, work)
         except Fenced:
-            # Loading it again here would take it from the winner, who would take it back.
+            # Reloading the match here would make the two writers take it from each other in turn.
             log.warning("another writer has the match")
             raise unavailable("the match has moved to another server") from None
 
@@ -122,7 +122,7 @@ class MatchRegistry:
 
     async def _keep_ticking(self, match_id: str, live: LiveMatch) -> None:
         while True:
-            async with self._cache.lock_of(match_id):  # Or it could tell of an unstored entry.
+            async with self._cache.lock_of(match_id):  # So it never reports an unstored entry.
                 await live.tick()
             # If all matches ticked at the same moment, they would stall a gateway.
             await asyncio.sleep(TICK_SECONDS * random.uniform(0.9, 1))
@@ -138,6 +138,6 @@ class MatchRegistry:
 
 
 async def _check_fresh(live: LiveMatch, cached_sequence: int | None) -> None:
-    """An append proves that no other writer has moved on. An answer from memory has to ask."""
+    """Checks that the log has not grown, unless this call has just read it or appended to it."""
     if live.stored.sequence == cached_sequence and await live.stored.is_stale():
         raise Fenced

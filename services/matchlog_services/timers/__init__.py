@@ -11,7 +11,7 @@ from matchlog_services.timers.alarms import Alarms
 
 
 async def set_up(host: Host) -> None:
-    # Its event loop has the least else to do, so milestones are written soonest here.
+    # This service is the least busy, so its writer has the lowest latency.
     host.keep_running(keep_writing_milestones(host.bus, preferred=True))
     alarms = Alarms(host.bus)
     host.after_calls.push_async_callback(alarms.reset)

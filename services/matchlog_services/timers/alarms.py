@@ -97,7 +97,7 @@ class Alarms(SnapshotProjection[Milestone, dict[str, Deadline]]):
 
     def _ring(self, match_id: str, due_at: float) -> None:
         waking = self._alarms[match_id] = asyncio.create_task(self._wake(match_id))
-        # Also when it is cancelled, since the entry that it caused may arrive before the answer.
+        # A cancelled call counts too: the milestone that it causes may arrive before its answer.
         waking.add_done_callback(lambda _: _LATE_SECONDS.observe(time.monotonic() - due_at))
 
     async def _wake(self, match_id: str) -> None:

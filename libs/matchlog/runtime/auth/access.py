@@ -101,10 +101,10 @@ STARTING_MATCHES = frozenset(
         "ReplayService.ImportMatch",
     }
 )
-"""For invited people alone, on an invite-only server. So is being first to ask for a rematch."""
+"""On an invite-only server these need an invitation, as does opening a rematch."""
 
 CARD_HOLDER = "card-"
-"""Starts the id of each person whom the organizer has entered in a tournament by name."""
+"""The id prefix of people whom the organizer has entered in a tournament by name."""
 
 _ROLE_WORDS = {
     ROLE_MEMBER: coded("role-member"),
@@ -147,7 +147,7 @@ def require_seat(caller: Grant, match_id: str, seat: int) -> None:
 
 
 def require_holder(caller: Grant, info: MatchInfo, seat: int) -> None:
-    """As `require_seat`, and the seat has not been given to a substitute since."""
+    """Like `require_seat`, but also refuses a caller whose seat has gone to a substitute."""
     require_seat(caller, info.match_id, seat)
     if info.seats[seat].person.person_id != caller.person.person_id:
         raise denied(coded("seat-given-away", seat=seat))

@@ -1,8 +1,8 @@
 """What each token stands for. Only hashes are stored, in a stream apart from the logs.
 
-A token's own grant never changes, so it is read once. Whether the token still works is said by its
-person's grant, which is read again every few seconds: once for all their tokens and all who ask,
-and ahead of need, so that a busy player never waits for it.
+A token's own grant never changes, so it is read once. A revocation is recorded in the person's
+grant, which is cached for a few seconds and shared by all their tokens. It is refreshed in the
+background before it expires, so that a busy player never waits for it.
 """
 
 import asyncio
@@ -30,9 +30,9 @@ from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.matchmaking_pb2 import ROLE_PLAYER, ROLE_SPECTATOR
 
 CACHE_SECONDS = 5.0
-"""So a revoked token works for at most this long, while the stream answers."""
+"""A revoked token works for at most this long, provided that the stream answers."""
 GRACE_SECONDS = 60.0
-"""While it does not, as in an election, its last answer stands for this long."""
+"""While the stream does not answer, as in an election, a cached grant is trusted this long."""
 
 _READ_AHEAD_SECONDS = 4.0
 _PATIENCE_SECONDS = 1.0
@@ -61,9 +61,9 @@ class Tokens:
         await self._js.publish(_person_subject(grant), grant.SerializeToString())
 
     async def enrol(self, token: str, grant: Grant) -> None:
-        """For a token that follows from the key, and so is enrolled again and again.
+        """Stores a token that is derived from the signing key, and so may be enrolled repeatedly.
 
-        That never undoes a revocation, nor brings back an earlier generation.
+        Enrolling it again never undoes a revocation, nor brings back an earlier generation.
         """
         subject = _person_subject(grant)
         while True:
@@ -97,7 +97,7 @@ class Tokens:
         raise ServiceError(StatusCode.NOT_FOUND, coded("no-such-person", id=quote(person_id)))
 
     async def behind(self, caller: Grant) -> Grant:
-        """The person's own grant. A seat's does not say what else its holder is."""
+        """The caller's personal grant, since a seat token does not carry its holder's role."""
         return await self.person(caller.person.person_id) if caller.role == ROLE_PLAYER else caller
 
     async def resolve(self, token: str) -> Grant:
@@ -130,7 +130,7 @@ class Tokens:
         return known.grant if (known := self._cache.get(subject)) else None
 
     async def _ask(self, subject: str, now: float) -> bool:
-        """Returns whether the stream answered. What it does not have is not remembered."""
+        """Returns whether the stream answered. A missing grant is not cached."""
         try:
             with contextlib.suppress(nats.errors.Error):
                 grant = await self._load(subject)

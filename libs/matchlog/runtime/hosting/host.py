@@ -29,7 +29,7 @@ from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.runtime.storage.streams import create_streams
 
 READY = "listening on "
-"""Starts the one line on standard output. The address follows."""
+"""The prefix of the only line that a service prints to standard output. Its address follows."""
 
 _GRACE_SECONDS = 3.0
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
@@ -147,7 +147,7 @@ async def run_client(work: Callable[[], Awaitable[None]], settings: Settings) ->
 
 @contextlib.asynccontextmanager
 async def _observable(settings: Settings) -> AsyncIterator[GrpcPort]:
-    """Opens the ports for probes and metrics first, since waiting for NATS is being alive."""
+    """Opens the probe and metrics ports first, so a service waiting for NATS shows as alive."""
     probes, ports = GrpcPort(), {}
     await probes.report_health(False)
     if settings.metrics_port is not None:
@@ -163,7 +163,7 @@ async def _observable(settings: Settings) -> AsyncIterator[GrpcPort]:
 
 
 def _tune_garbage_collector() -> None:
-    """With the defaults it often walks every module and log, for tens of ms, to free nothing."""
+    """By default the collector often scans every module and log for tens of ms, in vain."""
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
 

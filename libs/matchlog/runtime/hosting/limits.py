@@ -13,11 +13,11 @@ _HIGHEST = 1_000_000_000
 @dataclass(frozen=True, slots=True)
 class Limits:
     live_matches: int = 5_000
-    """In one rules process's memory. Beyond it no new match opens there, but all play on."""
+    """In one rules process's memory. Beyond it, new matches are refused and existing ones go on."""
     log_entries: int = 50_000
-    """A longer log takes only resignations. This many are small enough to export."""
+    """A log of this length accepts only resignations, so that it stays small enough to export."""
 
-    # Each gateway counts the rest for itself. A rate's whole number may be used at once.
+    # Each gateway counts the limits below separately. A rate's full allowance may come in a burst.
     connections: int = 10_000
     connections_per_address: int = 2_000
     """A phone opens up to six for a page, and one for each stream."""
@@ -34,7 +34,7 @@ class Limits:
     imports: int = 4
     """Under way at once. Each may be 64 MiB."""
     upload_mib_per_address: int = 32
-    """Of other requests that have begun to arrive."""
+    """The total size of the requests, other than imports, that are still arriving."""
     compressed_bytes_per_minute: int = 2_000_000
     """By address, of compressed gRPC requests other than large imports."""
     silence_seconds: int = 30

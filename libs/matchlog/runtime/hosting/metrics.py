@@ -1,4 +1,4 @@
-"""The Prometheus metrics that every service has. Each defines its own beside what moves them."""
+"""The Prometheus metrics that all services share. Others are defined where they are updated."""
 
 from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics, start_http_server
 

@@ -57,8 +57,8 @@ class Readiness:
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
             self._storage_answers = await is_led(js, subjects.MATCHES_STREAM)
-            # A node that is cut off from its peers still answers pings. In an election, by
-            # contrast, the streams that other nodes lead go on.
+            # If no stream has a leader, this node is cut off from its peers, though it answers
+            # pings. An election looks different: the streams that other nodes lead keep working.
             others = (is_led(js, stream.name or "") for stream in STREAMS)
             if not self._storage_answers and not any(await asyncio.gather(*others)):
                 await self._bus.connection.move_on()

@@ -33,7 +33,7 @@ def configure_logs(service: str, level: str) -> None:
     def add_context(_: object, __: str, event: EventDict) -> EventDict:
         return {"service": service, **CALL_IDS.get({}), **event}
 
-    # It warns, in no JSON, each time that nats-py's TLS connection is closed.
+    # asyncio logs a warning, which is not JSON, whenever nats-py's TLS connection is closed.
     logging.getLogger("asyncio").addFilter(lambda record: "eof_received" not in str(record.msg))
     # Tracebacks are plain, since a fancy one would print local variables, seeds among them.
     renderers: list[Processor] = (

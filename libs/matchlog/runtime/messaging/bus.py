@@ -50,7 +50,7 @@ class Bus:
         self._in_flight: dict[str, asyncio.Task[None]] = {}
         """By the subject to reply to."""
         self._nodes_tried: Counter[str] = Counter()
-        """By pool, since it last answered."""
+        """For each pool, how many NATS nodes have been tried since it last answered."""
         self._tasks: set[asyncio.Task[None]] = set()
         self._start(self._send_keep_alives())
 
@@ -58,7 +58,7 @@ class Bus:
     async def connect(
         cls, access: NatsAccess | str, name: str, timeout_seconds: float | None = None
     ) -> Self:
-        """Waits for NATS, by default for as long as it takes. So it does after losing it."""
+        """Waits for NATS, by default for ever. A lost connection is also retried for ever."""
         connection = NatsConnection()
         access = NatsAccess(access) if isinstance(access, str) else access
         await connection.open(access, name, timeout_seconds)
@@ -110,7 +110,7 @@ class Bus:
         await self.listen(own)
         await self.listen(pool)
         self._listening.add(await self.connection.subscribe(subjects.discovery(pool), cb=offer))
-        await self.connection.flush()  # Or a call made as soon as it is ready could find nobody.
+        await self.connection.flush()  # Otherwise the first call could outrun the subscriptions.
 
     async def listen(self, subject: str) -> Subscription:
         """Answers calls on a subject, sharing them with any replica that listens there too."""
@@ -126,7 +126,7 @@ class Bus:
     async def subscribed(
         self, subject: str, handle: Callable[[Msg], Coroutine[Any, Any, None]]
     ) -> AsyncIterator[None]:
-        """Meanwhile, handles each message on a subject in a task of its own."""
+        """While the context is open, handles each message on a subject in its own task."""
 
         async def start(message: Msg) -> None:
             self._start(handle(message))
@@ -151,7 +151,7 @@ class Bus:
         for task in self._tasks:
             task.cancel()
         with contextlib.suppress(nats.errors.Error, OSError, TimeoutError):
-            async with asyncio.timeout(_JETSTREAM_SECONDS):  # A frozen node never says goodbye.
+            async with asyncio.timeout(_JETSTREAM_SECONDS):  # A frozen node would hang the close.
                 await self.connection.close()
 
     async def close(self, grace_seconds: float = 0) -> None:
@@ -185,7 +185,7 @@ class Bus:
     async def _try_next_node(self, pool: str) -> None:
         """NATS nodes do not relay for each other, so another node may still reach the service.
 
-        Each is tried once. After that the service is down, and moving would only harm other calls.
+        Each node is tried once. If none reaches it, it is down, and moving would harm other calls.
         """
         if self._nodes_tried[pool] < len(self.connection.servers) - 1:
             self._nodes_tried[pool] += await self.connection.move_on(_STAY_SECONDS)

@@ -64,7 +64,7 @@ class NatsConnection(Client):
         await self.inbox.listen()
 
     async def move_on(self, unless_within_seconds: float = 0) -> bool:
-        """To the next node, if there is one, unless it has only just come to this one."""
+        """Reconnects to the next node, if any, unless it has only just connected to this one."""
         settled = self.is_connected and time.monotonic() - self._arrived_at >= unless_within_seconds
         if moving := settled and len(self.servers) > 1:
             await self.force_reconnect()
@@ -85,7 +85,7 @@ class NatsConnection(Client):
     async def flush(self, timeout: int = DEFAULT_FLUSH_TIMEOUT) -> None:  # noqa: ASYNC109
         """Returns once the server has all that was sent, subscriptions included.
 
-        nats-py writes its ping ahead of what it has buffered, so only a second one proves that.
+        nats-py writes its ping ahead of the data that it has buffered, so it takes two pings.
         """
         for _ in range(2):
             await cancellable(super().flush(timeout))

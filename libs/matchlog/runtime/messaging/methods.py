@@ -49,9 +49,7 @@ class Route:
     pool: str
     """Heard by all of a service's replicas, one of which takes each call."""
     holder: str = ""
-    """The replica that has the match or the index in memory.
-
-    Only for speed: any replica is safe to ask."""
+    """Tried first, only for speed: the replica that has the match or the index in memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +65,7 @@ class Method:
 
     @property
     def wire_name(self) -> str:
-        """As earlier releases know it, whose replicas share the calls during an upgrade."""
+        """The name that earlier releases use, since their replicas serve calls in an upgrade."""
         return f"LedgerService.{self.name}" if self.service is MATCH_LOG else self.key
 
     @property

@@ -1,4 +1,4 @@
-"""Where the answers to a process's requests arrive, and the keep-alives of those being worked on.
+"""The inbox that receives the answers to a process's requests, and responders' keep-alives.
 
 nats-py's own `request` takes a single message for an answer, and before Python 3.12 it can
 swallow a cancellation.
@@ -15,7 +15,7 @@ from nats.aio.msg import Msg
 from nats.js.api import Header
 
 WORKING = ".working"
-"""Added to a reply subject, it says that the answer will come."""
+"""The suffix of a reply subject on which a responder sends keep-alives."""
 
 
 class PendingRequest:

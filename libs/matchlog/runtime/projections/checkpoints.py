@@ -15,7 +15,7 @@ class Checkpoint(msgspec.Struct, frozen=True):
 
     sequence: int = 0
     digest: bytes = b""
-    """It tells the stream from another of the same name, such as a rebuilt or a restored one."""
+    """The message's hash, which reveals a stream that was rebuilt or restored under its name."""
 
     @classmethod
     def after(cls, sequence: int, data: bytes) -> Self:

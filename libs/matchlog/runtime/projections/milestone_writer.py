@@ -51,7 +51,7 @@ async def _answers(bus: Bus, subject: str) -> bool:
 
 @dataclass(slots=True)
 class _Seen:
-    """What the writer remembers of a match. Forgetting it costs a read and a spare milestone."""
+    """What the writer remembers of a match. Losing it only costs a read and an extra milestone."""
 
     is_known: bool = False
     tournament_id: str = ""
@@ -69,7 +69,7 @@ class _Seen:
             self.tournament_id = Entry.FromString(first.data).opened.tournament_id
 
     def is_due_a_milestone(self, entry: Entry) -> bool:
-        """A deadline that moves later needs none: rules tells the early alarm when to come back."""
+        """A deadline that moves later needs none: its alarm rings early, and rules resets it."""
         before_ms = self.deadline_ms
         self.deadline_ms = entry.deadline_ms if entry.HasField("deadline_ms") else None
         sooner = self.deadline_ms is not None and (
@@ -132,11 +132,11 @@ class MilestoneWriter(Projection[StoredMessage]):
             if batch.milestones:
                 await self._append(batch, checkpoint)
         except BaseException:
-            self._seen.clear()  # The batch will come again, and must not look as if it were old.
+            self._seen.clear()  # The batch will be retried, and must give its milestones again.
             raise
 
     async def maintain(self, _: Checkpoint) -> None:
-        """Without this, only its next append would notice a rival, or a deleted stream."""
+        """Lets an idle writer notice that another has taken over, or that the stream is gone."""
         await self._output.prepare()
         async with self._appending:
             if await self._output.store.last_sequence(_LOG_ID) != self._fence:
@@ -197,7 +197,7 @@ class MilestoneWriter(Projection[StoredMessage]):
 
 
 def _abridged(entry: Entry) -> Entry:
-    """Without what is secret or large, which no projection needs."""
+    """Strips the fields that are secret or large, which no projection needs."""
     entry.DiscardUnknownFields()
     entry.salt = entry.previous_hash = b""
     del entry.effects[:]

@@ -1,7 +1,7 @@
 """The stream of milestones, as projections read it. `milestone_writer` derives it.
 
-A milestone is an entry that matters beyond its own table. It is any entry but a plain action or
-time-out, and one of those too if it brings the deadline forward or is the first for a while.
+A milestone is an entry that matters outside its own match. Every entry is one, except plain actions
+and time-outs. Those count only if they bring the deadline forward, or follow a quiet spell.
 """
 
 from collections.abc import Sequence

@@ -31,7 +31,7 @@ class ProjectionRunner(Generic[EventT]):
         """None until the projection is loaded."""
         self._end = 0
         self._due: int | None = None
-        """Where the stream ended at the monitor's previous look. To have read less is to lag."""
+        """Where the stream ended at the previous check. A projection that has read less lags."""
         self._has_caught_up = False
         self._advanced = asyncio.Event()
 
@@ -82,7 +82,7 @@ class ProjectionRunner(Generic[EventT]):
             _LAG.remove(self._projection.name)
 
     async def _resume(self) -> None:
-        """Follows the stream until the first trouble, which may be that it was replaced."""
+        """Follows the stream until anything fails. Reloads first if the stream was replaced."""
         await self._feed.prepare()
         if not (
             self._checkpoint and await self._checkpoint.fits(self._feed.bus.js, self._feed.stream)

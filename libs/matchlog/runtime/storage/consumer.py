@@ -1,7 +1,7 @@
 """Reads a stream in order, through a consumer that lasts until the first sign of trouble.
 
-nats-py's ordered consumer mends itself, but unseen: its reader cannot tell a stall from a quiet
-stream, and one that is reset before its first message starts the whole stream again.
+nats-py's ordered consumer is not used because it recovers silently: its reader cannot tell a stall
+from a quiet stream, and if it is reset before its first message it rereads the whole stream.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from nats.js.api import AckPolicy, ConsumerConfig, DeliverPolicy, Header
 
 _HEARTBEAT_SECONDS = 0.5
 _SILENCE_SECONDS = 1.5
-_CREATION_SECONDS = 0.75  # NATS may give it to a node that is down, which says nothing.
+_CREATION_SECONDS = 0.75  # NATS may place it on a node that is down, and then never answers.
 _MESSAGES_BETWEEN_YIELDS = 50
 _ABANDONED_SECONDS = 10.0
 
@@ -28,7 +28,7 @@ class Interrupted(nats.errors.Error):
 async def consume(
     connection: Client, stream: str, subject: str, after: int
 ) -> AsyncGenerator[tuple[int, Msg]]:
-    """The messages past a stream sequence, each with its own."""
+    """Yields each message after a stream sequence, together with its own sequence."""
     name, inbox = secrets.token_hex(8), connection.new_inbox()
     config = ConsumerConfig(
         name=name,
@@ -61,10 +61,8 @@ async def consume(
             if count != (delivered := delivered + 1):
                 raise Interrupted
             yield sequence, message
-            if (
-                delivered % _MESSAGES_BETWEEN_YIELDS == 0
-            ):  # A backlog must not starve the other tasks.
-                await asyncio.sleep(0)
+            if delivered % _MESSAGES_BETWEEN_YIELDS == 0:
+                await asyncio.sleep(0)  # A backlog must not starve the other tasks.
     finally:
         with contextlib.suppress(nats.errors.Error):
             await subscription.unsubscribe()
@@ -91,7 +89,7 @@ async def _handle_control(connection: Client, control: Msg, delivered: int) -> N
 
 
 def _sequences(reply: str) -> tuple[int, int]:
-    """The stream's and the consumer's. `Msg.metadata` also works out a date, which is slow."""
+    """The stream and consumer sequences. `Msg.metadata` is slower, as it also parses a date."""
     words = reply.split(".")
     at = 5 if len(words) == 9 else 7  # The longer form names a domain and an account first.
     return int(words[at]), int(words[at + 1])

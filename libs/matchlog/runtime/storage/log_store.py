@@ -111,8 +111,8 @@ class LogStore:
             return int(acknowledgement["seq"])
         if error.get("err_code") != STALE_FENCE:
             APIError.from_error(error)  # It raises.
-        # What moved the fence may be an earlier try of our own. Entries are salted, so equal bytes
-        # are ours; a copy's are the same whoever wrote them.
+        # The append that beat this one may be our own earlier attempt. Entries are salted, so equal
+        # bytes mean that it is. Copied entries are identical whoever writes them, so either counts.
         winner = await get_message(self._js, self._stream.name, subject, after=fence)
         if winner is None or winner.data != data:
             FENCED.inc()
@@ -129,7 +129,7 @@ class LogStore:
         return (last and last.seq) or 0
 
     async def count(self, log_id: str) -> int:
-        """Of a log's messages. Unlike a read, it never comes from a deposed leader."""
+        """Counts a log's messages. Unlike a read, the answer never comes from a deposed leader."""
         return await count_messages(self._js, self._stream.name, self._stream.subject(log_id))
 
     async def read(self, log_id: str, after: int = 0) -> AsyncGenerator[StoredMessage]:
@@ -139,8 +139,8 @@ class LogStore:
         last = await self.last_sequence(log_id)
         one_by_one = _SHORT_TAIL
         while after < last:
-            # A short tail is not worth a consumer. And one may be placed on a node that is down,
-            # whereas these are answered whenever the stream has a leader.
+            # Single gets are cheaper than a consumer for a short tail. They also work whenever the
+            # stream has a leader, whereas a consumer may be placed on a node that is down.
             for _ in range(one_by_one):
                 if not (stored := await self.get(log_id, after)):
                     raise unavailable("the log's storage has lost its leader")

@@ -40,7 +40,7 @@ class RedactionStore:
             await look()
 
     async def load(self) -> tuple[internal_pb2.Redactions, int]:
-        """Returns it as it is stored, with its stream sequence."""
+        """Refreshes `current`, and returns the stored redactions with their stream sequence."""
         found = await get_message(self._bus.js, subjects.SETTINGS_STREAM, subjects.REDACTIONS)
         stored = internal_pb2.Redactions.FromString((found and found.data) or b"")
         revision = (found and found.seq) or 0

@@ -31,7 +31,7 @@ class StoredMatch:
 
     @property
     def exists(self) -> bool:
-        """False for a copy until it is whole: an import's last entry, or the one after a fork's."""
+        """An import exists once all its entries are stored, and a fork after one entry more."""
         if self.marker is None:
             return bool(self.history.records)
         return len(self.history) >= self.marker.length + (not self.imported)
@@ -69,7 +69,7 @@ class StoredMatch:
         return await self._store.last_sequence(self.match_id) != self.sequence
 
     async def require_whole(self) -> None:
-        """Before telling a client that it asks for more than there is, which it takes as final."""
+        """Rules out a stale read, before a client gets a final "no such update" error."""
         if await self._store.count(self.match_id) > len(self.history) + (self.marker is not None):
             raise unavailable("the log has more than was read")
 

@@ -22,7 +22,7 @@ _PAYLOAD_SECONDS = 300
 _HEARTBEAT_SECONDS = 30 * 24 * 3600
 _READS = 3
 _LEADER_SECONDS = 1.0
-_FOLLOWER_NANOSECONDS = 2_000_000_000  # They are asked each second.
+_FOLLOWER_NANOSECONDS = 2_000_000_000  # A leader hears from each follower every second.
 
 log = structlog.get_logger()
 
@@ -51,7 +51,7 @@ STREAMS = (
     StreamConfig(
         name=subjects.MILESTONES.name, subjects=[subjects.MILESTONES.all], allow_rollup_hdrs=True
     ),
-    StreamConfig(  # What NATS takes for an object store.
+    StreamConfig(  # NATS treats a stream of this form as an object store.
         name=f"OBJ_{subjects.PAYLOADS_BUCKET}",
         subjects=[f"$O.{subjects.PAYLOADS_BUCKET}.{part}.>" for part in "CM"],
         max_age=_PAYLOAD_SECONDS,
@@ -92,7 +92,7 @@ async def recreate_if_deleted(js: JetStreamContext, stream: str) -> None:
 
 
 async def _try_to_create(js: JetStreamContext, config: StreamConfig, replicas: int | None) -> str:
-    """Returns what keeps the stream from being ready, if that may pass."""
+    """Returns "" if the stream is ready, or a problem that is worth a retry. Others are raised."""
     try:
         if not (present := await _config_of(js, config.name or "")):
             matches = await _config_of(js, subjects.MATCHES_STREAM)
@@ -131,7 +131,7 @@ async def is_led(js: JetStreamContext, stream: str) -> bool:
 
 
 async def count_messages(js: JetStreamContext, stream: str, subject: str) -> int:
-    """Only a leader that most nodes follow is believed, and the same answer shows whether it is."""
+    """Raises unless the count comes from a leader that most nodes still follow."""
     info = await js.stream_info(stream, subject)
     if not _is_followed(info.cluster):
         raise ServiceUnavailableError
@@ -160,7 +160,7 @@ async def get_message(
         last = await _unless_missing(js.get_msg(stream, subject=subject))
         if last or subject == ">":  # There NATS looks only at the last sequence, which may be gone.
             return last
-        # That a token or a match does not exist is final, so a deposed leader's word will not do.
+        # Clients never retry "not found", so confirm it with a leader that has not been deposed.
         if not await count_messages(js, stream, subject):
             return None
     raise ServiceUnavailableError

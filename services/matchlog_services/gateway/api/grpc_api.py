@@ -25,7 +25,7 @@ MessageT = TypeVar("MessageT", bound=Message)
 _Handle: TypeAlias = Callable[[Any, Context], Awaitable[Any]]
 
 GRPC_OPTIONS = (
-    # Or the window, which is what each stream may send unasked, grows from 64 KiB to megabytes.
+    # Otherwise each stream's flow-control window grows from 64 KiB to megabytes.
     ("grpc.http2.bdp_probe", 0),
 )
 
@@ -52,7 +52,7 @@ class GrpcApi:
             port.add(service, unary | streams if service is GATEWAY else unary)
 
     def _unary(self, method: Method) -> RpcHandler:
-        if method.takes_log:  # The same on the wire, but it begins before its message is read.
+        if method.takes_log:  # A stream handler is unary on the wire, but starts before the read.
             return grpc.stream_unary_rpc_method_handler(_aborting(partial(self._import, method)))
         return grpc.unary_unary_rpc_method_handler(_aborting(partial(self._call, method)))
 
@@ -108,7 +108,7 @@ def _aborting(handle: _Handle) -> _Handle:
 
 
 async def _requests(context: Context) -> AsyncIterator[PlayRequest]:
-    """gRPC's own iterator would keep its last message in the same way."""
+    """Replaces gRPC's iterator, which holds its last message until a garbage collection."""
     while isinstance(body := await context.read(), bytes):
         yield _decode(body, PlayRequest)
 

@@ -59,7 +59,7 @@ class HttpApi:
 
     @web.middleware
     async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Counts what is not a call or a stream, which are counted as such."""
+        """Counts requests for pages and files. Calls and streams are counted by their handlers."""
         if not request.path.startswith(PREFIX):
             try:
                 with (requester := _requester(request)).connection.in_use():

@@ -1,7 +1,7 @@
 """The unary calls over HTTP, in JSON. Their routes are read from the protos.
 
-There are no cookies: a token is sent on purpose or not at all, so another site has nothing to ride
-on. Its pages are turned away all the same.
+There are no cookies, so a request that another site forges carries no token. Requests from other
+origins are refused all the same.
 """
 
 import contextlib
@@ -46,7 +46,7 @@ _STATUS = {
 
 
 def body_bytes(request: web.Request, method: Method) -> int:
-    """The most that reading the body will take. One that says it is too large is not read."""
+    """An upper bound on the body's size. Raises if its Content-Length is over the limit."""
     limit = _limit_of(method)
     if (request.content_length or 0) > limit:
         raise _too_large(limit)

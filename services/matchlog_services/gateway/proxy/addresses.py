@@ -1,4 +1,4 @@
-"""Whose a connection or a request is, for the limits that count by address."""
+"""Finds a client's address, for the limits that count by address."""
 
 from collections.abc import Iterable, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
@@ -26,7 +26,7 @@ def is_proxy(address: Address, proxies: Proxies) -> bool:
 
 
 def behind_proxies(peer: Address, forwarded_for: Iterable[str], proxies: Proxies) -> Address:
-    """Each proxy appends whom it heard. All before the first stranger is the stranger's own say."""
+    """The last untrusted address in X-Forwarded-For. The client could forge any before it."""
     hops = ",".join(forwarded_for).split(",")[-_MOST_HOPS:]
     while hops and is_proxy(peer, proxies):
         try:
@@ -37,7 +37,7 @@ def behind_proxies(peer: Address, forwarded_for: Iterable[str], proxies: Proxies
 
 
 def counted_as(address: Address) -> str:
-    """One subscriber has a whole IPv6 /64 to pick from."""
+    """An IPv6 address counts as its /64, since one subscriber can use all of that."""
     if isinstance(address, IPv4Address):
         return str(address)
     return str(IPv6Network((int(address), 64), strict=False))

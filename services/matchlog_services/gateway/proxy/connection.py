@@ -71,7 +71,7 @@ class ClientConnection(asyncio.Protocol):
             self._used_at = time.monotonic()
 
     def exempt(self) -> None:
-        """It is the house bots', unless a proxy shares it among others."""
+        """Lifts the limits for the house bots, unless a proxy shares this connection."""
         self.is_exempt = not self._is_proxy
         if self.is_exempt and self.refusal:
             self.refusal = None
@@ -141,7 +141,7 @@ class ClientConnection(asyncio.Protocol):
         try:
             self._transport = await start_tls(self._socket, self, tls, hello)
         except ConnectionError:
-            self.connection_lost(None)  # Nobody else says so, in the middle of a handshake.
+            self.connection_lost(None)  # asyncio does not call it during a handshake.
         else:
             self.data_received(b"")
 
@@ -158,7 +158,7 @@ class ClientConnection(asyncio.Protocol):
         self._timer = asyncio.get_running_loop().call_later(seconds, self._check_activity)
 
     def _check_activity(self) -> None:
-        """Hangs up on a client that takes nothing of what it is sent, or asks for nothing."""
+        """Hangs up on a client that has stopped reading, or has been idle for too long."""
         unsent, self._unsent = self._unsent, self._socket.get_write_buffer_size()
         idle_seconds = 0 if self._calls else time.monotonic() - self._used_at
         may_idle = self._is_proxy or self.is_exempt

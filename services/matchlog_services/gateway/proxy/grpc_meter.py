@@ -5,15 +5,15 @@ before any handler hears of it. So the length that opens each message is read on
 that is too long is cut: the server is given a shorter one of filler, which is still too long for
 any handler, and the client gets the usual refusal.
 
-A compressed message may stand for a thousand times its length, and the server inflates it whole.
-One that is too long for that, or over its sender's quota, is spoilt: filler fails to inflate.
+A compressed message may inflate to a thousand times its length, and the server inflates it whole.
+One that is too long, or over its sender's quota, is spoilt: overwritten with filler, which fails.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 FILLER = b"\xff"
-"""No protobuf message starts with it, nor any gRPC message after the one that was cut."""
+"""Not a valid start for a protobuf message, nor for the gRPC message after a cut one."""
 
 _PREFACE_BYTES, _FRAME_HEADER_BYTES = 24, 9
 _DATA, _HEADERS, _RST_STREAM = 0, 1, 3
@@ -50,7 +50,10 @@ class MessageMeter:
         return sum(_CALL_BYTES + message.length for message in self._unfinished.values())
 
     def follow(self, data: bytearray) -> int:
-        """Returns how much may pass, changed if need be. At a long message it stops: `decide`."""
+        """Returns how many bytes may pass, which it may have rewritten in place.
+
+        It stops at a long message, and goes on only after a call to `decide`.
+        """
         at = 0
         while at < len(data):
             if self._to_skip:
@@ -99,7 +102,7 @@ class MessageMeter:
         if missing := len(_CUT_PREFIX) - len(message.prefix):
             count = min(count, missing)
             prefix = message.prefix + data[at : at + count]
-            length = int.from_bytes(prefix[1:].ljust(4, b"\0"))  # At least, while some is missing.
+            length = int.from_bytes(prefix[1:].ljust(4, b"\0"))  # A lower bound, if it is partial.
             message.is_too_long = length > _CUT_BYTES
             inflates = prefix.startswith(_COMPRESSED) and not message.is_spoilt
             if not message.may_be_long:

@@ -21,7 +21,7 @@ from matchlog_services.gateway.proxy.tls import server_context
 CONNECTIONS = Gauge("matchlog_gateway_connections", "Clients' connections that are open")
 
 _SHUTDOWN_SECONDS = 2.0
-_FILES_PER_CONNECTION = 3  # One of gRPC's has both ends of its splice too.
+_FILES_PER_CONNECTION = 3  # A gRPC connection also needs both ends of its loopback splice.
 
 log = structlog.get_logger()
 
@@ -30,7 +30,7 @@ class SharedPort:
     def __init__(self, settings: Settings, site: web.Application, splices: Splices) -> None:
         self._settings = settings
         self._splices = splices
-        # Kilobytes could stand for gigabytes, so `read_body` inflates a body only up to its limit.
+        # A small body could inflate to gigabytes, so `read_body` inflates it, up to a limit.
         self._web = web.AppRunner(
             site, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS, auto_decompress=False
         )
@@ -76,7 +76,7 @@ class SharedPort:
 
 
 def _allow_open_files(connections: int) -> None:
-    """The usual 1,024 would run out long before any limit that can be explained to a client."""
+    """Raises the limit on open files, as the usual 1,024 is far below the connection limit."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = connections * _FILES_PER_CONNECTION
     if 0 <= allowed < wanted:

@@ -18,7 +18,7 @@ _IMPORT_NOTICE_SECONDS = 0.5
 
 
 class Splices:
-    """To the gRPC server every client is this process. Only the port tells them apart."""
+    """Finds the splice for a gRPC call by its source port, as all calls come from loopback."""
 
     def __init__(self, quotas: Quotas) -> None:
         self.quotas = quotas
@@ -134,7 +134,7 @@ class Splice(asyncio.Protocol):
             try:
                 self._splices.quotas.uploads.add(self.connection.address, more)
                 self._counted_bytes = counted
-            except OverLimit:  # No call has begun that could be told so.
+            except OverLimit:  # There is no call yet that could carry the error.
                 self._client.abort()
 
 

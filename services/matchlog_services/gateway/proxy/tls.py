@@ -32,7 +32,7 @@ async def start_tls(
             memoryview(decrypter.get_buffer(len(hello)))[: len(hello)] = hello
             decrypter.buffer_updated(len(hello))
 
-    with contextlib.suppress(OSError, RuntimeError):  # The latter if it has closed meanwhile.
+    with contextlib.suppress(OSError, RuntimeError):  # RuntimeError: it has closed meanwhile.
         if hello.startswith(_HANDSHAKE_RECORD):
             loop = asyncio.get_running_loop()
             loop.call_soon(pass_on_hello)  # By then the socket's protocol is TLS's.

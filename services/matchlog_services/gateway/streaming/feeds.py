@@ -55,7 +55,7 @@ class _Listener:
                 return page
 
     async def keep_up(self, backlog: Backlog, tokens: Tokens, *, until_over: bool) -> None:
-        """Sends each tick and each very next update. Returns at the end, or to catch up."""
+        """Passes on ticks and consecutive updates. Returns at the end, or when it finds a gap."""
         while not (self.over and until_over):
             delivery = await backlog.get()
             if isinstance(delivery, ServiceError):
@@ -101,7 +101,7 @@ class Feeds:
         kind = DelayedSource if page.delay_ms else LiveSource
         async with self._listen(request.match_id, kind, listener.audience) as (source, backlog):
             while not (listener.over and until_over):
-                page = await listener.catch_up()  # At first, for what came before the listening.
+                page = await listener.catch_up()  # Again, as updates may predate the subscription.
                 if page.delay_ms and kind is LiveSource:
                     raise unavailable("you are now behind the broadcast delay")
                 source.note(page)

@@ -140,7 +140,7 @@ class LiveQueries:
 
 
 def _essence(response: LiveQueryResponse) -> LiveQueryResponse:
-    """Without the server's time, and without the report, which its version stands for."""
+    """The part to compare: it omits the time, and the report, whose version shows any change."""
     essence = LiveQueryResponse()
     essence.CopyFrom(response)
     if essence.HasField("get_tournament"):

@@ -38,7 +38,7 @@ class Delivery:
 
     frame: Frame
     number: int
-    """The update's own or, with a tick, the audience's newest."""
+    """The update's number. For a tick, the number of the audience's newest update."""
     is_update: bool = False
     ends_match: bool = False
     reassigns_seat: bool = False
@@ -139,7 +139,7 @@ class LiveSource(Source):
             await asyncio.sleep(_SILENCE_SECONDS / 3)
             if time.monotonic() - self._received_at <= _SILENCE_SECONDS:
                 continue
-            if self._over:  # It has left memory, but a slow listener may not have reached its end.
+            if self._over:  # Rules no longer ticks, but a slow listener needs a tick to catch up.
                 self._deliver_tick(self._time_ms)
                 self._received_at = time.monotonic()
                 continue

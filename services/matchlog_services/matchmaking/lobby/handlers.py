@@ -76,11 +76,11 @@ class LobbyHandlers:
             seat=request.seat if request.HasField("seat") else None,
             randomness=request.randomness,
         )
-        if order.house_bot:  # They are all one person, but a story has to tell them apart.
+        if order.house_bot:  # House bots share one identity, so each is named by its seat.
             order.person.name = f"{caller.person.name} {request.seat}"
         seated = await self._bus.call(order, SeatResponse)
         match_id, seat = request.match_id, seated.seat
-        # A seat that was taken with a leaked token is lost with it, when the tokens are renewed.
+        # The seat token inherits the caller's generation, so renewing tokens revokes it too.
         person, generation = caller.person, caller.generation
         token = self._signer.derive_token(
             "seat", match_id, seat, person.person_id, generation=generation
@@ -96,7 +96,7 @@ class LobbyHandlers:
         old = (await self._describe(request.match_id)).live
         if old.stage != STAGE_OVER or old.private or old.tournament_id:
             raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("no-rematch"))
-        # The same for all its players, so that they meet; secret, so that no import takes it first.
+        # All players derive the same id, so they meet. It is secret, so no import takes it first.
         secret = self._signer.derive_secret("rematch", old.match_id)
         match_id = derive_match_id(old.game, "rematch", secret)
         if (opened := await self._if_opened(match_id)) or request.only_look:

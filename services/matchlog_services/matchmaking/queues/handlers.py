@@ -129,14 +129,14 @@ class QueueHandlers:
 
 
 def _first_of_party(request: pb.EnterQueueRequest) -> TicketRecord:
-    """Checks now all that rules will, so that nobody waits for a match that cannot be opened."""
+    """Makes the rules service's checks now, so that nobody waits for a match that cannot open."""
     game, options = find_game(request.queue.game), parse_options(request.queue.options_json)
     table = open_table(game, request.queue.players or None, options)
     game.start(table, bytes(DEAL_BYTES), {})
     if request.party_size > table.players:
         raise InputError(coded("party-too-large", size=request.party_size, seats=table.players))
     given = msgspec.json.encode(options)
-    # Every ticket holds them, and a table's tickets share one entry.
+    # Every ticket holds the options, and all of a table's tickets must fit in one entry.
     if len(given) > (most := MAX_OPTIONS_BYTES // table.players):
         raise InputError(coded("queue-options-too-large", seats=table.players, kib=most >> 10))
     settled = msgspec.json.encode([game.name, table.players, table.options], order="sorted")

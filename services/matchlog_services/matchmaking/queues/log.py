@@ -29,7 +29,7 @@ class QueueLog(EventLog):
         self.changed = asyncio.Event()
 
     async def skip_the_past(self) -> None:
-        """The last entry says from where on the log still matters."""
+        """Skips the entries that no longer matter. The last entry records where those end."""
         if last := await self._store.get(self.id):
             self.sequence = SeatingEntry.FromString(last.data).start_after
 

@@ -1,7 +1,7 @@
 """Makes the queues' decisions that time calls for, and opens the matches that are ready.
 
 A table is in the log, with its match's id, before rules hears of it, so any replica can finish it.
-Who is still there is not in the log: replicas tell each other whenever a ticket is asked for.
+Presence is not logged: replicas tell each other whenever a person polls their ticket.
 """
 
 import asyncio

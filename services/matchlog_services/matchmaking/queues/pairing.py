@@ -8,7 +8,7 @@ WIDENING_PER_SECOND = 10
 
 
 def window(waited_ms: int) -> int:
-    """How far from one's own another's skill may be, in rating points. It has no limit."""
+    """The skill gap that a party accepts, in rating points. It grows without limit."""
     return FIRST_WINDOW + WIDENING_PER_SECOND * max(0, waited_ms) // 1000
 
 

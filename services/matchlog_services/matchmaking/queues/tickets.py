@@ -91,7 +91,7 @@ class Tickets:
         return [table for table in self._tables() if _all_ready(table)]
 
     def enter(self, ticket: TicketRecord) -> Changes:
-        """It takes the place of any that the person had."""
+        """The new ticket replaces any that the person had."""
         person_id = ticket.person.person_id
         if (old := self.by_person.get(person_id)) and old.request_id == ticket.request_id:
             return []

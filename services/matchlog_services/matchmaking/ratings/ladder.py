@@ -35,12 +35,12 @@ class Ladder(msgspec.Struct, dict=True):
     _forgotten_to: int = 0
 
     def reaches(self, match_id: str, sequence: int, *, first: bool) -> bool:
-        """Whether a result can be counted: unless it is `first`, it may correct a forgotten one."""
+        """False if the result may precede or correct a step that has been forgotten."""
         placed = first or match_id in self._sequences or not self._forgotten_to
         return placed and sequence > self._forgotten_to
 
     def count(self, result: RatedResult, sequence: int) -> None:
-        """A match stands where its lowest sequence puts it, with the places of its highest.
+        """A match is ordered by its first result, and counted with the places of its latest.
 
         A result without people makes it count for nothing.
         """
@@ -57,7 +57,7 @@ class Ladder(msgspec.Struct, dict=True):
         vars(self).pop("ranks", None)
 
     def forget(self, before: int) -> None:
-        """Drops the steps that ended before a sequence, but for the newest."""
+        """Drops the steps that ended before a sequence, but always keeps the newest KEPT_STEPS."""
         count = min(self._place_of(before), max(0, len(self._steps) - KEPT_STEPS))
         for step in self._steps[:count]:
             self._forgotten_to = step.ended

@@ -20,7 +20,7 @@ from matchlog.v1.players_log_pb2 import RatingsEntry
 from matchlog_services.matchmaking.ratings.log import RatingsLog
 from matchlog_services.matchmaking.ratings.state import Ratings
 
-_SAVE_AFTER_MILESTONES = 500  # The snapshot is large, and so few are quickly read again.
+_SAVE_AFTER_MILESTONES = 500  # The snapshot is large, and this many are quick to reread.
 _REMEMBERED_MATCHES, _REMEMBER_SECONDS = 20_000, 3600.0
 
 

@@ -22,7 +22,7 @@ class _Uncounted(msgspec.Struct, array_like=True):
 
 class Ratings(msgspec.Struct):
     read_to: int = 0
-    """In the stream of matches."""
+    """The newest result's sequence in the stream of matches."""
     names: dict[str, str] = {}
     ladders: dict[str, Ladder] = {}
     uncounted: dict[int, _Uncounted] = {}

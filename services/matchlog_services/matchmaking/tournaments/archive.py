@@ -33,7 +33,7 @@ async def export_tournament(log: TournamentLog, bus: Bus, signer: Signer) -> byt
         _require_room(len(data))
         if tournament.revealed or not tournament.duplicate:
             return data
-        # Only now, so that an export that fails does not end the event. The file holds this entry.
+        # Reveal last, so a failed export does not end the event. Then export again, with the entry.
         await log.commit(_reveal)
 
 

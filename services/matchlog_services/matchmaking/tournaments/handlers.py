@@ -158,6 +158,6 @@ def _author(request_id: str, caller: Grant) -> Author:
 
 
 def _is_staff(tournament: Tournament, caller: Grant) -> bool:
-    """Never by a seat's token, which goes into links and bots."""
+    """A seat token never counts as staff, because it is shared in links and with bots."""
     named = any(one.person_id == caller.person.person_id for one in tournament.settings.arbiters)
     return caller.role == ROLE_ORGANIZER or (caller.role == ROLE_ARBITER and named)

@@ -18,7 +18,7 @@ Command = Callable[[Tournament], Entry | None]
 
 @dataclass(frozen=True, slots=True)
 class Author:
-    """Who asks for an entry. One request id of theirs makes at most one."""
+    """Who asks for an entry. Each of their request ids makes at most one entry."""
 
     person_id: str = ""
     name: str = ""

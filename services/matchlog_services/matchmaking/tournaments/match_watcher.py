@@ -20,11 +20,11 @@ class WatchedMatch:
     orders: set[str] = field(default_factory=set)
     """The request ids of the tournament's rulings."""
     held_at: int | None = None
-    """The entry with which the tournament paused it. An arbiter's pause is theirs to end."""
+    """The entry with which the tournament paused it. None for a pause that an arbiter made."""
     reseated: set[int] = field(default_factory=set)
     """The seats that an arbiter has given to a substitute."""
     substitutions: int = 0
-    """Whoever made them."""
+    """How many there were, whether by an arbiter or by the tournament."""
     arbiter_results: list[Entry] = field(default_factory=list)
     pending_result: Entry | None = None
     """The last of those, unless the tournament has since said how the match counts."""
@@ -80,7 +80,7 @@ class MatchWatcher:
         return self.watched[match_id]
 
     async def ends_with_release(self, match_id: str) -> bool:
-        """It costs one message, where `watch` reads the whole log."""
+        """Reads only the last entry, whereas `watch` reads the whole log."""
         if match_id not in self._released_at:
             last = await self._store.get(match_id)
             released = last and Entry.FromString(last.data).HasField("released")

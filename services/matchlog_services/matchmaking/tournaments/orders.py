@@ -47,7 +47,7 @@ def last_correction(tournament: Tournament, key: str) -> Entry | None:
 
 
 def correction_id(key: str, ruled: log_pb2.Entry) -> str:
-    """The request id under which an arbiter's result is taken in. No caller's has a slash."""
+    """The request id that records an arbiter's result. A client's id cannot contain a slash."""
     return f"desk/{key}/{ruled.index}"
 
 
@@ -100,7 +100,7 @@ def _why_void(table: PairedTable, match: ScheduledMatch, correction: Entry | Non
 
 
 def _reason_of(correction: Entry, preface: str = "") -> str:
-    """Orders are made in the organizer's name, so an arbiter's goes into the reason."""
+    """Orders are made in the organizer's name, so the reason names any arbiter behind one."""
     by = "" if correction.actor == ORGANIZER_ID else f"({correction.actor_name}) "
     return f"{by}{preface}{correction.reason}"[:MAX_REASON_CHARS]
 
@@ -137,7 +137,7 @@ def _orders(tournament: Tournament, key: str, seen: WatchedMatch, now_ms: int) -
 def _substitutions(
     tournament: Tournament, table: PairedTable, match: ScheduledMatch, seen: WatchedMatch
 ) -> Iterator[_Order]:
-    """Nobody's action is ever made up, so a seat that has forfeited goes to a bot, in the open."""
+    """A forfeited seat goes openly to a bot, since the server never acts in a person's name."""
     for seat, player in enumerate(seated(tournament, table, match)):
         kept_for = seen.info.seats[seat].plan.person.person_id
         if kept_for and player.id in table.absent:

@@ -46,7 +46,7 @@ class People:
             await asyncio.gather(*map(enrol_one, holders[start : start + _ENROLLED_AT_ONCE]))
 
     def cards(self, tournament: Tournament) -> list[PlayerCard]:
-        """A card's token follows from the key. Nobody else's can be given out again."""
+        """Only card holders are listed, since only their tokens can be derived from the key."""
         labels = tournament.labels()
         return [
             PlayerCard(
@@ -67,7 +67,7 @@ class People:
         return grant
 
     async def arbiters(self, wanted: Sequence[Person], serving: Sequence[Person]) -> list[Person]:
-        """Looks up the newcomers."""
+        """Looks up and checks the arbiters who are not serving already."""
         if len(wanted) > MAX_ARBITERS:
             raise InputError(coded("too-many-tournament-arbiters", most=MAX_ARBITERS))
         found = {person.person_id: person for person in serving}

@@ -160,7 +160,7 @@ class Reconciler:
             await commit(partial(scheduling.closed, key=key))
 
     def _id_of(self, key: str) -> str:
-        """Unguessable, or someone could import a log under it first."""
+        """The id is unguessable, so that nobody can import a log under it first."""
         tournament = self.log.live
         secret = self._signer.derive_secret("table", tournament.id, key)
         return derive_match_id(tournament.settings.game, tournament.id, secret)

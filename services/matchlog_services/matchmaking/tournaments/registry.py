@@ -41,7 +41,7 @@ class TournamentRegistry:
         return sorted(id_ for id_, reconciler in self.reconcilers.items() if reconciler.is_busy)
 
     async def find(self, tournament_id: str) -> Reconciler:
-        """With its log read to the end, and its live tables looked at, which staff are shown."""
+        """Reads the log to its end, and the live tables too, since staff are shown those."""
         known = self.reconcilers.peek(tournament_id)
         if known or (_ID.fullmatch(tournament_id) and await self._store.get(tournament_id)):
             reconciler = self.reconcilers.get(tournament_id)

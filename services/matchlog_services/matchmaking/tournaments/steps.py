@@ -123,7 +123,7 @@ async def _prepare_entry(request: Request, tournament: Tournament, people: Peopl
                 people.card_holder(player.name, tournament.id, request.request_id, number)
             )
             player.person_id = holders[-1].person_id
-    register(tournament, players)  # A roster that is refused leaves nobody behind.
+    register(tournament, players)  # A dry run, so that a refused roster enrols nobody.
     await people.enrol(holders)
     return partial(register, players=players)
 
@@ -162,7 +162,7 @@ def _correct(tournament: Tournament, step: Request.Correction, reason: str) -> E
 
 
 def _teams_result(given: Result, seats: int) -> Result:
-    """As the match's own log will need it."""
+    """Expands a team's result to one place and score for each seat, as a match log needs."""
     if len(set(given.scores)) > 1:
         raise InputError(coded("team-scores-differ"))
     if len(given.rank) > MAX_RANK_ITEMS:

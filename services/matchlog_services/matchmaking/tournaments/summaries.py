@@ -16,7 +16,7 @@ class _Summary:
     summary: TournamentSummary
     people: frozenset[str]
     good_for: int | None
-    """The log's length. None while a delay holds entries back, as time alone then changes it."""
+    """The log length that it is valid for. None while a delay holds entries back."""
 
 
 class SummaryCache:
@@ -39,9 +39,8 @@ class SummaryCache:
         cached = self._summaries.get(tournament_id)
         if cached is None or cached.good_for != length:
             log = TournamentLog(LogStore(self._bus, TOURNAMENT_LOGS), tournament_id)
-            if cached or self._registry.reconcilers.peek(
-                tournament_id
-            ):  # It is going on, so keep it at hand.
+            # A tournament that is still changing is worth keeping in memory.
+            if cached or self._registry.reconcilers.peek(tournament_id):
                 log = self._registry.reconcilers.get(tournament_id).log
             await log.catch_up()
             cached = self._summaries[tournament_id] = _summarize(log)

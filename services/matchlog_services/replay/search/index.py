@@ -160,7 +160,7 @@ class SearchIndex(Projection[Milestone]):
 
 
 def _gives_away_a_result(info: MatchInfo, caller: Grant, now_ms: int) -> bool:
-    """Who sits at a tournament's new table tells who won the last, so that waits for the delay."""
+    """A tournament's new table reveals who won earlier, so it is hidden until the delay passes."""
     if (
         not info.tournament_id
         or info.imported

@@ -64,7 +64,7 @@ class IndexFile:
         return self._db.execute("SELECT max(number) FROM matches").fetchone()[0] or 0
 
     def last_move(self) -> int:
-        """Of the matches that want bots."""
+        """The sequence of the newest milestone among the matches that want bots."""
         return (
             self._db.execute("SELECT max(moved) FROM matches WHERE wants_bots").fetchone()[0] or 0
         )

@@ -21,14 +21,14 @@ class Listing:
     """The stream sequence of the entry that was its last milestone."""
     whole: bool = False
     """False while a fork or an import is still being copied."""
-    # The wall times from which spectators may know, which a broadcast delay puts off.
+    # The wall times at which spectators may learn of each stage, after any broadcast delay.
     playing_from: int = NEVER
     over_from: int = NEVER
     released_from: int = NEVER
 
     @property
     def wants_bots(self) -> bool:
-        """An import is always over."""
+        """Imports need no check of their own, because an imported match is always over."""
         return self.info.stage != STAGE_OVER and any(seat.plan.bot for seat in self.info.seats)
 
     @property

@@ -22,7 +22,7 @@ def terms_of(listing: Listing, stage: int) -> str:
 
 
 def query_for(request: ListMatchesRequest) -> str:
-    """Empty if nothing is filtered. A name's runs may all be there and the name not: check it."""
+    """Empty if nothing is filtered. It can match a name falsely, so check the name as well."""
     filters = {"g": request.game.lower(), "f": request.parent_id, "p": request.person_id}
     parts = [_term(kind, value) for kind, value in filters.items() if value]
     if name := folded(request.player):
