@@ -109,25 +109,17 @@ def _check_format(settings: Settings, game: AnyGame) -> None:
 
 
 def _check_numbers(settings: Settings) -> None:
-    what = coded("tournament/field-rounds")
-    _check_range(what, settings.rounds or 1, 1, MAX_ROUNDS)
-    what = coded("tournament/field-best-of")
-    _check_range(what, settings.best_of, 1, MAX_BEST_OF)
-    what = coded("tournament/field-cut-best-of")
-    _check_range(what, settings.cut_best_of or 1, 1, MAX_BEST_OF)
-    what = coded("tournament/field-groups")
-    _check_range(what, settings.groups, 1, MAX_TOP_CUT)
-    what = coded("tournament/field-top-cut")
-    _check_range(what, settings.top_cut or 2, 2, MAX_TOP_CUT)
+    _check_range(coded("tournament/field-rounds"), settings.rounds or 1, 1, MAX_ROUNDS)
+    _check_range(coded("tournament/field-best-of"), settings.best_of, 1, MAX_BEST_OF)
+    _check_range(coded("tournament/field-cut-best-of"), settings.cut_best_of or 1, 1, MAX_BEST_OF)
+    _check_range(coded("tournament/field-groups"), settings.groups, 1, MAX_TOP_CUT)
+    _check_range(coded("tournament/field-top-cut"), settings.top_cut or 2, 2, MAX_TOP_CUT)
     what = coded("tournament/field-cut-table-size")
     _check_range(what, settings.cut_table_size or 2, 2, MAX_TABLE_SIZE)
-    what = coded("tournament/field-round-limit")
-    _check_range(what, settings.round_limit_ms, 0, 24 * HOUR_MS)
-    what = coded("tournament/field-delay")
-    _check_range(what, settings.broadcast_delay_ms, 0, HOUR_MS)
+    _check_range(coded("tournament/field-round-limit"), settings.round_limit_ms, 0, 24 * HOUR_MS)
+    _check_range(coded("tournament/field-delay"), settings.broadcast_delay_ms, 0, HOUR_MS)
     if settings.format != DUPLICATE:
-        what = coded("tournament/field-table-size")
-        _check_range(what, settings.table_size, 2, MAX_TABLE_SIZE)
+        _check_range(coded("tournament/field-table-size"), settings.table_size, 2, MAX_TABLE_SIZE)
 
 
 def _check_range(what: str, value: int, low: int, high: int) -> None:

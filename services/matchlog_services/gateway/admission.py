@@ -101,8 +101,7 @@ class Admission:
                 yield
         except TimeoutError:
             REFUSALS.labels("silence_seconds").inc()
-            message = coded("request-too-slow", seconds=usual)
-            raise OverLimit(message, retry_seconds=1) from None
+            raise OverLimit(coded("request-too-slow", seconds=usual), retry_seconds=1) from None
 
     async def _recognize(self, requester: Requester, token: str) -> Grant:
         caller = await self._tokens.resolve(token)

@@ -91,5 +91,4 @@ async def _copy(
 
 
 def id_taken(match_id: str) -> ServiceError:
-    message = coded("match-id-taken", match_id=match_id)
-    return ServiceError(StatusCode.ALREADY_EXISTS, message)
+    return ServiceError(StatusCode.ALREADY_EXISTS, coded("match-id-taken", match_id=match_id))

@@ -69,8 +69,7 @@ def scenario_of(options: Options) -> Scenario:
     scenario = options.scenario
     with errors_at(_option("scenario")):
         if isinstance(scenario, str) and re.fullmatch(r"\s*[+-]?[0-9]+\s*", scenario):
-            what = coded("magic-maze/scenario-number")
-            scenario = parse_number(scenario, what, 1, LAST_SCENARIO)
+            scenario = parse_number(scenario, coded("magic-maze/scenario-number"), 1, LAST_SCENARIO)
         if isinstance(scenario, int):
             scenario = built_in_scenario(scenario)
         return checked(read_scenario(scenario) if isinstance(scenario, str) else scenario)

@@ -143,8 +143,7 @@ def _read_code(lines: list[str], cell: Local) -> str:
     x, y = cell
     written = lines[2 * y + 1][3 * x + 1 : 3 * x + 3]
     if written.lower() not in _CODES:
-        reason = coded("magic-maze/unknown-code", code=quote(written))
-        raise _CellError(cell, reason)
+        raise _CellError(cell, coded("magic-maze/unknown-code", code=quote(written)))
     return _CODES[written.lower()]
 
 
@@ -163,8 +162,7 @@ def _read_sides(lines: list[str], cell: Local) -> str:
             )
             raise _CellError(cell, reason)
         if framed and known[mark] != WALL:
-            reason = coded("magic-maze/open-frame", side=name)
-            raise _CellError(cell, reason)
+            raise _CellError(cell, coded("magic-maze/open-frame", side=name))
     return "".join(known[mark] for mark, known in marks)
 
 
@@ -188,11 +186,9 @@ def _check_doors(face: Face) -> None:
         if face.code(cell) == ENTRY and cell != ENTRY_AT:
             raise _CellError(cell, coded("magic-maze/stray-entry"))
         if face.feature(cell) == "explore" and cell not in DOORS:
-            reason = coded("magic-maze/not-a-door")
-            raise _CellError(cell, reason)
+            raise _CellError(cell, coded("magic-maze/not-a-door"))
         if face.code(cell) == SHOP and is_start and cell in CENTRE:
-            reason = coded("magic-maze/shop-at-start")
-            raise _CellError(cell, reason)
+            raise _CellError(cell, coded("magic-maze/shop-at-start"))
     if not is_start and face.code(ENTRY_AT) != ENTRY:
         raise _CellError(ENTRY_AT, coded("magic-maze/no-entry"))
 
@@ -205,8 +201,7 @@ def _check_ways(face: Face) -> None:
         reached.extend({*face.ways(cell)}.difference(reached))
     for cell in LOCALS:
         if face.code(cell) != SHOP and cell not in reached:
-            reason = coded("magic-maze/unreachable", start=name)
-            raise _CellError(cell, reason)
+            raise _CellError(cell, coded("magic-maze/unreachable", start=name))
     for cell in LOCALS:
         feature, ways = face.feature(cell), len(list(face.ways(cell)))
         if feature in _DEAD_ENDS and ways != 1:

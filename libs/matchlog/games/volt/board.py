@@ -96,11 +96,9 @@ class _Grid:
                 case [side]:
                     found[side].append(space)
                 case []:
-                    reason = coded("volt/start-off-edge")
-                    raise self._error(space, reason)
+                    raise self._error(space, coded("volt/start-off-edge"))
                 case _:
-                    reason = coded("volt/start-in-corner")
-                    raise self._error(space, reason)
+                    raise self._error(space, coded("volt/start-in-corner"))
         for side, spaces in found.items():
             if len(spaces) < STARTS_A_SIDE:
                 raise InputError(
@@ -127,15 +125,12 @@ class _Grid:
 
     def _read_row(self, y: int, row: str) -> str:
         if y == MAX_SIZE:
-            reason = coded("volt/too-tall", most=MAX_SIZE)
-            raise self._error((0, y), reason)
+            raise self._error((0, y), coded("volt/too-tall", most=MAX_SIZE))
         for x, mark in enumerate(row):
             if mark not in _MARKS:
-                reason = coded("volt/unknown-space", mark=quote(mark))
-                raise self._error((x, y), reason)
+                raise self._error((x, y), coded("volt/unknown-space", mark=quote(mark)))
             if x == MAX_SIZE:
-                reason = coded("volt/too-wide", most=MAX_SIZE)
-                raise self._error((x, y), reason)
+                raise self._error((x, y), coded("volt/too-wide", most=MAX_SIZE))
         return row.upper()
 
     def _find(self, wanted: str) -> list[Space]:

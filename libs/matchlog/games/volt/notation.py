@@ -39,8 +39,7 @@ class Die(msgspec.Struct, frozen=True):
         if self.kind not in KINDS:
             raise NotationError(unknown(coded("volt/die"), self.kind, KINDS))
         if self.direction not in DIRECTIONS:
-            what = coded("volt/direction")
-            raise NotationError(unknown(what, self.direction, DIRECTIONS))
+            raise NotationError(unknown(coded("volt/direction"), self.direction, DIRECTIONS))
         if self.value not in VALUES:
             raise NotationError(f"a die's value must be from 1 to 6, not {self.value}")
 
@@ -128,8 +127,7 @@ def parse(text: str) -> Action:
     if verb == "place":
         return _parse_place(rest)
     if verb not in ("program", "draft"):
-        what = coded("volt/action")
-        raise NotationError(unknown(what, verb, ("place", "program", "draft")))
+        raise NotationError(unknown(coded("volt/action"), verb, ("place", "program", "draft")))
     panels, *take = re.split(r"\btake\b", rest, maxsplit=1)
     if verb == "program":
         number = parse_number(take[0], _TAKEN_NUMBER) if take else None

@@ -41,8 +41,7 @@ def total_without_lowest(name: str, terms: list[Term]) -> Criterion:
         return total(name, terms)
     terms.remove(lowest := min(terms))
     rest, term = total(name, terms), _write_term(*lowest)
-    working = coded("tournament/cut", sum=rest.working, term=term)
-    return Criterion(name, rest.value, working)
+    return Criterion(name, rest.value, coded("tournament/cut", sum=rest.working, term=term))
 
 
 def _write_term(value: Fraction, origin: str) -> str:

@@ -151,8 +151,7 @@ def _ties(tournament: Tournament, rows: list[StandingsRow]) -> list[list[Standin
 
 def _points_term(outcome: TableOutcome) -> Term:
     round_, how = outcome.round, outcome.description
-    origin = coded("tournament/round-outcome", round=round_, how=how)
-    return outcome.points, origin
+    return outcome.points, coded("tournament/round-outcome", round=round_, how=how)
 
 
 def _round_term(value: int, outcome: TableOutcome) -> Term:
@@ -212,7 +211,6 @@ class _Scorer:
         for one in tied:
             met = {rival for outcome in self._outcomes[one] for rival in outcome.rivals}
             if len(met & tied) < len(tied) - 1:
-                why = coded("tournament/not-all-met")
-                return Criterion(name, Fraction(0), why)
+                return Criterion(name, Fraction(0), coded("tournament/not-all-met"))
         shares = ((r, s) for o in self._outcomes[id_] for r, s in o.rivals.items() if r in tied)
         return total(name, ((share, self._labels[rival]) for rival, share in shares))

@@ -139,8 +139,7 @@ async def _no_such_call(request: web.Request) -> web.Response:
 
 def _too_large(limit: int) -> ServiceError:
     REFUSALS.labels("request_size").inc()
-    message = coded("request-over-mib", mib=limit >> 20)
-    return invalid(message)
+    return invalid(coded("request-over-mib", mib=limit >> 20))
 
 
 def _described(error: ServiceError) -> dict[str, object]:
