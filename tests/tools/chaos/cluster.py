@@ -106,7 +106,7 @@ class Cluster(contextlib.AsyncExitStack):
 
             async def is_well(name=name, one=one, check=check):
                 if one.process.returncode is not None:
-                    self.unplanned_ends.append(f"{name} ended by itself: {one.last_words()}")
+                    self.unplanned_ends.append(f"{name} ended by itself: {one.last_log_line()}")
                     await one.restart()
                 return await check(name)
 

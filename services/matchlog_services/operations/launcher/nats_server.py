@@ -104,7 +104,7 @@ async def start_nats(child: NatsChild) -> str:
         if not folder.free_bytes():
             raise InputError(folder.no_room())
         await asyncio.sleep(_POLL_SECONDS)
-    raise InputError(f"nats-server did not start: {child.last_words()} (see {child.log_file})")
+    raise InputError(f"nats-server did not start: {child.last_log_line()} (see {child.log_file})")
 
 
 def nats_url(folder: DataFolder) -> str | None:

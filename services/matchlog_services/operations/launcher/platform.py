@@ -82,7 +82,7 @@ class Platform:
         line = await child.first_line()
         if not line.startswith(READY):
             await child.process.wait()
-            raise InputError(f"{child.name} did not start: {child.last_words()}")
+            raise InputError(f"{child.name} did not start: {child.last_log_line()}")
         return line.removeprefix(READY)
 
     def write_process_list(self) -> None:
