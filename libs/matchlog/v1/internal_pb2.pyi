@@ -588,7 +588,9 @@ class LiveUpdates(_message.Message):
     UPDATES_FIELD_NUMBER: _builtins.int
     SEAT_REASSIGNED_FIELD_NUMBER: _builtins.int
     seat_reassigned: _builtins.bool
-    """The entry gives a seat to a substitute, so each listener's right to its updates is checked again."""
+    """The entry gives a seat to a substitute, so each listener's right to its updates is checked again.
+    The first release's rules never says, so a gateway takes its absence for true.
+    """
     @_builtins.property
     def updates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
         """An encoded Update for each seat, and last for the spectators. Empty for those who get none."""
@@ -597,13 +599,15 @@ class LiveUpdates(_message.Message):
         self,
         *,
         updates: _abc.Iterable[_builtins.bytes] | None = ...,
-        seat_reassigned: _builtins.bool = ...,
+        seat_reassigned: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat_reassigned", b"_seat_reassigned", "seat_reassigned", b"seat_reassigned"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["seat_reassigned", b"seat_reassigned", "updates", b"updates"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat_reassigned", b"_seat_reassigned", "seat_reassigned", b"seat_reassigned", "updates", b"updates"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seat_reassigned: _TypeAlias = _typing.Literal["seat_reassigned"]  # noqa: Y015
+    _WhichOneofArgType__seat_reassigned: _TypeAlias = _typing.Literal["_seat_reassigned", b"_seat_reassigned"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat_reassigned) -> _WhichOneofReturnType__seat_reassigned | None: ...
 
 Global___LiveUpdates: _TypeAlias = LiveUpdates  # noqa: Y015
 

@@ -93,9 +93,9 @@ class Bus:
         with contextlib.suppress(nats.errors.Error):
             await self.connection.publish(subject, data)
 
-    async def reply(self, request: Msg, data: bytes = b"") -> None:
+    async def reply(self, request: Msg, data: bytes = b"", suffix: str = "") -> None:
         if _wants_reply(request):
-            await self.announce(request.reply, data)
+            await self.announce(request.reply + suffix, data)
 
     def register(self, endpoints: Iterable[Endpoint]) -> None:
         self._endpoints.update((endpoint.method.wire_name, endpoint) for endpoint in endpoints)

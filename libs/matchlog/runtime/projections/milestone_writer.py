@@ -19,6 +19,7 @@ from matchlog.runtime.cache import KeyedCache
 from matchlog.runtime.errors import ServiceError, is_disk_full
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.messaging.requests import WORKING
 from matchlog.runtime.projections.checkpoints import Checkpoint
 from matchlog.runtime.projections.milestones import ACTIVITY_MS, MilestoneFeed, is_plain_move
 from matchlog.runtime.projections.projection import LogFeed, Projection
@@ -91,6 +92,8 @@ class MilestoneWriter(Projection[StoredMessage]):
         self._runner = ProjectionRunner(self)
         self._id = secrets.token_bytes(8)
         self._fence = 0
+        self._written_to = 0
+        """The sequence in the match logs up to which milestones are stored."""
         self._appending = asyncio.Lock()
         self._disk_is_full = False
         self._seen = KeyedCache(
@@ -114,7 +117,7 @@ class MilestoneWriter(Projection[StoredMessage]):
         self._seen.clear()
         last = await self._output.store.get(_LOG_ID)
         batch = MilestoneBatch.FromString(last.data if last else b"")
-        self._fence = last.sequence if last else 0
+        self._fence, self._written_to = last.sequence if last else 0, batch.sequence
         return Checkpoint(batch.sequence, batch.digest)
 
     async def reset(self) -> None:
@@ -123,7 +126,8 @@ class MilestoneWriter(Projection[StoredMessage]):
     async def apply(self, events: Sequence[StoredMessage], checkpoint: Checkpoint) -> None:
         batch, size = MilestoneBatch(), 0
         try:
-            for message in events:
+            # A large batch is stored in parts, so some of a retried one may be there already.
+            for message in (one for one in events if one.sequence > self._written_to):
                 if milestone := await self._milestone_of(message):
                     batch.milestones.append(milestone)
                     if (size := size + milestone.ByteSize()) > subjects.MAX_ENTRY_BYTES:
@@ -169,11 +173,8 @@ class MilestoneWriter(Projection[StoredMessage]):
         )
 
     async def _append(self, batch: MilestoneBatch, checkpoint: Checkpoint) -> None:
-        batch.writer, batch.sequence, batch.digest = (
-            self._id,
-            checkpoint.sequence,
-            checkpoint.digest,
-        )
+        batch.writer, batch.sequence = self._id, checkpoint.sequence
+        batch.digest = checkpoint.digest
         async with self._appending:
             try:
                 self._fence = await self._output.store.append(
@@ -182,14 +183,19 @@ class MilestoneWriter(Projection[StoredMessage]):
             except ServiceError as error:
                 self._disk_is_full = is_disk_full(error.__cause__)
                 raise
-            self._disk_is_full = False
+            self._disk_is_full, self._written_to = False, checkpoint.sequence
 
     async def _sync(self, request: Msg) -> None:
         with contextlib.suppress(ServiceError, nats.errors.Error):
             # On a full disk, a search that lacks the last moments is better than no search.
             if not self._disk_is_full:
-                await self._runner.catch_up()
+                await until_first_ends(self._runner.catch_up(), self._keep_alive(request))
             await self._bus.reply(request, str(self._fence).encode())
+
+    async def _keep_alive(self, request: Msg) -> None:
+        while True:
+            await asyncio.sleep(_PING_SECONDS)
+            await self._bus.reply(request, suffix=WORKING)
 
     async def _until_displaced(self, preferred: bool) -> None:
         while preferred or not await _answers(self._bus, subjects.PREFERRED_WRITER_PING):  # noqa: ASYNC110

@@ -18,7 +18,7 @@ from matchlog.v1.log_pb2 import Entry
 ACTIVITY_MS = 30_000
 """A match in which anything happens has a milestone at least this often."""
 
-_SYNC_SECONDS = 1.25
+_SILENCE_SECONDS = 1.25
 
 
 def is_plain_move(entry: Entry) -> bool:
@@ -41,5 +41,5 @@ class MilestoneFeed(Feed[Milestone]):
 
     async def end(self) -> int:
         """The writer answers once it has read the match logs to their end."""
-        answer = await self.bus.connection.request(subjects.WRITER_SYNC, b"", _SYNC_SECONDS)
+        answer = await self.bus.connection.request(subjects.WRITER_SYNC, b"", _SILENCE_SECONDS)
         return int(answer.data)

@@ -115,7 +115,7 @@ class ProjectionRunner(Generic[EventT]):
             with despite_outages(f"the {self._projection.name} projection's upkeep"):
                 await self._projection.maintain(self._checkpoint)
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_MONITOR_SECONDS):
+                async with asyncio.timeout(_CATCH_UP_SECONDS):
                     end = await retry(self._feed.end, is_transient)
                 self._due, self._end = end if self._due is None else min(self._end, end), end
                 self._advance(self._checkpoint)

@@ -154,11 +154,12 @@ class LiveSource(Source):
             self._deliver_tick(match_tick.match_time_ms)
             return
         live = pb.LiveUpdates.FromString(message.data)
+        reassigned = live.seat_reassigned or not live.HasField("seat_reassigned")
         for audience, update in _by_audience(live.updates[:]).items():
             if update and audience in self.audiences:
                 response = PlayResponse()
                 response.update.MergeFromString(update)
-                self._deliver_update(response, audience, reassigns_seat=live.seat_reassigned)
+                self._deliver_update(response, audience, reassigns_seat=reassigned)
 
 
 def _by_audience(items: Sequence[ItemT]) -> dict[Audience, ItemT]:

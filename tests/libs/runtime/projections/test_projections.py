@@ -1,11 +1,13 @@
 """The runner, the snapshots and the stream of milestones, on a real NATS."""
 
+import asyncio
 import os
 import zlib
 
 import pytest
 
-from matchlog.runtime.errors import unavailable
+from matchlog.retry import retry
+from matchlog.runtime.errors import is_transient, unavailable
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.projections import snapshots
 from matchlog.runtime.projections.checkpoints import Checkpoint
@@ -131,6 +133,38 @@ async def test_racing_writers_leave_one_stream_with_no_gap_or_repeat(bus, signer
         for log in logs:
             await store(bus, log)
         assert await causes.current() == {log.id: WHOLE_MATCH for log in logs}
+
+
+async def test_a_batch_that_fails_after_its_first_part_gives_no_milestone_twice(
+    bus, signer, monkeypatch
+):
+    monkeypatch.setattr(subjects, "MAX_ENTRY_BYTES", 1)  # So that each milestone is a part.
+    await store(bus, log := duel(signer, 1))
+    messages = [message async for message in LogStore(bus).read(log.id)]
+    await (writer := MilestoneWriter(bus)).load()
+    for batch in (messages[:3], messages):
+        await writer.apply(batch, Checkpoint.after(batch[-1].sequence, batch[-1].data))
+    causes = Causes(bus)
+    async with projecting(bus, causes.runner):
+        assert await causes.current() == {log.id: WHOLE_MATCH}
+
+
+async def test_a_writer_that_is_behind_keeps_its_asker_waiting(bus, signer, monkeypatch):
+    may_go_on, apply = asyncio.Event(), MilestoneWriter.apply
+
+    async def when_let(*arguments):
+        await may_go_on.wait()
+        await apply(*arguments)
+
+    monkeypatch.setattr(MilestoneWriter, "apply", when_let)
+    await store(bus, duel(signer, 1))
+    keep_alives = await bus.connection.subscribe("_INBOX.*.*.working")
+    async with projecting(bus):
+        asking = asyncio.create_task(retry(MilestoneFeed(bus).end, is_transient))
+        for _ in range(8):  # For longer than the silence after which it would ask again.
+            await keep_alives.next_msg(60)
+        may_go_on.set()
+        assert await asking > 0
 
 
 async def test_a_standby_carries_on_and_a_preferred_writer_takes_over(bus, signer):
