@@ -129,3 +129,17 @@ async def test_a_streams_error_and_a_failed_action_are_in_korean(visitors, platf
         match_id,
     )
     assert all(map(HANGUL.search, messages)), messages
+
+
+async def test_a_language_in_the_address_carries_on_to_the_next_page(visitors):
+    page = await visitors.member("Ada", "/?lang=ko")
+    await page.goto("/tournaments")
+    await expect(page.locator("html")).to_have_attribute("lang", "ko")
+
+
+async def test_the_story_leaves_the_first_letter_of_a_name_alone(visitors):
+    page = await visitors.member("de Vries", "/")
+    await press(page.locator("[data-game=volt]"), "Play against a bot")
+    await expect(page.locator(".line", has_text="de Vries takes a seat")).to_be_attached()
+    shown = await page.evaluate("document.body.innerText")
+    assert ("de Vries takes" in shown, "De Vries" in shown) == (True, False)

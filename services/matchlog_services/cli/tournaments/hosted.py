@@ -177,7 +177,7 @@ async def _show(context: CommandContext) -> None:
         for notice in event.notices:
             say(f"{notice.by}: {notice.text} {notice.reason}".rstrip())
         if event.estimate_ms:
-            say(f"About {round(event.estimate_ms / 60_000)} minutes are still to play.")
+            say(f"About {max(1, round(event.estimate_ms / 60_000))} min of play are left.")
     _print_next_step(context)
 
 

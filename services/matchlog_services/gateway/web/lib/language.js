@@ -13,15 +13,20 @@
 // templates have `{name}` for a value, and may give a list its separator, as in `{names: / }`.
 
 import { LANGUAGES } from "../locales/languages.js";
-import { deviceStore } from "./storage.js";
+import { deviceStore, tabStore } from "./storage.js";
 
 /** @typedef {{code: string, values: Record<string, Value>, english: string}} CodedText */
 /** @typedef {CodedText | string | number | Value[]} Value */
 
 const ENGLISH = "en";
 
+// A language in the address lasts for the tab, so that it carries on to the next page.
+const inAddress = new URLSearchParams(location.search).get("lang");
+if (inAddress) tabStore.set("language", inAddress);
+
 const preferred = [
-  new URLSearchParams(location.search).get("lang"),
+  inAddress,
+  tabStore.get("language"),
   deviceStore.get("language"),
   ...navigator.languages.flatMap((tag) => [tag, tag.split("-")[0]]),
 ];
@@ -84,6 +89,7 @@ export function localize(value, separator) {
 /** @param {string} chosen */
 export function switchLanguage(chosen) {
   const address = new URL(location.href);
+  tabStore.set("language", chosen);
   if (deviceStore.set("language", chosen)) address.searchParams.delete("lang");
   else address.searchParams.set("lang", chosen);
   history.replaceState(null, "", address);

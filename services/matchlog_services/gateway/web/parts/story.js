@@ -27,11 +27,14 @@ export function storyLines(game, update, chatExtra) {
     if (said) {
       const who = html("bdi", { class: "speaker" }, update.names[said.seat]);
       const words = html("span", {}, who, " ", html("bdi", {}, said.text));
-      return html("div", { class: "line chat-line" }, words, chatExtra?.(update));
+      return html("div", { class: "line chat-line verbatim" }, words, chatExtra?.(update));
     }
     const words = eventWords(game, event, update.names);
+    if (!words) return [];
     const kind = KINDS[event.code] ?? (event.heading ? "heading" : "");
-    return words ? html("div", { class: `line ${kind}` }, words) : [];
+    const startsWithName = update.names.some((name) => name && words.startsWith(name));
+    const classes = ["line", kind, startsWithName && "verbatim"].filter(Boolean).join(" ");
+    return html("div", { class: classes }, words);
   });
 }
 

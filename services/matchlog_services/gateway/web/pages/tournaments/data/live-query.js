@@ -9,7 +9,8 @@ import { ReconnectingSocket } from "../../../lib/socket.js";
  * @param {"GetTournament" | "GetAttendance" | "ListTournaments"} method
  * @param {() => object} request
  * @param {(answer: any) => void} onAnswer
- * @param {(ageMs: number) => void} [onAge] Called each second with the age of the last answer.
+ * @param {(ageMs: number) => void} [onAge] Called each second with the age of the last answer,
+ *   since a phone's own timer may stand still while it sleeps.
  * @returns {ReconnectingSocket}
  */
 export function liveQuery(method, request, onAnswer, onAge) {

@@ -5,6 +5,8 @@ import { newRequestId } from "../../../lib/bytes.js";
 import { liveQuery } from "./live-query.js";
 import { parseReport } from "./report.js";
 
+const REDRAW_MS = 1000;
+
 export class Tournament {
   /** @type {any} The newest TournamentView. */
   view = { version: "" };
@@ -66,13 +68,17 @@ export class Tournament {
   /** Calls a listener now, at each change, and each second. @param {() => void} listener */
   follow(listener) {
     listener();
-    this.#listeners.push(listener);
-    this.#query ??= liveQuery(
+    if (this.#listeners.push(listener) > 1) return;
+    const onAge = (ageMs) => {
+      this.#receivedAt = performance.now() - ageMs;
+    };
+    this.#query = liveQuery(
       "GetTournament",
       () => this.#request(),
-      (answer) => this.#take(answer),
-      (ageMs) => this.#notify(ageMs),
+      (one) => this.#take(one),
+      onAge,
     );
+    setInterval(() => this.#notify(), REDRAW_MS);
   }
 
   /** Takes one step of DirectTournament. @param {object} step @param {string} [reason] */
@@ -94,12 +100,11 @@ export class Tournament {
       const { players, teams } = this.report;
       this.#entrants = new Map([...players, ...teams].map((one) => [one.id, one]));
     }
-    this.#notify(0);
+    this.#receivedAt = performance.now();
+    this.#notify();
   }
 
-  /** @param {number} ageMs Of the view. A phone's own timer may stand still while it sleeps. */
-  #notify(ageMs) {
-    this.#receivedAt = performance.now() - ageMs;
+  #notify() {
     for (const listener of this.#listeners) listener();
   }
 }
