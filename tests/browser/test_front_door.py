@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.visitors import HOST, Visitors, check_accessibility, press, reaches
-from tests.services.gateway.doors import gateway, tls_flags
+from tests.services.gateway.raw_clients import gateway, tls_flags
 from tests.support.harness import Platform
 
 UNINVITED = {"en": "Only invited players can start", "ko": "초대받은 플레이어만"}

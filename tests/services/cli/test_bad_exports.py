@@ -9,7 +9,7 @@ from matchlog.core.text import read_bytes
 from matchlog.log.audit import audit
 from matchlog.log.export import MAX_EXPORT_BYTES, TOURNAMENT_HEADER, Export
 from matchlog.v1.log_pb2 import Entry
-from matchlog_services.cli.audit_report import Terms, check
+from matchlog_services.cli.audit_report import AuditOptions, check
 from tests.libs.log.recorded import short_match
 from tests.support.harness import matchlog
 
@@ -20,21 +20,23 @@ HEADER, *LINES, TRAILER = EXPORT.to_bytes().splitlines(keepends=True)
 @pytest.mark.parametrize("whole", range(1, len(LINES) + 1))
 @pytest.mark.parametrize("more", [0, 3, 80])
 def test_a_cut_off_export_is_reported_up_to_its_last_good_entry(whole, more):
-    report = check(b"".join([HEADER, *LINES[:whole], [*LINES, TRAILER][whole][:more]]), Terms())
+    report = check(
+        b"".join([HEADER, *LINES[:whole], [*LINES, TRAILER][whole][:more]]), AuditOptions()
+    )
     assert not report["passed"]
     assert "cut off" in report["problem"]
     assert f"whole up to entry {whole - 1}, and that far it follows the rules" in report["problem"]
 
 
 def test_an_export_that_is_cut_in_its_first_entry_has_nothing_good():
-    assert check(HEADER + LINES[0][:99], Terms())["problem"].endswith("no entry is whole")
+    assert check(HEADER + LINES[0][:99], AuditOptions())["problem"].endswith("no entry is whole")
 
 
 def test_cutting_the_trailer_off_does_not_make_a_forged_entry_good():
     entry = Entry.FromString(EXPORT.entries[4])
     entry.ClearField("refusal")
     data = Export([*EXPORT.entries[:4], entry.SerializeToString()], EXPORT.trailer).to_bytes()
-    problem = check(data.removesuffix(TRAILER), Terms())["problem"]
+    problem = check(data.removesuffix(TRAILER), AuditOptions())["problem"]
     assert "but fails at entry 4: its verdict is not" in problem
 
 

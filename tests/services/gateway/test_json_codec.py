@@ -9,7 +9,7 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor as Field
 from google.protobuf.message_factory import GetMessageClass
 
-from matchlog.core.errors import InputError
+from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.messaging.methods import GATEWAY, PUBLIC_SERVICES
 from matchlog.v1.gateway_pb2 import PlayRequest, PlayResponse
 from matchlog_services.gateway.json_codec import from_json, to_json
@@ -92,7 +92,7 @@ def test_what_is_read_or_refused_is_as_in_the_standard_mapping(seed):
             standard, refused = f"that is not a {kind.__name__} in JSON: {cause}", refused + 1
         try:
             read = str(from_json(json.dumps(fields), kind))
-        except InputError as error:
+        except ServiceError as error:
             read = str(error)
         assert read == standard, fields
     assert len(REQUESTS) < refused < 4 * len(REQUESTS)

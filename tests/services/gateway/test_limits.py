@@ -24,7 +24,7 @@ from matchlog.v1.matchmaking_pb2_grpc import MatchmakingServiceStub
 from matchlog.v1.replay_pb2 import ImportMatchRequest
 from matchlog.v1.replay_pb2_grpc import ReplayServiceStub
 from tests.services.gateway.conftest import Http
-from tests.services.gateway.doors import gateway, tls_flags
+from tests.services.gateway.raw_clients import gateway, tls_flags
 from tests.support.harness import eventually
 from tests.support.matches import fails
 

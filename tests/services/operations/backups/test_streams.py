@@ -131,12 +131,10 @@ async def test_services_must_be_stopped_but_what_they_left_at_start_up_is_no_obs
     cluster, bus = target
     for subject in ("person.organizer", "token.a", "pulse.a", "bookmark.timers"):
         await bus.js.publish(subject, b"")
-    subscriptions = await bus.join(subjects.REPLAY_CALLS)
-    await bus.connection.flush()
+    await bus.join(subjects.REPLAY_CALLS)
     with pytest.raises(InputError, match="the replay service is running"):
         await restore_nats(recorded, cluster, None)
-    for subscription in subscriptions:
-        await bus.stop_listening(subscription)
+    await bus.finish_calls(60)
     await bus.connection.flush()
     await restore_nats(recorded, cluster, None)
     assert (await bus.js.stream_info("MATCHES")).state.messages == 37

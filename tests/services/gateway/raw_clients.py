@@ -66,7 +66,7 @@ def gateway(platform, *flags, **limits):
 def tls_flags(folder, *hosts):
     """Makes a certificate, and `ca.pem` to trust it by."""
     authority, key, pem = Authority.self_signed(new_key()), new_key(), serialization.Encoding.PEM
-    certificate = authority.issue("test", key, hosts, dials=False)
+    certificate = authority.issue("test", key, hosts, is_client=False)
     plainly = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     (folder / "ca.pem").write_bytes(authority.certificate.public_bytes(pem))
     (folder / "cert.pem").write_bytes(certificate.public_bytes(pem))
