@@ -51,7 +51,8 @@ class ServerError(Exception):
 
 async def pause_or_raise(backoff: Backoff, code: StatusCode, message: str | None) -> None:
     """Waits before the next attempt. Raises if the failure is final, or the time is up."""
-    if code != StatusCode.UNAVAILABLE or not await backoff.pause():
+    # gRPC answers CANCELLED to a call that reaches a server just as it stops.
+    if code not in (StatusCode.UNAVAILABLE, StatusCode.CANCELLED) or not await backoff.pause():
         raise ServerError(code, message or code.name) from None
 
 

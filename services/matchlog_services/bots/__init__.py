@@ -41,7 +41,7 @@ async def _watch_seats(channel: grpc.aio.Channel, token: str, bots: HouseBots) -
                 for info in response.matches:
                     bots.note_move(info)
         except grpc.aio.AioRpcError as error:
-            if error.code() != grpc.StatusCode.UNAVAILABLE:
+            if error.code() not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
                 structlog.get_logger().error("cannot watch the seats", status=error.code().name)
                 await asyncio.sleep(AFTER_FAULT_SECONDS)
         await backoff.pause()
