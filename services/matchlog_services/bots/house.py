@@ -8,7 +8,7 @@ import structlog
 from grpc import StatusCode
 from prometheus_client import Gauge
 
-from matchlog.client import Client, ServerError
+from matchlog.client import Client, Seat, ServerError
 from matchlog.core import Bot, Sight
 from matchlog.runtime.projections.milestones import ACTIVITY_MS
 from matchlog.runtime.tasks import until_first_ends
@@ -46,6 +46,15 @@ class HouseBots:
                 self.seats[key] = info
                 self._tasks.create_task(self._sit(*key))
 
+    async def join(self, match_id: str, number: int) -> Seat[Any, Any]:
+        try:
+            return await self._client.join(match_id, seat=number)
+        except ServerError as error:
+            if error.code != StatusCode.DATA_LOSS:
+                raise
+        # Replicas hear of a seat together. One got there first, so the receipt had its randomness.
+        return await self._client.join(match_id, seat=number)
+
     async def _sit(self, match_id: str, number: int) -> None:
         while _needs_a_bot(info := self.seats[match_id, number], number):
             try:
@@ -62,7 +71,7 @@ class HouseBots:
 
     async def _play(self, info: MatchInfo, number: int) -> MatchInfo:
         """Plays until the match is over or idle. Returns the last MatchInfo that it handled."""
-        seat, plan = await self._client.join(info.match_id, seat=number), info.seats[number].plan
+        seat, plan = await self.join(info.match_id, number), info.seats[number].plan
         log.info("a bot is seated", match_id=info.match_id, seat=number)
         key, latest = (info.match_id, number), info
 

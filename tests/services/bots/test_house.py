@@ -60,3 +60,13 @@ async def test_a_house_bot_gets_up_from_an_idle_match_and_comes_back(platform):
                     assert house.seats
                     await until(lambda: not house.seats, "the bot to get up")
         await match.finish()
+
+
+async def test_replicas_that_take_a_seat_at_the_same_moment_both_get_it(platform):
+    token = HOUSE_BOTS.token(platform.signer)
+    with frozen(platform.pids()["bots"]):
+        async with platform.organizer() as organizer, platform.client(token=token) as client:
+            info = await organizer.create_match("volt", players=2, bots={1: "random"})
+            replicas = [HouseBots(client, asyncio.TaskGroup()) for _ in range(4)]
+            seats = await asyncio.gather(*(one.join(info.match_id, 1) for one in replicas))
+    assert [seat.number for seat in seats] == [1] * 4
