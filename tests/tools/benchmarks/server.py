@@ -104,7 +104,7 @@ def load(server, port, matches, seconds=SECONDS):
 async def _bare_appends(platform):
     family = LogStream("BENCHMARK", "benchmark")
     async with contextlib.aclosing(await Bus.connect(platform.nats_url, "benchmark")) as bus:
-        await bus.js.add_stream(name=family.stream, subjects=[family.all])
+        await bus.js.add_stream(name=family.name, subjects=[family.all])
         store = LogStore(bus, family)
 
         async def fill(until):
