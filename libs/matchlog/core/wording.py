@@ -26,9 +26,15 @@ class _Joined(list[Any]):
         return (separator or ", ").join(map(str, self))
 
 
+def read_templates(catalogue: Path) -> dict[str, str]:
+    """Reads one file, or a folder that has a file for each subject."""
+    files = sorted(catalogue.glob("*.json")) if catalogue.is_dir() else [catalogue]
+    return {code: text for file in files for code, text in json.loads(file.read_bytes()).items()}
+
+
 class Catalogue:
     def __init__(self, english: Path) -> None:
-        self._templates: dict[str, str] = json.loads(english.read_bytes())
+        self._templates = read_templates(english)
 
     def coded(self, code: str, /, **values: Any) -> CodedText:
         """A value is a number, a string, another coded text, or a list of those.
@@ -44,7 +50,7 @@ class Catalogue:
         return text
 
 
-coded = Catalogue(LOCALES / "en.json").coded
+coded = Catalogue(LOCALES / "en").coded
 
 
 def as_data(value: Any) -> Any:

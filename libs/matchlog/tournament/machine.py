@@ -22,7 +22,7 @@ from matchlog.tournament.state import ACTIVE, Player, Round, Team, Tournament
 from matchlog.tournament.tables import PairedTable
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def fold(stored: Iterable[bytes], until_ms: int | None = None) -> Tournament:
@@ -94,6 +94,7 @@ def _created(tournament: Tournament, entry: Entry) -> None:
     created = entry.created
     tournament.id, tournament.settings = created.tournament_id, created.settings
     tournament.seed, tournament.commitment = created.seed, created.commitment
+    tournament.version = created.format_version
 
 
 def _configured(tournament: Tournament, entry: Entry) -> None:
@@ -166,7 +167,11 @@ def _paired(tournament: Tournament, entry: Entry) -> None:
     for number, pairing in enumerate(paired.tables, 1):
         bye = len(pairing.entrants) == 1 and not tournament.duplicate
         entrants = pairing.entrants
-        tables.append(PairedTable(list(entrants), pairing.node, bye, number, tuple(entrants)))
+        tables.append(
+            PairedTable(
+                list(entrants), pairing.node, bye, number, tuple(entrants), pairing.requested
+            )
+        )
     groups = [list(group.entrants) for group in paired.groups]
     tournament.proposal = Round(tables, list(paired.warnings), list(paired.seeds), groups)
 

@@ -39,6 +39,9 @@ class Player:
     house_bot: str
     team: str = ""
     checked_in: bool = False
+    excused: bool = False
+    """They have asked for a bye in the next round."""
+    former_names: tuple[str, ...] = ()
     status: Entry.Status.ValueType = ACTIVE
 
 
@@ -66,6 +69,8 @@ class Round:
 @dataclass(slots=True)
 class Tournament:
     id: str = ""
+    version: int = 0
+    """Of its brackets and its scoring, which stay as they were when it was created."""
     settings: Settings = field(default_factory=Settings)
     seed: bytes = field(default=b"", repr=False)
     commitment: Signed = field(default_factory=Signed)

@@ -30,6 +30,8 @@ class PairedTable:
     number: int = 0
     as_paired: tuple[str, ...] = ()
     """The entrants before any swap."""
+    requested: bool = False
+    """A bye that its entrant asked for."""
     key: str = ""
     """Empty until the round starts."""
     best_of: int = 1

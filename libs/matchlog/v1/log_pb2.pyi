@@ -651,6 +651,7 @@ class Ruling(_message.Message):
     NOTE_FIELD_NUMBER: _builtins.int
     SHOW_BOARDS_FIELD_NUMBER: _builtins.int
     CLOSE_DEAL_FIELD_NUMBER: _builtins.int
+    APPOINT_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The arbiter's name."""
@@ -690,6 +691,10 @@ class Ruling(_message.Message):
     def close_deal(self) -> Global___Nothing:
         """Every team is done with the shared deal, so the log can be released."""
 
+    @_builtins.property
+    def appoint(self) -> Global___Appointment:
+        """The match has these arbiters from now on. Only its tournament rules so."""
+
     def __init__(
         self,
         *,
@@ -705,17 +710,40 @@ class Ruling(_message.Message):
         note: Global___Nothing | None = ...,
         show_boards: Global___Nothing | None = ...,
         close_deal: Global___Nothing | None = ...,
+        appoint: Global___Appointment | None = ...,
         origin: Global___RulingOrigin.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "note", b"note", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "appoint", b"appoint", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "note", b"note", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "name", b"name", "note", b"note", "origin", b"origin", "reason", b"reason", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "appoint", b"appoint", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "name", b"name", "note", b"note", "origin", b"origin", "reason", b"reason", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hold", "resume", "add_time_ms", "take_back", "substitute", "call_time", "result", "note", "show_boards", "close_deal"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hold", "resume", "add_time_ms", "take_back", "substitute", "call_time", "result", "note", "show_boards", "close_deal", "appoint"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
 Global___Ruling: _TypeAlias = Ruling  # noqa: Y015
+
+@_typing.final
+class Appointment(_message.Message):
+    """All of a match's arbiters."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARBITERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def arbiters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Person]: ...
+    def __init__(
+        self,
+        *,
+        arbiters: _abc.Iterable[Global___Person] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Appointment: _TypeAlias = Appointment  # noqa: Y015
 
 @_typing.final
 class Nothing(_message.Message):

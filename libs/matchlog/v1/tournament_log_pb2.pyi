@@ -55,6 +55,7 @@ class TournamentSettings(_message.Message):
     ARBITERS_FIELD_NUMBER: _builtins.int
     SIGN_UP_CLOSED_FIELD_NUMBER: _builtins.int
     BOT_PACE_MS_FIELD_NUMBER: _builtins.int
+    NO_SHOW_MS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The organizer's own text: up to 80 characters."""
     game: _builtins.str
@@ -102,6 +103,10 @@ class TournamentSettings(_message.Message):
     """The sign-up link lets nobody else in."""
     bot_pace_ms: _builtins.int
     """How long a house bot waits before each action, up to a minute. Absent: the game's own pace."""
+    no_show_ms: _builtins.int
+    """Whoever has not sat down this long after their match could begin forfeits it. 0: they may come
+    until the round's time is up.
+    """
     @_builtins.property
     def points_by_place(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """What each place at a full table pays. Default: a point for each rival beaten."""
@@ -114,7 +119,7 @@ class TournamentSettings(_message.Message):
 
     @_builtins.property
     def arbiters(self) -> _containers.RepeatedCompositeFieldContainer[_log_pb2.Person]:
-        """The arbiters of every match that is opened from now on. None of them may play."""
+        """The arbiters of its matches. None of them may play."""
 
     def __init__(
         self,
@@ -145,10 +150,11 @@ class TournamentSettings(_message.Message):
         arbiters: _abc.Iterable[_log_pb2.Person] | None = ...,
         sign_up_closed: _builtins.bool = ...,
         bot_pace_ms: _builtins.int | None = ...,
+        no_show_ms: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "_bye_points", b"_bye_points", "_draw_points", b"_draw_points", "bot_pace_ms", b"bot_pace_ms", "bye_points", b"bye_points", "draw_points", b"draw_points"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "_bye_points", b"_bye_points", "_draw_points", b"_draw_points", "arbiters", b"arbiters", "best_of", b"best_of", "bot_pace_ms", b"bot_pace_ms", "broadcast_delay_ms", b"broadcast_delay_ms", "bye_points", b"bye_points", "check_in", b"check_in", "cut_best_of", b"cut_best_of", "cut_double", b"cut_double", "cut_table_size", b"cut_table_size", "draw_points", b"draw_points", "format", b"format", "game", b"game", "groups", b"groups", "name", b"name", "options_json", b"options_json", "points_by_place", b"points_by_place", "rank_by_size", b"rank_by_size", "round_limit_ms", b"round_limit_ms", "rounds", b"rounds", "rules_version", b"rules_version", "show_boards", b"show_boards", "sign_up_closed", b"sign_up_closed", "staggered", b"staggered", "table_size", b"table_size", "tie_breaks", b"tie_breaks", "top_cut", b"top_cut"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms", "_bye_points", b"_bye_points", "_draw_points", b"_draw_points", "arbiters", b"arbiters", "best_of", b"best_of", "bot_pace_ms", b"bot_pace_ms", "broadcast_delay_ms", b"broadcast_delay_ms", "bye_points", b"bye_points", "check_in", b"check_in", "cut_best_of", b"cut_best_of", "cut_double", b"cut_double", "cut_table_size", b"cut_table_size", "draw_points", b"draw_points", "format", b"format", "game", b"game", "groups", b"groups", "name", b"name", "no_show_ms", b"no_show_ms", "options_json", b"options_json", "points_by_place", b"points_by_place", "rank_by_size", b"rank_by_size", "round_limit_ms", b"round_limit_ms", "rounds", b"rounds", "rules_version", b"rules_version", "show_boards", b"show_boards", "sign_up_closed", b"sign_up_closed", "staggered", b"staggered", "table_size", b"table_size", "tie_breaks", b"tie_breaks", "top_cut", b"top_cut"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot_pace_ms: _TypeAlias = _typing.Literal["bot_pace_ms"]  # noqa: Y015
     _WhichOneofArgType__bot_pace_ms: _TypeAlias = _typing.Literal["_bot_pace_ms", b"_bot_pace_ms"]  # noqa: Y015
@@ -262,7 +268,7 @@ class TournamentEntry(_message.Message):
         SEED_FIELD_NUMBER: _builtins.int
         COMMITMENT_FIELD_NUMBER: _builtins.int
         format_version: _builtins.int
-        """The version of this format, and of the brackets and the scoring: 1."""
+        """The version of this format, and of the brackets and the scoring: 1 or 2."""
         tournament_id: _builtins.str
         seed: _builtins.bytes
         """32 secret bytes, from which draws and duplicate deals come."""
@@ -454,18 +460,85 @@ class TournamentEntry(_message.Message):
 
         ID_FIELD_NUMBER: _builtins.int
         STATUS_FIELD_NUMBER: _builtins.int
+        WITH_TEAM_FIELD_NUMBER: _builtins.int
         id: _builtins.str
         """A player or a team."""
         status: Global___TournamentEntry.Status.ValueType
+        with_team: _builtins.bool
+        """The player's team gets this status too."""
         def __init__(
             self,
             *,
             id: _builtins.str = ...,
             status: Global___TournamentEntry.Status.ValueType = ...,
+            with_team: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "status", b"status"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "status", b"status", "with_team", b"with_team"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Renamed(_message.Message):
+        """A player or a team has another name."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ID_FIELD_NUMBER: _builtins.int
+        NAME_FIELD_NUMBER: _builtins.int
+        id: _builtins.str
+        name: _builtins.str
+        def __init__(
+            self,
+            *,
+            id: _builtins.str = ...,
+            name: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Removed(_message.Message):
+        """A player who has been in no round is taken off the list. Their id is not given out again."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_FIELD_NUMBER: _builtins.int
+        player: _builtins.str
+        def __init__(
+            self,
+            *,
+            player: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["player", b"player"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Excused(_message.Message):
+        """A player of a Swiss asks for a bye in the next round, or takes that back."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PLAYER_FIELD_NUMBER: _builtins.int
+        EXCUSED_FIELD_NUMBER: _builtins.int
+        player: _builtins.str
+        excused: _builtins.bool
+        def __init__(
+            self,
+            *,
+            player: _builtins.str = ...,
+            excused: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["excused", b"excused", "player", b"player"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -513,8 +586,11 @@ class TournamentEntry(_message.Message):
 
         ENTRANTS_FIELD_NUMBER: _builtins.int
         NODE_FIELD_NUMBER: _builtins.int
+        REQUESTED_FIELD_NUMBER: _builtins.int
         node: _builtins.str
         """In a knockout: its place in the bracket, such as "W2.1"."""
+        requested: _builtins.bool
+        """A bye that its entrant asked for. It pays what a draw does."""
         @_builtins.property
         def entrants(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """In the seat order of the first game. One entrant alone has a bye, except in duplicate."""
@@ -524,10 +600,11 @@ class TournamentEntry(_message.Message):
             *,
             entrants: _abc.Iterable[_builtins.str] | None = ...,
             node: _builtins.str = ...,
+            requested: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "node", b"node"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrants", b"entrants", "node", b"node", "requested", b"requested"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -624,6 +701,86 @@ class TournamentEntry(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
+    class Observed(_message.Message):
+        """What the log of a match now says of its table. It replaces the match's last observation."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        MATCH_FIELD_NUMBER: _builtins.int
+        PAUSED_FIELD_NUMBER: _builtins.int
+        CALLING_SEATS_FIELD_NUMBER: _builtins.int
+        STAND_INS_FIELD_NUMBER: _builtins.int
+        match: _builtins.str
+        paused: _builtins.bool
+        """An arbiter has paused it, which stops the table's clocks."""
+        @_builtins.property
+        def calling_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """The seats whose call for an arbiter has not been answered."""
+
+        @_builtins.property
+        def stand_ins(self) -> _containers.RepeatedCompositeFieldContainer[Global___TournamentEntry.StandIn]: ...
+        def __init__(
+            self,
+            *,
+            match: _builtins.str = ...,
+            paused: _builtins.bool = ...,
+            calling_seats: _abc.Iterable[_builtins.int] | None = ...,
+            stand_ins: _abc.Iterable[Global___TournamentEntry.StandIn] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["calling_seats", b"calling_seats", "match", b"match", "paused", b"paused", "stand_ins", b"stand_ins"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class StandIn(_message.Message):
+        """Someone who has a seat in place of its player."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SEAT_FIELD_NUMBER: _builtins.int
+        PERSON_FIELD_NUMBER: _builtins.int
+        seat: _builtins.int
+        @_builtins.property
+        def person(self) -> _log_pb2.Person:
+            """With no id if it is a house bot, or if the seat is not taken yet."""
+
+        def __init__(
+            self,
+            *,
+            seat: _builtins.int = ...,
+            person: _log_pb2.Person | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["person", b"person"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["person", b"person", "seat", b"seat"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Outage(_message.Message):
+        """Nobody could play between these times, so no clock of a round or a table ran."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        FROM_MS_FIELD_NUMBER: _builtins.int
+        UNTIL_MS_FIELD_NUMBER: _builtins.int
+        from_ms: _builtins.int
+        until_ms: _builtins.int
+        def __init__(
+            self,
+            *,
+            from_ms: _builtins.int = ...,
+            until_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["from_ms", b"from_ms", "until_ms", b"until_ms"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Reported(_message.Message):
         """A match has ended, as its own log says."""
 
@@ -648,23 +805,29 @@ class TournamentEntry(_message.Message):
 
     @_typing.final
     class Forfeited(_message.Message):
-        """An entrant did not come. Any others at the table play without them."""
+        """Entrants did not come. Any others at the table play without them."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         TABLE_FIELD_NUMBER: _builtins.int
         ENTRANT_FIELD_NUMBER: _builtins.int
+        OTHERS_FIELD_NUMBER: _builtins.int
         table: _builtins.str
         entrant: _builtins.str
+        @_builtins.property
+        def others(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Those who forfeit with them."""
+
         def __init__(
             self,
             *,
             table: _builtins.str = ...,
             entrant: _builtins.str = ...,
+            others: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "table", b"table"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "others", b"others", "table", b"table"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -678,9 +841,12 @@ class TournamentEntry(_message.Message):
         RESULT_FIELD_NUMBER: _builtins.int
         ANNULLED_FIELD_NUMBER: _builtins.int
         LATER_KEPT_FIELD_NUMBER: _builtins.int
+        LIMIT_MS_FIELD_NUMBER: _builtins.int
         match: _builtins.str
         later_kept: _builtins.bool
         """Later tables stand as they were paired, and so does who went on from this one."""
+        limit_ms: _builtins.int
+        """For a match that is played again: its table's clock starts afresh, with this much on it."""
         @_builtins.property
         def result(self) -> _log_pb2.Result:
             """Absent: the match is played again."""
@@ -696,10 +862,11 @@ class TournamentEntry(_message.Message):
             result: _log_pb2.Result | None = ...,
             annulled: _abc.Iterable[_builtins.str] | None = ...,
             later_kept: _builtins.bool = ...,
+            limit_ms: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["annulled", b"annulled", "later_kept", b"later_kept", "match", b"match", "result", b"result"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["annulled", b"annulled", "later_kept", b"later_kept", "limit_ms", b"limit_ms", "match", b"match", "result", b"result"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -711,17 +878,21 @@ class TournamentEntry(_message.Message):
 
         PAUSED_FIELD_NUMBER: _builtins.int
         ADDED_MS_FIELD_NUMBER: _builtins.int
+        TABLE_FIELD_NUMBER: _builtins.int
         paused: _builtins.bool
         added_ms: _builtins.int
+        table: _builtins.str
+        """The one table that gets the time. Empty: every table."""
         def __init__(
             self,
             *,
             paused: _builtins.bool = ...,
             added_ms: _builtins.int = ...,
+            table: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["added_ms", b"added_ms", "paused", b"paused"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["added_ms", b"added_ms", "paused", b"paused", "table", b"table"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -732,16 +903,22 @@ class TournamentEntry(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         ROUND_FIELD_NUMBER: _builtins.int
+        EXEMPT_FIELD_NUMBER: _builtins.int
         round: _builtins.int
         """The index of its Started entry."""
+        @_builtins.property
+        def exempt(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """The keys of the tables that have time left. A later entry calls theirs."""
+
         def __init__(
             self,
             *,
             round: _builtins.int = ...,
+            exempt: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["round", b"round"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["exempt", b"exempt", "round", b"round"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -762,6 +939,28 @@ class TournamentEntry(_message.Message):
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
         _ClearFieldArgType: _TypeAlias = _typing.Literal["text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Retracted(_message.Message):
+        """Announcements are no longer shown. The log keeps them."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ANNOUNCEMENTS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def announcements(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """The indexes of their entries. In a request, none means all."""
+
+        def __init__(
+            self,
+            *,
+            announcements: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["announcements", b"announcements"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -791,6 +990,12 @@ class TournamentEntry(_message.Message):
     TIME_CALLED_FIELD_NUMBER: _builtins.int
     ANNOUNCED_FIELD_NUMBER: _builtins.int
     REVEALED_FIELD_NUMBER: _builtins.int
+    OBSERVED_FIELD_NUMBER: _builtins.int
+    OUTAGE_FIELD_NUMBER: _builtins.int
+    RENAMED_FIELD_NUMBER: _builtins.int
+    REMOVED_FIELD_NUMBER: _builtins.int
+    EXCUSED_FIELD_NUMBER: _builtins.int
+    RETRACTED_FIELD_NUMBER: _builtins.int
     index: _builtins.int
     """Counts from 0, with no gap."""
     wall_time_ms: _builtins.int
@@ -849,6 +1054,18 @@ class TournamentEntry(_message.Message):
     def revealed(self) -> _log_pb2.Nothing:
         """A duplicate event's export has given its seed away, so no deal may follow."""
 
+    @_builtins.property
+    def observed(self) -> Global___TournamentEntry.Observed: ...
+    @_builtins.property
+    def outage(self) -> Global___TournamentEntry.Outage: ...
+    @_builtins.property
+    def renamed(self) -> Global___TournamentEntry.Renamed: ...
+    @_builtins.property
+    def removed(self) -> Global___TournamentEntry.Removed: ...
+    @_builtins.property
+    def excused(self) -> Global___TournamentEntry.Excused: ...
+    @_builtins.property
+    def retracted(self) -> Global___TournamentEntry.Retracted: ...
     def __init__(
         self,
         *,
@@ -878,12 +1095,18 @@ class TournamentEntry(_message.Message):
         time_called: Global___TournamentEntry.TimeCalled | None = ...,
         announced: Global___TournamentEntry.Announced | None = ...,
         revealed: _log_pb2.Nothing | None = ...,
+        observed: Global___TournamentEntry.Observed | None = ...,
+        outage: Global___TournamentEntry.Outage | None = ...,
+        renamed: Global___TournamentEntry.Renamed | None = ...,
+        removed: Global___TournamentEntry.Removed | None = ...,
+        excused: Global___TournamentEntry.Excused | None = ...,
+        retracted: Global___TournamentEntry.Retracted | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "forfeited", b"forfeited", "linked", b"linked", "paired", b"paired", "progressed", b"progressed", "registered", b"registered", "reported", b"reported", "revealed", b"revealed", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "excused", b"excused", "forfeited", b"forfeited", "linked", b"linked", "observed", b"observed", "outage", b"outage", "paired", b"paired", "progressed", b"progressed", "registered", b"registered", "removed", b"removed", "renamed", b"renamed", "reported", b"reported", "retracted", b"retracted", "revealed", b"revealed", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "actor_name", b"actor_name", "announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "forfeited", b"forfeited", "index", b"index", "linked", b"linked", "paired", b"paired", "previous_hash", b"previous_hash", "progressed", b"progressed", "reason", b"reason", "registered", b"registered", "reported", b"reported", "request_digest", b"request_digest", "request_id", b"request_id", "revealed", b"revealed", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called", "wall_time_ms", b"wall_time_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "actor_name", b"actor_name", "announced", b"announced", "cause", b"cause", "checked_in", b"checked_in", "clock_changed", b"clock_changed", "configured", b"configured", "corrected", b"corrected", "created", b"created", "excused", b"excused", "forfeited", b"forfeited", "index", b"index", "linked", b"linked", "observed", b"observed", "outage", b"outage", "paired", b"paired", "previous_hash", b"previous_hash", "progressed", b"progressed", "reason", b"reason", "registered", b"registered", "removed", b"removed", "renamed", b"renamed", "reported", b"reported", "request_digest", b"request_digest", "request_id", b"request_id", "retracted", b"retracted", "revealed", b"revealed", "started", b"started", "status_changed", b"status_changed", "swapped", b"swapped", "teamed", b"teamed", "time_called", b"time_called", "wall_time_ms", b"wall_time_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["created", "configured", "registered", "linked", "checked_in", "teamed", "status_changed", "paired", "swapped", "started", "progressed", "reported", "forfeited", "corrected", "clock_changed", "time_called", "announced", "revealed"]  # noqa: Y015
+    _WhichOneofReturnType_cause: _TypeAlias = _typing.Literal["created", "configured", "registered", "linked", "checked_in", "teamed", "status_changed", "paired", "swapped", "started", "progressed", "reported", "forfeited", "corrected", "clock_changed", "time_called", "announced", "revealed", "observed", "outage", "renamed", "removed", "excused", "retracted"]  # noqa: Y015
     _WhichOneofArgType_cause: _TypeAlias = _typing.Literal["cause", b"cause"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_cause) -> _WhichOneofReturnType_cause | None: ...
 

@@ -13,6 +13,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from matchlog.v1 import log_pb2 as _log_pb2
 from matchlog.v1 import match_pb2 as _match_pb2
+from matchlog.v1 import roster_pb2 as _roster_pb2
 from matchlog.v1 import tournament_log_pb2 as _tournament_log_pb2
 import builtins as _builtins
 import sys
@@ -252,7 +253,7 @@ class TournamentView(_message.Message):
 
     @_builtins.property
     def live_tables(self) -> _containers.RepeatedCompositeFieldContainer[Global___LiveTable]:
-        """The matches that are open and have no result."""
+        """The matches that are open and have no result, and any other from which a player is calling."""
 
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___DeskQuestion]:
@@ -307,8 +308,8 @@ class LiveTable(_message.Message):
 
     @_builtins.property
     def info(self) -> _match_pb2.MatchInfo:
-        """With no delay, and without its options. A seat with no `person` is absent; `calling_seats` want
-        an arbiter; `held` is a pause or a countdown.
+        """With no delay, and without its options. A seat with no `person` is absent. The table's state is
+        in the report.
         """
 
     def __init__(
@@ -372,19 +373,29 @@ class PreviewRosterRequest(_message.Message):
 
     FILE_FIELD_NUMBER: _builtins.int
     TEAMS_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     file: _builtins.bytes
     """CSV, TSV, xlsx or one name a line, as it was saved: up to 250 KiB."""
     teams: _builtins.bool
     """Read a team column, as for a duplicate event."""
+    tournament_id: _builtins.str
+    """The tournament whose players `known` is to name."""
+    @_builtins.property
+    def layout(self) -> _roster_pb2.RosterLayout:
+        """The organizer's own choice of sheet, header and columns. The rest is chosen by the file."""
+
     def __init__(
         self,
         *,
         file: _builtins.bytes = ...,
         teams: _builtins.bool = ...,
+        layout: _roster_pb2.RosterLayout | None = ...,
+        tournament_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["layout", b"layout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "teams", b"teams"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "layout", b"layout", "teams", b"teams", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -423,6 +434,9 @@ class PreviewRosterResponse(_message.Message):
     IGNORED_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     WORDING_JSON_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    OUTLINE_FIELD_NUMBER: _builtins.int
+    KNOWN_FIELD_NUMBER: _builtins.int
     source: _builtins.str
     """What the file was taken for, such as "CP949 text"."""
     wording_json: _builtins.str
@@ -445,6 +459,16 @@ class PreviewRosterResponse(_message.Message):
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def layout(self) -> _roster_pb2.RosterLayout:
+        """How the file was read, and what else there is to choose."""
+
+    @_builtins.property
+    def outline(self) -> _roster_pb2.RosterOutline: ...
+    @_builtins.property
+    def known(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each of `players`, the id that they already have in the tournament, or "" if they are new."""
+
     def __init__(
         self,
         *,
@@ -455,10 +479,13 @@ class PreviewRosterResponse(_message.Message):
         ignored: _abc.Iterable[_builtins.str] | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         wording_json: _builtins.str = ...,
+        layout: _roster_pb2.RosterLayout | None = ...,
+        outline: _roster_pb2.RosterOutline | None = ...,
+        known: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["layout", b"layout", "outline", b"outline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "ignored", b"ignored", "players", b"players", "rows", b"rows", "source", b"source", "warnings", b"warnings", "wording_json", b"wording_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "ignored", b"ignored", "known", b"known", "layout", b"layout", "outline", b"outline", "players", b"players", "rows", b"rows", "source", b"source", "warnings", b"warnings", "wording_json", b"wording_json"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -490,6 +517,29 @@ class DirectTournamentRequest(_message.Message):
     """They stand as they were paired."""
     LATER_REPLAY: DirectTournamentRequest.Later.ValueType  # 2
     """They are annulled, and paired anew."""
+
+    @_typing.final
+    class TableTime(_message.Message):
+        """Gives one table more time before its round's limit, up to an hour."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TABLE_FIELD_NUMBER: _builtins.int
+        ADDED_MS_FIELD_NUMBER: _builtins.int
+        table: _builtins.str
+        """The table's key."""
+        added_ms: _builtins.int
+        def __init__(
+            self,
+            *,
+            table: _builtins.str = ...,
+            added_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["added_ms", b"added_ms", "table", b"table"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     @_typing.final
     class Start(_message.Message):
@@ -553,6 +603,7 @@ class DirectTournamentRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    ONLY_NEW_FIELD_NUMBER: _builtins.int
     CONFIGURE_FIELD_NUMBER: _builtins.int
     REGISTER_FIELD_NUMBER: _builtins.int
     LINK_FIELD_NUMBER: _builtins.int
@@ -568,10 +619,17 @@ class DirectTournamentRequest(_message.Message):
     PAUSE_FIELD_NUMBER: _builtins.int
     ADD_TIME_MS_FIELD_NUMBER: _builtins.int
     ANNOUNCE_FIELD_NUMBER: _builtins.int
+    RETRACT_FIELD_NUMBER: _builtins.int
+    ADD_TABLE_TIME_FIELD_NUMBER: _builtins.int
+    RENAME_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    EXCUSE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     tournament_id: _builtins.str
     reason: _builtins.str
     """Up to 500 characters, which the public can read. A correction or a disqualification needs one."""
+    only_new: _builtins.bool
+    """With `register`: leaves out those who have entered already, as `PreviewRoster` tells them."""
     pause: _builtins.bool
     """True stops every table and the round's clock; false lets them run again."""
     add_time_ms: _builtins.int
@@ -589,7 +647,9 @@ class DirectTournamentRequest(_message.Message):
 
     @_builtins.property
     def link(self) -> _tournament_log_pb2.TournamentEntry.Linked:
-        """Someone else plays as this player, also where they sit now. No `person_id`: a new card."""
+        """Someone else plays as this player, also where they sit now. No `person_id`: a new card, and
+        the old one is revoked.
+        """
 
     @_builtins.property
     def check_in(self) -> _tournament_log_pb2.TournamentEntry.CheckedIn: ...
@@ -615,16 +675,27 @@ class DirectTournamentRequest(_message.Message):
     def start(self) -> Global___DirectTournamentRequest.Start: ...
     @_builtins.property
     def forfeit(self) -> _tournament_log_pb2.TournamentEntry.Forfeited:
-        """A no-show loses one table, and stays in the tournament."""
+        """No-shows lose one table, and stay in the tournament. All of a table may forfeit."""
 
     @_builtins.property
     def correct(self) -> Global___DirectTournamentRequest.Correction: ...
+    @_builtins.property
+    def retract(self) -> _tournament_log_pb2.TournamentEntry.Retracted: ...
+    @_builtins.property
+    def add_table_time(self) -> Global___DirectTournamentRequest.TableTime: ...
+    @_builtins.property
+    def rename(self) -> _tournament_log_pb2.TournamentEntry.Renamed: ...
+    @_builtins.property
+    def remove(self) -> _tournament_log_pb2.TournamentEntry.Removed: ...
+    @_builtins.property
+    def excuse(self) -> _tournament_log_pb2.TournamentEntry.Excused: ...
     def __init__(
         self,
         *,
         request_id: _builtins.str = ...,
         tournament_id: _builtins.str = ...,
         reason: _builtins.str = ...,
+        only_new: _builtins.bool = ...,
         configure: _tournament_log_pb2.TournamentSettings | None = ...,
         register: _tournament_log_pb2.TournamentEntry.Registered | None = ...,
         link: _tournament_log_pb2.TournamentEntry.Linked | None = ...,
@@ -640,12 +711,17 @@ class DirectTournamentRequest(_message.Message):
         pause: _builtins.bool = ...,
         add_time_ms: _builtins.int = ...,
         announce: _builtins.str = ...,
+        retract: _tournament_log_pb2.TournamentEntry.Retracted | None = ...,
+        add_table_time: Global___DirectTournamentRequest.TableTime | None = ...,
+        rename: _tournament_log_pb2.TournamentEntry.Renamed | None = ...,
+        remove: _tournament_log_pb2.TournamentEntry.Removed | None = ...,
+        excuse: _tournament_log_pb2.TournamentEntry.Excused | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "announce", b"announce", "check_in", b"check_in", "configure", b"configure", "correct", b"correct", "draw_teams", b"draw_teams", "forfeit", b"forfeit", "join_team", b"join_team", "link", b"link", "pair", b"pair", "pause", b"pause", "register", b"register", "set_status", b"set_status", "start", b"start", "step", b"step", "swap", b"swap"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["add_table_time", b"add_table_time", "add_time_ms", b"add_time_ms", "announce", b"announce", "check_in", b"check_in", "configure", b"configure", "correct", b"correct", "draw_teams", b"draw_teams", "excuse", b"excuse", "forfeit", b"forfeit", "join_team", b"join_team", "link", b"link", "pair", b"pair", "pause", b"pause", "register", b"register", "remove", b"remove", "rename", b"rename", "retract", b"retract", "set_status", b"set_status", "start", b"start", "step", b"step", "swap", b"swap"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "announce", b"announce", "check_in", b"check_in", "configure", b"configure", "correct", b"correct", "draw_teams", b"draw_teams", "forfeit", b"forfeit", "join_team", b"join_team", "link", b"link", "pair", b"pair", "pause", b"pause", "reason", b"reason", "register", b"register", "request_id", b"request_id", "set_status", b"set_status", "start", b"start", "step", b"step", "swap", b"swap", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_table_time", b"add_table_time", "add_time_ms", b"add_time_ms", "announce", b"announce", "check_in", b"check_in", "configure", b"configure", "correct", b"correct", "draw_teams", b"draw_teams", "excuse", b"excuse", "forfeit", b"forfeit", "join_team", b"join_team", "link", b"link", "only_new", b"only_new", "pair", b"pair", "pause", b"pause", "reason", b"reason", "register", b"register", "remove", b"remove", "rename", b"rename", "request_id", b"request_id", "retract", b"retract", "set_status", b"set_status", "start", b"start", "step", b"step", "swap", b"swap", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["configure", "register", "link", "check_in", "join_team", "draw_teams", "set_status", "pair", "swap", "start", "forfeit", "correct", "pause", "add_time_ms", "announce"]  # noqa: Y015
+    _WhichOneofReturnType_step: _TypeAlias = _typing.Literal["configure", "register", "link", "check_in", "join_team", "draw_teams", "set_status", "pair", "swap", "start", "forfeit", "correct", "pause", "add_time_ms", "announce", "retract", "add_table_time", "rename", "remove", "excuse"]  # noqa: Y015
     _WhichOneofArgType_step: _TypeAlias = _typing.Literal["step", b"step"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_step) -> _WhichOneofReturnType_step | None: ...
 
@@ -717,7 +793,7 @@ class AttendTournamentRequest(_message.Message):
     """The name of a team to join or found, or none to leave theirs. Only before the first deal."""
     @_builtins.property
     def sign_up(self) -> Global___AttendTournamentRequest.SignUp:
-        """Enters the caller under their own name, or brings them back after withdrawing."""
+        """Enters the caller under their own name, or brings them and their team back after withdrawing."""
 
     @_builtins.property
     def withdraw(self) -> _log_pb2.Nothing:
@@ -817,6 +893,38 @@ class Attendance(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
+    class Outcome(_message.Message):
+        """A table that a player is done with."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KIND_FIELD_NUMBER: _builtins.int
+        ROUND_FIELD_NUMBER: _builtins.int
+        NUMBER_FIELD_NUMBER: _builtins.int
+        MATCH_ID_FIELD_NUMBER: _builtins.int
+        kind: _builtins.str
+        """"played"; "forfeited", by them or their team; "walkover", as all their rivals forfeited;
+        "void", as a correction annulled it; or "replaced", as someone else has their seat.
+        """
+        round: _builtins.int
+        number: _builtins.int
+        match_id: _builtins.str
+        """Its last match that was opened, if any."""
+        def __init__(
+            self,
+            *,
+            kind: _builtins.str = ...,
+            round: _builtins.int = ...,
+            number: _builtins.int = ...,
+            match_id: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_id", b"match_id", "number", b"number", "round", b"round"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Table(_message.Message):
         """A seat that is kept for them."""
 
@@ -831,6 +939,9 @@ class Attendance(_message.Message):
         ENDS_AT_MS_FIELD_NUMBER: _builtins.int
         GAME_FIELD_NUMBER: _builtins.int
         BEST_OF_FIELD_NUMBER: _builtins.int
+        STATE_FIELD_NUMBER: _builtins.int
+        FORFEITS_AT_MS_FIELD_NUMBER: _builtins.int
+        PAUSED_AT_MS_FIELD_NUMBER: _builtins.int
         match_id: _builtins.str
         """JoinMatch, with their own token, gives them the seat."""
         seat: _builtins.int
@@ -839,10 +950,16 @@ class Attendance(_message.Message):
         starts_at_ms: _builtins.int
         """When the countdown ends."""
         ends_at_ms: _builtins.int
-        """When time is called."""
+        """When time is called at this table."""
         game: _builtins.int
         """Which game of a series it is, from 1, and the most that there can be."""
         best_of: _builtins.int
+        state: _builtins.str
+        """As in the report: "waiting", "playing", "paused" or "called"."""
+        forfeits_at_ms: _builtins.int
+        """Until the match has begun: when whoever has not sat down forfeits."""
+        paused_at_ms: _builtins.int
+        """Set while the table is paused. Read its two other times against this, and not against now."""
         @_builtins.property
         def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """Who has each seat."""
@@ -859,14 +976,26 @@ class Attendance(_message.Message):
             ends_at_ms: _builtins.int | None = ...,
             game: _builtins.int = ...,
             best_of: _builtins.int = ...,
+            state: _builtins.str = ...,
+            forfeits_at_ms: _builtins.int | None = ...,
+            paused_at_ms: _builtins.int | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["_ends_at_ms", b"_ends_at_ms", "ends_at_ms", b"ends_at_ms"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_ends_at_ms", b"_ends_at_ms", "_forfeits_at_ms", b"_forfeits_at_ms", "_paused_at_ms", b"_paused_at_ms", "ends_at_ms", b"ends_at_ms", "forfeits_at_ms", b"forfeits_at_ms", "paused_at_ms", b"paused_at_ms"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_at_ms", b"_ends_at_ms", "best_of", b"best_of", "ends_at_ms", b"ends_at_ms", "game", b"game", "match_id", b"match_id", "names", b"names", "number", b"number", "round", b"round", "seat", b"seat", "starts_at_ms", b"starts_at_ms"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_ends_at_ms", b"_ends_at_ms", "_forfeits_at_ms", b"_forfeits_at_ms", "_paused_at_ms", b"_paused_at_ms", "best_of", b"best_of", "ends_at_ms", b"ends_at_ms", "forfeits_at_ms", b"forfeits_at_ms", "game", b"game", "match_id", b"match_id", "names", b"names", "number", b"number", "paused_at_ms", b"paused_at_ms", "round", b"round", "seat", b"seat", "starts_at_ms", b"starts_at_ms", "state", b"state"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__ends_at_ms: _TypeAlias = _typing.Literal["ends_at_ms"]  # noqa: Y015
         _WhichOneofArgType__ends_at_ms: _TypeAlias = _typing.Literal["_ends_at_ms", b"_ends_at_ms"]  # noqa: Y015
+        _WhichOneofReturnType__forfeits_at_ms: _TypeAlias = _typing.Literal["forfeits_at_ms"]  # noqa: Y015
+        _WhichOneofArgType__forfeits_at_ms: _TypeAlias = _typing.Literal["_forfeits_at_ms", b"_forfeits_at_ms"]  # noqa: Y015
+        _WhichOneofReturnType__paused_at_ms: _TypeAlias = _typing.Literal["paused_at_ms"]  # noqa: Y015
+        _WhichOneofArgType__paused_at_ms: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms"]  # noqa: Y015
+        @_typing.overload
         def WhichOneof(self, oneof_group: _WhichOneofArgType__ends_at_ms) -> _WhichOneofReturnType__ends_at_ms | None: ...
+        @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__forfeits_at_ms) -> _WhichOneofReturnType__forfeits_at_ms | None: ...
+        @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__paused_at_ms) -> _WhichOneofReturnType__paused_at_ms | None: ...
 
     @_typing.final
     class Announcement(_message.Message):
@@ -903,6 +1032,9 @@ class Attendance(_message.Message):
     FINISHED_FIELD_NUMBER: _builtins.int
     ANNOUNCEMENTS_FIELD_NUMBER: _builtins.int
     NOW_MS_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    EXCUSED_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     name: _builtins.str
     status: _tournament_log_pb2.TournamentEntry.Status.ValueType
@@ -920,6 +1052,10 @@ class Attendance(_message.Message):
     finished: _builtins.bool
     now_ms: _builtins.int
     """The server's time, since 1970 UTC."""
+    label: _builtins.str
+    """Their name, told apart from any namesake's, as every list shows it."""
+    excused: _builtins.bool
+    """They have asked for a bye in the next round."""
     @_builtins.property
     def team_members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -929,6 +1065,10 @@ class Attendance(_message.Message):
     @_builtins.property
     def announcements(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attendance.Announcement]:
         """The newest last."""
+
+    @_builtins.property
+    def outcome(self) -> Global___Attendance.Outcome:
+        """While they have no table: what became of their last one, until their next round starts."""
 
     def __init__(
         self,
@@ -946,10 +1086,13 @@ class Attendance(_message.Message):
         finished: _builtins.bool = ...,
         announcements: _abc.Iterable[Global___Attendance.Announcement] | None = ...,
         now_ms: _builtins.int = ...,
+        label: _builtins.str = ...,
+        outcome: Global___Attendance.Outcome | None = ...,
+        excused: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "paused_at_ms", b"paused_at_ms", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "announcements", b"announcements", "bye", b"bye", "finished", b"finished", "must_check_in", b"must_check_in", "name", b"name", "now_ms", b"now_ms", "paused_at_ms", b"paused_at_ms", "player", b"player", "round", b"round", "status", b"status", "table", b"table", "team", b"team", "team_members", b"team_members"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "announcements", b"announcements", "bye", b"bye", "excused", b"excused", "finished", b"finished", "label", b"label", "must_check_in", b"must_check_in", "name", b"name", "now_ms", b"now_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "player", b"player", "round", b"round", "status", b"status", "table", b"table", "team", b"team", "team_members", b"team_members"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paused_at_ms: _TypeAlias = _typing.Literal["paused_at_ms"]  # noqa: Y015
     _WhichOneofArgType__paused_at_ms: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms"]  # noqa: Y015
@@ -1011,6 +1154,7 @@ class PlayerCard(_message.Message):
     TEAM_FIELD_NUMBER: _builtins.int
     PERSON_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
+    EXTERNAL_ID_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     label: _builtins.str
     """Their name, told apart from any namesake's."""
@@ -1018,6 +1162,8 @@ class PlayerCard(_message.Message):
     """Duplicate: their team's name."""
     token: _builtins.str
     """A member's token. The page /login#TOKEN adopts it."""
+    external_id: _builtins.str
+    """The organizer's own id for them, by which to hand a card to the right namesake."""
     @_builtins.property
     def person(self) -> _log_pb2.Person: ...
     def __init__(
@@ -1028,10 +1174,11 @@ class PlayerCard(_message.Message):
         team: _builtins.str = ...,
         person: _log_pb2.Person | None = ...,
         token: _builtins.str = ...,
+        external_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["person", b"person"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["label", b"label", "person", b"person", "player", b"player", "team", b"team", "token", b"token"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["external_id", b"external_id", "label", b"label", "person", b"person", "player", b"player", "team", b"team", "token", b"token"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,11 +1,14 @@
 """Serves the pages, and each game's board, as the files that they are."""
 
+import hashlib
+import json
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from matchlog.core.catalog import game_folder, game_names
-from matchlog.core.wording import LOCALES
+from matchlog.core.wording import LOCALES, read_templates
 
 PAGES = Path(__file__).parent / "web"
 
@@ -24,7 +27,8 @@ _HEADERS = {
 def add_pages(site: web.Application) -> None:
     site.on_response_prepare.append(_add_headers)
     site.router.add_static("/static", PAGES)
-    site.router.add_static("/locales", LOCALES)
+    for folder in LOCALES.iterdir():
+        site.router.add_get(f"/locales/{folder.name}.json", _catalogue_in(folder))
     for name in game_names():
         if (folder := game_folder(name) / "web").is_dir():
             site.router.add_static(f"/games/{name}", folder)
@@ -40,6 +44,19 @@ async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
 
 async def _index(_: web.Request) -> web.FileResponse:
     return web.FileResponse(PAGES / "index.html")
+
+
+def _catalogue_in(folder: Path) -> Handler:
+    """Serves a language's files as one, which saves a phone three requests."""
+    body = json.dumps(read_templates(folder), ensure_ascii=False).encode()
+    tag = f'"{hashlib.sha256(body).hexdigest()}"'
+
+    async def serve(request: web.Request) -> web.Response:
+        if request.headers.get("If-None-Match") == tag:
+            return web.Response(status=304, headers={"ETag": tag})
+        return web.Response(body=body, content_type="application/json", headers={"ETag": tag})
+
+    return serve
 
 
 async def _no_board(request: web.Request) -> web.Response:

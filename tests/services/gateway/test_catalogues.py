@@ -57,7 +57,7 @@ def coded_calls():
 
 def server_templates(language):
     """Each (code, template, game) of a language. The game is None in the platform's catalogues."""
-    files = dict.fromkeys(LOCALES.glob(f"{language}.json"))
+    files = dict.fromkeys(LOCALES.glob(f"{language}/*.json"))
     for game, folder in BOARDS.items():
         files |= dict.fromkeys(folder.glob(f"locales/{language}/server.json"), game)
     return [

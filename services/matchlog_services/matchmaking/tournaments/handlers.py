@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from matchlog.core.errors import InputError
 from matchlog.core.text import unknown
-from matchlog.core.wording import as_json, coded
+from matchlog.core.wording import coded
 from matchlog.log.deal import SEED_BYTES, commit
 from matchlog.log.identifiers import check_request_id
 from matchlog.log.signing import Signer
@@ -15,12 +15,11 @@ from matchlog.runtime.hosting.host import Host
 from matchlog.tournament import Tournament
 from matchlog.tournament.commands import registration
 from matchlog.tournament.reports import export
-from matchlog.tournament.rosters.roster import read_roster
 from matchlog.tournament.settings import Settings
 from matchlog.v1 import tournament_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_ORGANIZER
-from matchlog_services.matchmaking.tournaments import archive, attendance, steps
+from matchlog_services.matchmaking.tournaments import archive, attendance, rosters, steps
 from matchlog_services.matchmaking.tournaments.editions import Editions
 from matchlog_services.matchmaking.tournaments.log import Author, TournamentLog
 from matchlog_services.matchmaking.tournaments.people import People
@@ -83,18 +82,7 @@ class TournamentService:
     async def preview_roster(
         self, request: pb.PreviewRosterRequest, caller: Grant
     ) -> pb.PreviewRosterResponse:
-        roster = await self._workers.run(
-            caller.person.person_id, read_roster, request.file, request.teams
-        )
-        return pb.PreviewRosterResponse(
-            source=roster.source,
-            players=roster.players,
-            rows=roster.rows,
-            columns=roster.columns,
-            ignored=roster.ignored,
-            warnings=roster.warnings,
-            wording_json=as_json([roster.source, *roster.warnings]),
-        )
+        return await rosters.preview(request, self._registry, caller.person.person_id)
 
     async def direct_tournament(
         self, request: pb.DirectTournamentRequest, caller: Grant

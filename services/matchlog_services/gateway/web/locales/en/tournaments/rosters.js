@@ -1,0 +1,33 @@
+// The strings of entering players, by module.
+
+export default {
+  registration: {
+    import: "Import a roster",
+    link: "Sign-up link",
+    add: "Add a player",
+    cards: "Print the cards",
+    file: "A file",
+    fileHint: "Excel, CSV or plain text, as you saved it.",
+    paste: "Or paste names, one a line",
+    enter: "Enter these players",
+    nothing: "Choose a file or paste some names first.",
+    changed: "The list has changed. Check it, then confirm.",
+    tooBig: "A roster has at most 250 KiB.",
+    unreadable: "That is not a file that can be read.",
+    found: (players, source) => `${players}, read as ${source}`,
+    ignored: (names) => `Columns not stored: ${names}`,
+    row: "Row",
+    id: "Id",
+    rating: "Rating",
+    seed: "Seed",
+    linkHint: "Anyone with this link can enter.",
+    closed: "Sign-up is closed. You can open it in the settings.",
+    playedBy: "Played by",
+    person: "A person",
+    here: "They are here: check them in",
+    late: "They play from the next round that is paired.",
+    card: (name) => `Card for ${name}`,
+    cardHint: "Let them scan this. It signs them in.",
+    noCard: "They have no card: they came with an identity of their own.",
+  },
+};

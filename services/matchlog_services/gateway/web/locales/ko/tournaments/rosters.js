@@ -1,0 +1,33 @@
+// The strings of entering players, by module.
+
+export default {
+  registration: {
+    import: "명단 가져오기",
+    link: "참가 신청 링크",
+    add: "선수 추가",
+    cards: "카드 인쇄",
+    file: "파일",
+    fileHint: "엑셀, CSV, 텍스트 파일을 그대로 올리세요.",
+    paste: "또는 이름을 한 줄에 하나씩 붙여 넣기",
+    enter: "이 선수들 등록",
+    nothing: "먼저 파일을 고르거나 이름을 붙여 넣으세요.",
+    changed: "명단이 바뀌었습니다. 확인한 뒤 등록하세요.",
+    tooBig: "명단 파일은 250 KiB를 넘을 수 없습니다.",
+    unreadable: "읽을 수 있는 파일이 아닙니다.",
+    found: (players, source) => `${players} (${source} 형식으로 읽음)`,
+    ignored: (names) => `저장하지 않는 열: ${names}`,
+    row: "행",
+    id: "ID",
+    rating: "레이팅",
+    seed: "시드",
+    linkHint: "이 링크가 있으면 누구나 참가할 수 있습니다.",
+    closed: "신청이 마감되었습니다. 설정에서 다시 열 수 있습니다.",
+    playedBy: "플레이 주체",
+    person: "사람",
+    here: "현장에 있음: 바로 체크인",
+    late: "다음에 짜는 대진부터 경기합니다.",
+    card: (name) => `${name} 님의 카드`,
+    cardHint: "본인이 스캔하면 바로 로그인됩니다.",
+    noCard: "자기 계정으로 참가해서 카드가 없습니다.",
+  },
+};
