@@ -1,0 +1,62 @@
+"""A stored event keeps the standings and the bracket that it had. `record.py` made the samples."""
+
+import base64
+import json
+import lzma
+from pathlib import Path
+
+import pytest
+
+from matchlog.tournament import Tournament, apply, fold
+from matchlog.tournament.commands import directing
+from matchlog.tournament.machine import decode
+from matchlog.tournament.reports import export
+from matchlog.tournament.reports.report import report
+from tests.libs.tournament.event import Event
+
+RECORDED = json.loads(lzma.decompress(Path(__file__).with_name("version-1.json.xz").read_bytes()))
+
+
+def log_of(name):
+    return [base64.b64decode(data) for data in RECORDED[name]["log"]]
+
+
+def without_new_fields(now, then):
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: without_new_fields(now[name], then[name]) for name in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_new_fields, now, then))
+    return now
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_it_reads_as_it_did_while_in_play_and_at_its_end(name):
+    for stop in RECORDED[name]["stops"]:
+        shown = json.loads(export.to_json(report(fold(log_of(name)[: stop["length"]]))))
+        assert without_new_fields(shown, stop["facts"]) == stop["facts"], stop["length"]
+
+
+@pytest.mark.parametrize(
+    "name", [n for n in RECORDED if RECORDED[n]["stops"][-1]["facts"]["bracket"]]
+)
+def test_its_knockout_is_seeded_and_paired_as_it_was(name):
+    state = Tournament()
+    for data in log_of(name):
+        if (stored := decode(data, state.length).paired).seeds:
+            assert directing.pair(state).paired == stored, state.length
+        apply(state, data)
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_one_that_was_left_unfinished_can_be_played_to_its_end(name):
+    stop, event = RECORDED[name]["stops"][1], Event(2)
+    event.log = log_of(name)[: stop["length"]]
+    event.state = fold(event.log)
+    event.now_ms = event.state.wall_time_ms
+    event.do(directing.pause, False)
+    if event.state.proposal:
+        event.do(directing.start)
+    final = event.play_out()
+    assert (event.state.version, final.next_step) == (1, "done")
+    wiring = {node["id"]: list(map(tuple, node["sources"])) for node in stop["facts"]["bracket"]}
+    assert all(node.sources == wiring[node.id] for node in final.bracket if wiring)
