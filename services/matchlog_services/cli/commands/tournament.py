@@ -18,50 +18,26 @@ from matchlog_services.cli.terminal import print_json, say
 from matchlog_services.cli.tournaments import hosted
 from matchlog_services.cli.tournaments.printing import (
     print_round,
-    print_sheet,
     print_standings,
     warn,
 )
-from matchlog_services.cli.tournaments.reading import export_format, load_roster, read_settings
+from matchlog_services.cli.tournaments.reading import export_format, read_settings
+from matchlog_services.cli.tournaments.roster import load_roster, preview
 
 _EXPORTS = {"csv": export.to_csv, "xlsx": export.to_xlsx, "json": export.to_json}
 
 
 def run(arguments: Namespace) -> None:
-    if offline := {"preview": _preview, "rehearse": _rehearse}.get(arguments.action):
+    if offline := {"preview": preview, "rehearse": _rehearse}.get(arguments.action):
         offline(arguments)
     else:
         asyncio.run(hosted.run(arguments))
 
 
-def _preview(arguments: Namespace) -> None:
-    roster = load_roster(arguments.roster, arguments.teams)
-    strength, sign = ("seed", -1) if "seed" in roster.columns else ("rating", 1)
-    players = [
-        {
-            "name": player.name,
-            "id": player.external_id or None,
-            "team": player.team or None,
-            strength: sign * player.rating if player.HasField("rating") else None,
-        }
-        for player in roster.players
-    ]
-    if arguments.json:
-        print_json({"players": players, "ignored": roster.ignored, "warnings": roster.warnings})
-        return
-    say(f"{arguments.roster} is {roster.source}. Players: {len(players)}.", "bold")
-    keys = [key for key in players[0] if any(player[key] is not None for player in players)]
-    rows = [[row, *map(p.get, keys)] for row, p in zip(roster.rows, players, strict=True)]
-    print_sheet([["Row", *map(str.capitalize, keys)], *rows])
-    if roster.ignored:
-        say(f"Not read, and never stored: {', '.join(roster.ignored)}.")
-    warn(roster.warnings)
-
-
 def _rehearse(arguments: Namespace) -> None:
     settings = read_settings(arguments)
     write = arguments.out and _EXPORTS[export_format(arguments.out)]
-    roster = load_roster(arguments.roster, teams=settings.format == DUPLICATE)
+    roster = load_roster(arguments, teams=settings.format == DUPLICATE)
     if len(roster.players) < 2:
         raise InputError(f"{arguments.roster} holds one name, and an event needs at least 2")
     event = report(rehearse(settings, roster.players, arguments.seed))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from matchlog_services.cli.flags.roster import entry_flags, preview_flags, roster_flags
 from matchlog_services.cli.flags.shared import Flags, server_flags, whole_number
 
 _count = whole_number(1, 1_000_000)
@@ -28,17 +29,23 @@ def add_tournament_commands(parser: ArgumentParser) -> None:
     reason = _flag("--reason", "it is logged, and shown to everyone", default="")
     needed_reason = _flag("--reason", "it is logged, and shown to everyone", required=True)
     game = _flag("--game", "such as volt", required=True, metavar="G")
-    teams = _flag("--teams", "read it for a duplicate event", action="store_true")
 
-    action("preview", "show how a roster would be read, with no server", _roster, teams)
-    action("rehearse", "play a whole event with bots and no server", _roster, game, _format, _trial)
+    action("preview", "show how a roster would be read, with no server", preview_flags)
+    action(
+        "rehearse",
+        "play a whole event with bots and no server",
+        roster_flags,
+        game,
+        _format,
+        _trial,
+    )
     action(
         "create", "make a tournament, and print its links", game, _format, _hosting, server_flags
     )
     action("list", "list the server's tournaments", server_flags)
     hosted("configure", "change the settings that are given", _changes, _format, _hosting)
     hosted("links", "print its pages and its sign-up link")
-    hosted("add", "enter a roster, single players or house bots", _entries)
+    hosted("add", "enter a roster, single players or house bots", entry_flags)
     hosted("players", "list who has entered")
     hosted("cards", "print each entered player's own link")
     hosted("check-in", "say who is here", _check_in)
@@ -71,10 +78,8 @@ def _ms(unit_ms: int, most: int, least: int = 0) -> Callable[[str], int]:
 
 
 _FILES = "ends in .csv, .xlsx or .json"
-_ROSTERS = "CSV, TSV, xlsx, or one name a line"
 
 _tournament = _flag("tournament", "its id", type=lambda id_: id_.strip().lower(), metavar="ID")
-_roster = _flag("roster", _ROSTERS, type=Path, metavar="ROSTER")
 _export_file = _flag("file", f"{_FILES}; or in .matchlog, to audit", type=Path, metavar="FILE")
 _public = _flag("--public", "as the public sees it, behind the delay", action="store_true")
 _stand_in = _flag("--person", "the id of someone known to the server", default="", metavar="ID")
@@ -175,21 +180,6 @@ def _changes(parser: ArgumentParser) -> None:
     parser.add_argument("--game", metavar="G", help="also sets its options and format back")
     parser.add_argument(
         "--dismiss", action="append", default=[], metavar="NAME", help="an arbiter who is to go"
-    )
-
-
-def _entries(parser: ArgumentParser) -> None:
-    parser.add_argument("roster", nargs="?", type=Path, metavar="ROSTER", help=_ROSTERS)
-    parser.add_argument(
-        "--player", action="append", default=[], metavar="NAME", help="may be repeated"
-    )
-    parser.add_argument(
-        "--bots", type=whole_number(1, 1024), default=0, metavar="N", help="so many house bots"
-    )
-    parser.add_argument("--level", default="default", help="of those bots")
-    parser.add_argument("--team", default="", help="of those players and bots")
-    parser.add_argument(
-        "--repeats", choices=("skip", "enter"), help="what to do with a name that is there already"
     )
 
 

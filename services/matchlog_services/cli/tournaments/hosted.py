@@ -11,10 +11,9 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.log.export import SUFFIX
 from matchlog.log.names import new_name
-from matchlog.tournament.commands.registration import Registration
 from matchlog.tournament.reports.encoding import to_data
 from matchlog.tournament.reports.schema import Report
-from matchlog.tournament.settings import DUPLICATE, Settings
+from matchlog.tournament.settings import Settings
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
 from matchlog_services.cli.files import check_writable, save
 from matchlog_services.cli.inputs import connect, site_url
@@ -26,7 +25,8 @@ from matchlog_services.cli.tournaments.printing import (
     print_standings,
     warn,
 )
-from matchlog_services.cli.tournaments.reading import export_format, load_roster, read_settings
+from matchlog_services.cli.tournaments.reading import export_format, read_settings
+from matchlog_services.cli.tournaments.roster import enter_players
 from matchlog_services.cli.tournaments.steps import take_step
 
 _NEXT_STEPS = {
@@ -133,29 +133,7 @@ async def _list(client: Client, arguments: Namespace) -> None:
 
 
 async def _add(context: CommandContext) -> None:
-    arguments, event = context.arguments, context.event
-    players = [Registration(name=name, team=arguments.team) for name in arguments.player]
-    for number in range(1, arguments.bots + 1):
-        name = f"Bot {len(event.players) + number}"
-        players.append(Registration(name=name, team=arguments.team, house_bot=arguments.level))
-    warnings: list[str] = []
-    if arguments.roster:
-        roster = load_roster(arguments.roster, teams=event.format == DUPLICATE)
-        players, warnings = [*roster.players, *players], roster.warnings
-    names = {player.name for player in event.players}
-    if arguments.repeats == "skip":
-        players = [player for player in players if player.name not in names]
-    elif not arguments.repeats and (again := [p.name for p in players if p.name in names]):
-        raise InputError(
-            f"{len(again)} of the names have entered already, such as {quote(again[0])}:"
-            " give --repeats skip, or --repeats enter if they are namesakes"
-        )
-    context.view = await context.client.tournaments.direct(
-        context.id, register={"players": players}
-    )
-    if not arguments.json:
-        say(f"Entered: {len(players)}. In all: {len(event.players) + len(players)}.", "bold")
-        warn(warnings)
+    context.view = await enter_players(context.client, context.id, context.event, context.arguments)
     _print_next_step(context)
 
 

@@ -9,10 +9,8 @@ from typing import Any
 
 from matchlog.core.catalog import find_game, parse_options
 from matchlog.core.errors import InputError
-from matchlog.core.text import quote, read_bytes
+from matchlog.core.text import quote
 from matchlog.tournament.reports.schema import Entrant, Report
-from matchlog.tournament.rosters.roster import Roster, read_roster
-from matchlog.tournament.rosters.sheets import MAX_BYTES
 from matchlog.tournament.settings import Settings, settle
 from matchlog_services.cli.files import check_writable
 from matchlog_services.cli.inputs import read_options
@@ -41,14 +39,6 @@ def read_settings(arguments: Namespace, old: Settings | None = None) -> Settings
     if changes or not settings.options_json:
         settings.options_json = json.dumps({**options, **changes}, default=str)
     return settle(settings)
-
-
-def load_roster(path: Path, teams: bool) -> Roster:
-    data = read_bytes(path, MAX_BYTES)
-    try:
-        return read_roster(data, teams)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def export_format(path: Path) -> str:
