@@ -1,8 +1,24 @@
 """Folds entries into a `MatchInfo`, the match's public facts, with no game loaded."""
 
 from matchlog.log.identifiers import game_of
-from matchlog.v1.log_pb2 import Entry, Forked, Opened, Person, Ruling
-from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo, SeatInfo
+from matchlog.log.ruling_origin import origin_of
+from matchlog.v1.log_pb2 import (
+    RULING_ORIGIN_ARBITER,
+    RULING_ORIGIN_TOURNAMENT_RESULT,
+    RULING_ORIGIN_TOURNAMENT_VOID,
+    Entry,
+    Forked,
+    Opened,
+    Person,
+)
+from matchlog.v1.match_pb2 import (
+    STAGE_OVER,
+    STAGE_PLAYING,
+    STAGE_WAITING,
+    MatchInfo,
+    SeatInfo,
+    Voided,
+)
 
 
 def note_entry(info: MatchInfo, entry: Entry) -> None:
@@ -13,7 +29,8 @@ def note_entry(info: MatchInfo, entry: Entry) -> None:
             info.options_json = entry.opened.options_json
             info.broadcast_delay_ms = entry.opened.broadcast_delay_ms
             _begin(info, entry, entry.opened)
-            info.tournament_id, info.held = entry.opened.tournament_id, entry.opened.held
+            info.tournament_id = entry.opened.tournament_id
+            info.held = info.held_by_tournament = entry.opened.held
             info.shared_deal = info.deal_open = info.boards_hidden = entry.opened.shared_deal
         case "forked":
             _note_fork(info, entry)
@@ -30,12 +47,13 @@ def note_entry(info: MatchInfo, entry: Entry) -> None:
             info.stage = STAGE_PLAYING
         case "released":
             info.sealed = False
-        case "called":
+        case "called" if entry.called.seat not in info.calling_seats:
             info.calling_seats.append(entry.called.seat)
         case "ruling":
-            _note_ruling(info, entry.ruling)
+            _note_ruling(info, entry)
     if entry.HasField("result"):
-        info.stage, info.held = STAGE_OVER, False
+        info.stage = STAGE_OVER
+        info.held = info.held_by_tournament = False
         info.result.CopyFrom(entry.result)
 
 
@@ -65,7 +83,8 @@ def _note_fork(info: MatchInfo, entry: Entry) -> None:
     _begin(info, entry, forked)
     info.parent_id, info.forked_at, info.private = forked.parent_id, entry.index - 1, forked.private
     info.broadcast_delay_ms, info.tournament_id = 0, ""
-    info.held = info.shared_deal = info.deal_open = info.boards_hidden = False
+    info.held = info.held_by_tournament = False
+    info.shared_deal = info.deal_open = info.boards_hidden = False
     info.ClearField("rerun_stop")
     if forked.HasField("rerun_stop"):
         info.rerun_stop.CopyFrom(forked.rerun_stop)
@@ -75,11 +94,19 @@ def _note_fork(info: MatchInfo, entry: Entry) -> None:
             seat.person.CopyFrom(Person(person_id=entry.actor, name=f"Player {number}"))
 
 
-def _note_ruling(info: MatchInfo, ruling: Ruling) -> None:
-    del info.calling_seats[:]
+def _note_ruling(info: MatchInfo, entry: Entry) -> None:
+    ruling, origin = entry.ruling, origin_of(entry)
+    # A tournament's other orders do not mean that anyone has heard the caller.
+    if origin in (RULING_ORIGIN_ARBITER, RULING_ORIGIN_TOURNAMENT_RESULT):
+        del info.calling_seats[:]
+    if origin == RULING_ORIGIN_TOURNAMENT_VOID:
+        info.voided.CopyFrom(Voided(cause=ruling.cause))
+    elif origin == RULING_ORIGIN_TOURNAMENT_RESULT:
+        info.ClearField("voided")
     match ruling.WhichOneof("kind"):
         case "hold" | "resume":
             info.held = ruling.HasField("hold")
+            info.held_by_tournament = info.held and origin != RULING_ORIGIN_ARBITER
         case "substitute":
             info.seats[ruling.substitute.seat].CopyFrom(SeatInfo(plan=ruling.substitute.plan))
             info.stage = STAGE_WAITING
@@ -87,6 +114,9 @@ def _note_ruling(info: MatchInfo, ruling: Ruling) -> None:
             info.boards_hidden = False
         case "close_deal":
             info.boards_hidden = info.deal_open = False
+        case "appoint":
+            del info.arbiters[:]
+            info.arbiters.extend(ruling.appoint.arbiters)
 
 
 def _begin(info: MatchInfo, entry: Entry, start: Opened | Forked) -> None:

@@ -4,7 +4,7 @@ A writer and an auditor both call `judge`. It takes an entry's cause and time st
 they may come next, and fills in the fields derived from them. The writer then stores the entry; the
 auditor compares it with the one that was stored. `judge` keeps these invariants:
 
-- Match time never goes back, and stands still while a seat is empty or an arbiter has paused it.
+- Match time never goes back, and stands still while a seat is empty or the match is paused.
 - No entry is stamped past the deadline of the one before, and no action at it: the time-out comes
   first, stamped with the deadline itself.
 - A refused action changes nothing, so a writer may still decide not to keep it.
@@ -31,14 +31,13 @@ from matchlog.log.record import (
     store_refusal,
     store_result,
 )
-from matchlog.log.rulings import Past, apply_ruling
+from matchlog.log.rulings import MAX_ARBITERS, Past, apply_ruling
 from matchlog.log.signing import BadSignature, sha256, verify
 from matchlog.script.model import RESIGN
 from matchlog.v1.log_pb2 import Action, Commitment, Dealt, Entry, Forked, Opened, Released, TimedOut
 from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo
 
 MAX_ACTION_CHARS = 500
-_MAX_ARBITERS = 64  # More than any server has allowed.
 _LAST_TIME_MS = 1 << 52  # Exact in a JavaScript number, and far from overflowing in C.
 
 NOT_STARTED = Refusal("match/not-started")
@@ -98,6 +97,10 @@ class Match:
         self.info = MatchInfo()
         self.position: AnyPosition | None = None
         self.seats = [SeatState() for _ in range(players)]
+        self.players: frozenset[str] = frozenset()
+        """Everyone who has had a seat, and so may never arbitrate."""
+        self.inspectors: frozenset[str] = frozenset()
+        """Everyone who has been shown the secrets, and so may never have a seat."""
         self._ids: frozenset[str] = frozenset()
         self._rerunning = False
         self.length = 0
@@ -255,6 +258,7 @@ class Match:
                 return apply_ruling(self, entry, past)
             case "inspected":
                 require(is_arbiter(self.info, entry.actor), coded("actor-not-arbiter"))
+                self.inspectors |= {entry.actor}
             case "released":
                 require(self._awaits_release(), coded("release-not-due"))
         return ()
@@ -262,8 +266,8 @@ class Match:
     def _check_start(self, start: Opened | Forked) -> None:
         require(game_of(start.match_id) == self.table.game.name, coded("id-of-other-game"))
         require(len(start.seats) == self.table.players, coded("seat-count-changed"))
-        if len(start.arbiters) > _MAX_ARBITERS:
-            raise InputError(coded("too-many-match-arbiters", most=_MAX_ARBITERS))
+        if len(start.arbiters) > MAX_ARBITERS:
+            raise InputError(coded("too-many-match-arbiters", most=MAX_ARBITERS))
         self._ids |= {start.match_id}
         committed = verify(start.commitment, Commitment)
         require(committed == commitment_to(start.match_id, self.seed), coded("seed-not-committed"))
@@ -274,6 +278,7 @@ class Match:
         require(is_match_id(forked.parent_id), coded("fork-no-parent"))
         self._check_start(forked)
         self._rerunning = forked.rerun
+        self.players = self.inspectors = frozenset()
         if forked.rerun or forked.fresh_deal:
             require(self.position is not None, coded("not-dealt"))
             require(len(forked.fresh_deal) in (0, DEAL_BYTES), coded("deal-length"))
@@ -291,6 +296,7 @@ class Match:
         require(
             self.info.private or not is_arbiter(self.info, entry.actor), coded("arbiter-seated")
         )
+        self.players |= {entry.actor}
         self.seats[joined.seat].joined_entry = self.length
         if not self.position and not self.info.shared_deal:
             self.seats[joined.seat].randomness = joined.randomness

@@ -1,6 +1,5 @@
 """Who made a ruling: an arbiter at the match, or the match's tournament."""
 
-from matchlog.log.rulings import ORGANIZER_ID
 from matchlog.v1.log_pb2 import (
     RULING_ORIGIN_ARBITER,
     RULING_ORIGIN_TOURNAMENT,
@@ -9,6 +8,8 @@ from matchlog.v1.log_pb2 import (
     Entry,
     RulingOrigin,
 )
+
+ORGANIZER_ID = "organizer"
 
 _IN_OLDER_LOGS = {
     "tournament:void:": RULING_ORIGIN_TOURNAMENT_VOID,

@@ -8,22 +8,23 @@ from typing import TYPE_CHECKING, Protocol
 from matchlog.core.errors import InputError, require
 from matchlog.core.facts import Effect
 from matchlog.core.game import DEAL_BYTES, AnyPosition
-from matchlog.core.text import is_printable
+from matchlog.core.text import is_printable, quote
 from matchlog.core.wording import coded
 from matchlog.log.identifiers import clean_name
 from matchlog.log.info import is_arbiter
 from matchlog.log.record import Record
-from matchlog.v1.log_pb2 import Entry, Result, Ruling, Substitution
+from matchlog.log.ruling_origin import ORGANIZER_ID as ORGANIZER_ID
+from matchlog.v1.log_pb2 import Appointment, Entry, Result, Ruling, Substitution
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
 
 if TYPE_CHECKING:
     from matchlog.log.match import Match
 
-ORGANIZER_ID = "organizer"
 MAX_REASON_CHARS = 300
 MAX_ADDED_MS = 3_600_000
+MAX_ARBITERS = 64  # More than any server has allowed.
 
-_AFTER_THE_END = frozenset({"result", "note", "show_boards", "close_deal"})
+_AFTER_THE_END = frozenset({"result", "note", "show_boards", "close_deal", "appoint"})
 
 
 class Moment(Protocol):
@@ -67,19 +68,23 @@ def check_ruling(match: Match, ruling: Ruling, past: Past) -> None:
             require(not (back.fresh_deal and info.shared_deal), coded("shared-deal-fixed"))
             require(past(back.to_entry).position is not None, coded("before-the-deal"))
         case "substitute":
-            _check_substitution(info, ruling.substitute)
+            _check_substitution(match, ruling.substitute)
         case "result":
             _check_result(match, ruling.result)
         case "show_boards":
             require(info.boards_hidden, coded("board-already-shown"))
         case "close_deal":
             require(info.deal_open, coded("no-open-deal"))
+        case "appoint":
+            _check_appointment(match, ruling.appoint)
 
 
 def apply_ruling(match: Match, entry: Entry, past: Past) -> Sequence[Effect]:
     """Changes the position. What a ruling does to the public facts is in `note_entry`."""
     ruling, now_ms = entry.ruling, entry.match_time_ms
     require(may_rule(match.info, entry.actor), coded("actor-not-arbiter"))
+    if ruling.HasField("appoint"):
+        require(entry.actor == ORGANIZER_ID, coded("appointed-by-tournament"))
     check_ruling(match, ruling, past)
     match ruling.WhichOneof("kind"):
         case "add_time_ms":
@@ -98,7 +103,8 @@ def apply_ruling(match: Match, entry: Entry, past: Past) -> Sequence[Effect]:
     return ()
 
 
-def _check_substitution(info: MatchInfo, change: Substitution) -> None:
+def _check_substitution(match: Match, change: Substitution) -> None:
+    info = match.info
     require(change.seat < len(info.seats), coded("no-such-seat", seat=change.seat))
     named = change.plan.HasField("person")
     require(named != bool(change.plan.bot), coded("substitute-unclear"))
@@ -106,6 +112,17 @@ def _check_substitution(info: MatchInfo, change: Substitution) -> None:
         person = change.plan.person
         require(clean_name(person.name) == person.name, coded("substitute-name-unclean"))
         require(not may_rule(info, person.person_id), coded("arbiter-cannot-play"))
+        require(person.person_id not in match.inspectors, coded("inspector-cannot-play"))
+
+
+def _check_appointment(match: Match, appointment: Appointment) -> None:
+    arbiters = appointment.arbiters
+    require(bool(match.info.tournament_id), coded("appointed-by-tournament"))
+    require(len(arbiters) <= MAX_ARBITERS, coded("too-many-match-arbiters", most=MAX_ARBITERS))
+    players = match.players | {seat.plan.person.person_id for seat in match.info.seats}
+    for one in arbiters:
+        require(clean_name(one.name) == one.name, coded("arbiter-name-unclean"))
+        require(one.person_id not in players, coded("player-not-arbiter", name=quote(one.name)))
 
 
 def _check_result(match: Match, result: Result) -> None:

@@ -35,6 +35,7 @@ _RULINGS = {
     "note": "makes a note",
     "show_boards": "lets the spectators see the board",
     "close_deal": "closes the deal",
+    "appoint": "names the match's arbiters ({arbiters})",
 }
 
 
@@ -62,6 +63,8 @@ class UpdateRenderer:
             match_time_ms=match.last.entry.match_time_ms,
             stage=stage,
             held=info.held,
+            held_by_tournament=info.held_by_tournament,
+            calling_seats=info.calling_seats,
             names=self._names,
             events=self.events(seat),
             entry_hash=match.last.hash,
@@ -189,8 +192,16 @@ def _ruled(match: Match, redactions: Redactions) -> Event:
     kind = ruling.WhichOneof("kind") or ""
     name = HIDDEN_TEXT if match.last.entry.actor in redactions.person_ids else ruling.name
     reason = HIDDEN_TEXT if match.last.hash in redactions.entry_hashes else ruling.reason
-    details = {"seconds": ruling.add_time_ms // 1000, "seat": ruling.substitute.seat}
-    words = f"{name} {_RULINGS[kind].format_map(details)}: {reason}"
+    arbiters = [
+        redactions.arbiter_name(match.info, one.person_id) for one in ruling.appoint.arbiters
+    ]
+    details = {
+        "seconds": ruling.add_time_ms // 1000,
+        "seat": ruling.substitute.seat,
+        "arbiters": arbiters,
+    }
+    deed = _RULINGS[kind].format_map(details | {"arbiters": ", ".join(arbiters) or "none"})
+    words = f"{name} {deed}: {reason}"
     used = {key: value for key, value in details.items() if f"{{{key}}}" in _RULINGS[kind]}
     return _event("ruled", words, kind=kind, name=name, reason=reason, **used)
 

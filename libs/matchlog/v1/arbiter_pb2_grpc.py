@@ -52,7 +52,8 @@ class ArbiterServiceServicer:
     """
 
     def CallArbiter(self, request, context):
-        """Asks for an arbiter. For a player, by their seat's token. The call stands until the next ruling.
+        """Asks for an arbiter, also after the match. For a player, by their seat's token. The call stands
+        until an arbiter rules, or the match's tournament corrects its result.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

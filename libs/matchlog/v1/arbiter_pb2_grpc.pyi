@@ -34,7 +34,9 @@ class ArbiterServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> ArbiterServiceAsyncStub: ...
     CallArbiter: _grpc.UnaryUnaryMultiCallable[_arbiter_pb2.CallArbiterRequest, _arbiter_pb2.CallArbiterResponse]
-    """Asks for an arbiter. For a player, by their seat's token. The call stands until the next ruling."""
+    """Asks for an arbiter, also after the match. For a player, by their seat's token. The call stands
+    until an arbiter rules, or the match's tournament corrects its result.
+    """
     Rule: _grpc.UnaryUnaryMultiCallable[_arbiter_pb2.RuleRequest, _arbiter_pb2.RuleResponse]
     """Rules on a match. For its arbiters and, in a tournament, for the organizer."""
 
@@ -44,7 +46,9 @@ class ArbiterServiceAsyncStub(ArbiterServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CallArbiter: _aio.UnaryUnaryMultiCallable[_arbiter_pb2.CallArbiterRequest, _arbiter_pb2.CallArbiterResponse]  # type: ignore[assignment]
-    """Asks for an arbiter. For a player, by their seat's token. The call stands until the next ruling."""
+    """Asks for an arbiter, also after the match. For a player, by their seat's token. The call stands
+    until an arbiter rules, or the match's tournament corrects its result.
+    """
     Rule: _aio.UnaryUnaryMultiCallable[_arbiter_pb2.RuleRequest, _arbiter_pb2.RuleResponse]  # type: ignore[assignment]
     """Rules on a match. For its arbiters and, in a tournament, for the organizer."""
 
@@ -57,7 +61,9 @@ class ArbiterServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _arbiter_pb2.CallArbiterRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_arbiter_pb2.CallArbiterResponse, _abc.Awaitable[_arbiter_pb2.CallArbiterResponse]]:
-        """Asks for an arbiter. For a player, by their seat's token. The call stands until the next ruling."""
+        """Asks for an arbiter, also after the match. For a player, by their seat's token. The call stands
+        until an arbiter rules, or the match's tournament corrects its result.
+        """
 
     @_abc_1.abstractmethod
     def Rule(

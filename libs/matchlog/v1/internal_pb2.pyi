@@ -628,7 +628,7 @@ class LiveUpdates(_message.Message):
     UPDATES_FIELD_NUMBER: _builtins.int
     SEAT_REASSIGNED_FIELD_NUMBER: _builtins.int
     seat_reassigned: _builtins.bool
-    """The entry gives a seat to a substitute, so each listener's right to its updates is checked again.
+    """The entry changes who has a seat or arbitrates, so each listener's rights are checked again.
     The first release's rules never says, so a gateway takes its absence for true.
     """
     @_builtins.property

@@ -22,6 +22,56 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _OrderCause:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OrderCauseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OrderCause.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ORDER_CAUSE_UNSPECIFIED: _OrderCause.ValueType  # 0
+    """A person wrote the reason, or the log is older than this field."""
+    ORDER_CAUSE_ROUND_BEGINS: _OrderCause.ValueType  # 1
+    ORDER_CAUSE_ALL_PAUSED: _OrderCause.ValueType  # 2
+    ORDER_CAUSE_ALL_RESUMED: _OrderCause.ValueType  # 3
+    ORDER_CAUSE_TIME_UP: _OrderCause.ValueType  # 4
+    ORDER_CAUSE_EVERY_TEAM_BEGUN: _OrderCause.ValueType  # 5
+    ORDER_CAUSE_EVERY_TEAM_DONE: _OrderCause.ValueType  # 6
+    ORDER_CAUSE_SEAT_FORFEITED: _OrderCause.ValueType  # 7
+    ORDER_CAUSE_MEMBER_WITHDREW: _OrderCause.ValueType  # 8
+    ORDER_CAUSE_PLAYER_CHANGED: _OrderCause.ValueType  # 9
+    ORDER_CAUSE_ARBITERS_CHANGED: _OrderCause.ValueType  # 10
+    ORDER_CAUSE_FORFEITED: _OrderCause.ValueType  # 11
+    """The rest say why a match does not count."""
+    ORDER_CAUSE_ANNULLED: _OrderCause.ValueType  # 12
+    ORDER_CAUSE_CALLED_OFF: _OrderCause.ValueType  # 13
+    ORDER_CAUSE_PLAY_AGAIN: _OrderCause.ValueType  # 14
+    """Here alone, `reason` is a person's own, and is shown after the cause."""
+
+class OrderCause(_OrderCause, metaclass=_OrderCauseEnumTypeWrapper):
+    """The rules of play ignore it. A reader that does not know a cause shows the ruling's `reason`,
+    which says the same in English.
+    """
+
+ORDER_CAUSE_UNSPECIFIED: OrderCause.ValueType  # 0
+"""A person wrote the reason, or the log is older than this field."""
+ORDER_CAUSE_ROUND_BEGINS: OrderCause.ValueType  # 1
+ORDER_CAUSE_ALL_PAUSED: OrderCause.ValueType  # 2
+ORDER_CAUSE_ALL_RESUMED: OrderCause.ValueType  # 3
+ORDER_CAUSE_TIME_UP: OrderCause.ValueType  # 4
+ORDER_CAUSE_EVERY_TEAM_BEGUN: OrderCause.ValueType  # 5
+ORDER_CAUSE_EVERY_TEAM_DONE: OrderCause.ValueType  # 6
+ORDER_CAUSE_SEAT_FORFEITED: OrderCause.ValueType  # 7
+ORDER_CAUSE_MEMBER_WITHDREW: OrderCause.ValueType  # 8
+ORDER_CAUSE_PLAYER_CHANGED: OrderCause.ValueType  # 9
+ORDER_CAUSE_ARBITERS_CHANGED: OrderCause.ValueType  # 10
+ORDER_CAUSE_FORFEITED: OrderCause.ValueType  # 11
+"""The rest say why a match does not count."""
+ORDER_CAUSE_ANNULLED: OrderCause.ValueType  # 12
+ORDER_CAUSE_CALLED_OFF: OrderCause.ValueType  # 13
+ORDER_CAUSE_PLAY_AGAIN: OrderCause.ValueType  # 14
+"""Here alone, `reason` is a person's own, and is shown after the cause."""
+Global___OrderCause: _TypeAlias = OrderCause  # noqa: Y015
+
 class _RulingOrigin:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -635,7 +685,9 @@ Global___Called: _TypeAlias = Called  # noqa: Y015
 
 @_typing.final
 class Ruling(_message.Message):
-    """A decision of an arbiter, the actor. It answers every call before it."""
+    """A decision of an arbiter, the actor, which answers every call before it. Or an order of the
+    match's tournament, which answers them only if it gives the result that counts.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -653,6 +705,7 @@ class Ruling(_message.Message):
     CLOSE_DEAL_FIELD_NUMBER: _builtins.int
     APPOINT_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
+    CAUSE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The arbiter's name."""
     reason: _builtins.str
@@ -661,6 +714,8 @@ class Ruling(_message.Message):
     """Moves the running clock's end, by up to an hour."""
     origin: Global___RulingOrigin.ValueType
     """Set by the server."""
+    cause: Global___OrderCause.ValueType
+    """Why a tournament gave this order, so that a page can say it in its own language."""
     @_builtins.property
     def hold(self) -> Global___Nothing:
         """Match time stands still, and actions are refused."""
@@ -712,10 +767,11 @@ class Ruling(_message.Message):
         close_deal: Global___Nothing | None = ...,
         appoint: Global___Appointment | None = ...,
         origin: Global___RulingOrigin.ValueType = ...,
+        cause: Global___OrderCause.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "appoint", b"appoint", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "note", b"note", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "appoint", b"appoint", "call_time", b"call_time", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "name", b"name", "note", b"note", "origin", b"origin", "reason", b"reason", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add_time_ms", b"add_time_ms", "appoint", b"appoint", "call_time", b"call_time", "cause", b"cause", "close_deal", b"close_deal", "hold", b"hold", "kind", b"kind", "name", b"name", "note", b"note", "origin", b"origin", "reason", b"reason", "result", b"result", "resume", b"resume", "show_boards", b"show_boards", "substitute", b"substitute", "take_back", b"take_back"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["hold", "resume", "add_time_ms", "take_back", "substitute", "call_time", "result", "note", "show_boards", "close_deal", "appoint"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
@@ -725,7 +781,7 @@ Global___Ruling: _TypeAlias = Ruling  # noqa: Y015
 
 @_typing.final
 class Appointment(_message.Message):
-    """All of a match's arbiters."""
+    """All of a match's arbiters. None of them has, or has had, a seat in it."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -72,6 +72,8 @@ class MatchInfo(_message.Message):
     BOARDS_HIDDEN_FIELD_NUMBER: _builtins.int
     RERUN_STOP_FIELD_NUMBER: _builtins.int
     CREATOR_ID_FIELD_NUMBER: _builtins.int
+    HELD_BY_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
     match_id: _builtins.str
     """The game's name, a hyphen and 12 letters or digits."""
     game: _builtins.str
@@ -94,7 +96,7 @@ class MatchInfo(_message.Message):
     """Spectators are kept this far behind from the deal on, and so is what they are told here."""
     tournament_id: _builtins.str
     held: _builtins.bool
-    """Whether an arbiter has paused it."""
+    """Whether an arbiter or its tournament has paused it."""
     shared_deal: _builtins.bool
     """Whether other tables play the same deal; whether some still do; and whether, because of that,
     spectators get no board.
@@ -103,6 +105,8 @@ class MatchInfo(_message.Message):
     boards_hidden: _builtins.bool
     creator_id: _builtins.str
     """The id of the person who opened or forked it."""
+    held_by_tournament: _builtins.bool
+    """The pause is its tournament's, for a countdown or with all tables. No arbiter can end it."""
     @_builtins.property
     def seats(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatInfo]: ...
     @_builtins.property
@@ -117,11 +121,15 @@ class MatchInfo(_message.Message):
 
     @_builtins.property
     def calling_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The seats whose call for an arbiter has not been answered."""
+        """The seats whose call for an arbiter has not been answered. A call outlasts the match."""
 
     @_builtins.property
     def rerun_stop(self) -> _log_pb2.RerunStop:
         """For a fork that replaced an action: where the parent's later ones stopped being legal."""
+
+    @_builtins.property
+    def voided(self) -> Global___Voided:
+        """Set if its tournament says that it does not count. Then `result` names no winner or loser."""
 
     def __init__(
         self,
@@ -150,14 +158,38 @@ class MatchInfo(_message.Message):
         boards_hidden: _builtins.bool = ...,
         rerun_stop: _log_pb2.RerunStop | None = ...,
         creator_id: _builtins.str = ...,
+        held_by_tournament: _builtins.bool = ...,
+        voided: Global___Voided | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "rerun_stop", b"rerun_stop", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["commitment", b"commitment", "rerun_stop", b"rerun_stop", "result", b"result", "voided", b"voided"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "boards_hidden", b"boards_hidden", "broadcast_delay_ms", b"broadcast_delay_ms", "calling_seats", b"calling_seats", "commitment", b"commitment", "created_ms", b"created_ms", "creator_id", b"creator_id", "deal_open", b"deal_open", "forked_at", b"forked_at", "game", b"game", "held", b"held", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "rerun_stop", b"rerun_stop", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "shared_deal", b"shared_deal", "stage", b"stage", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["arbiters", b"arbiters", "boards_hidden", b"boards_hidden", "broadcast_delay_ms", b"broadcast_delay_ms", "calling_seats", b"calling_seats", "commitment", b"commitment", "created_ms", b"created_ms", "creator_id", b"creator_id", "deal_open", b"deal_open", "forked_at", b"forked_at", "game", b"game", "held", b"held", "held_by_tournament", b"held_by_tournament", "imported", b"imported", "match_id", b"match_id", "options_json", b"options_json", "parent_id", b"parent_id", "private", b"private", "rerun_stop", b"rerun_stop", "result", b"result", "rules_version", b"rules_version", "sealed", b"sealed", "seats", b"seats", "shared_deal", b"shared_deal", "stage", b"stage", "tournament_id", b"tournament_id", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___MatchInfo: _TypeAlias = MatchInfo  # noqa: Y015
+
+@_typing.final
+class Voided(_message.Message):
+    """Why a match does not count."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CAUSE_FIELD_NUMBER: _builtins.int
+    cause: _log_pb2.OrderCause.ValueType
+    """Unspecified in older logs, where only the ruling's reason says why."""
+    def __init__(
+        self,
+        *,
+        cause: _log_pb2.OrderCause.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cause", b"cause"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Voided: _TypeAlias = Voided  # noqa: Y015
 
 @_typing.final
 class SeatInfo(_message.Message):
@@ -207,6 +239,10 @@ class Update(_message.Message):
     INDEX_FIELD_NUMBER: _builtins.int
     HELD_FIELD_NUMBER: _builtins.int
     PROGRESS_FIELD_NUMBER: _builtins.int
+    HELD_BY_TOURNAMENT_FIELD_NUMBER: _builtins.int
+    CALLING_SEATS_FIELD_NUMBER: _builtins.int
+    VOIDED_FIELD_NUMBER: _builtins.int
+    KEPT_FOR_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Counts from 1, for each audience on its own, so that no gap gives a secret away."""
     match_time_ms: _builtins.int
@@ -221,11 +257,13 @@ class Update(_message.Message):
     index: _builtins.int
     """The entry's index. Only the replay service gives it, and only once the match is released."""
     held: _builtins.bool
-    """Whether an arbiter has paused the match, so that its time stands still."""
+    """Whether the match is paused, so that its time stands still."""
     progress: _builtins.int
     """For spectators of a hidden board, who get no view and none of the game's events: how far the
     team has got, from 0 to 100.
     """
+    held_by_tournament: _builtins.bool
+    """As in MatchInfo."""
     @_builtins.property
     def names(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Each seat's name, which for a user's bot ends in " [bot]"; empty for an empty seat."""
@@ -239,6 +277,16 @@ class Update(_message.Message):
     @_builtins.property
     def result(self) -> _log_pb2.Result:
         """Set once the match is over, with the game's score sheet as a JSON object."""
+
+    @_builtins.property
+    def calling_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def voided(self) -> Global___Voided: ...
+    @_builtins.property
+    def kept_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For each seat, the name of the person whom it is kept for while it is empty, or else "". There
+        are none if no such seat is empty.
+        """
 
     def __init__(
         self,
@@ -257,10 +305,14 @@ class Update(_message.Message):
         index: _builtins.int | None = ...,
         held: _builtins.bool = ...,
         progress: _builtins.int | None = ...,
+        held_by_tournament: _builtins.bool = ...,
+        calling_seats: _abc.Iterable[_builtins.int] | None = ...,
+        voided: Global___Voided | None = ...,
+        kept_for: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "_progress", b"_progress", "deadline_ms", b"deadline_ms", "index", b"index", "progress", b"progress", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "_progress", b"_progress", "deadline_ms", b"deadline_ms", "index", b"index", "progress", b"progress", "result", b"result", "voided", b"voided"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "_progress", b"_progress", "deadline_ms", b"deadline_ms", "entry_hash", b"entry_hash", "events", b"events", "held", b"held", "index", b"index", "legal", b"legal", "match_time_ms", b"match_time_ms", "names", b"names", "number", b"number", "progress", b"progress", "result", b"result", "sheet_json", b"sheet_json", "stage", b"stage", "view_json", b"view_json"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms", "_index", b"_index", "_progress", b"_progress", "calling_seats", b"calling_seats", "deadline_ms", b"deadline_ms", "entry_hash", b"entry_hash", "events", b"events", "held", b"held", "held_by_tournament", b"held_by_tournament", "index", b"index", "kept_for", b"kept_for", "legal", b"legal", "match_time_ms", b"match_time_ms", "names", b"names", "number", b"number", "progress", b"progress", "result", b"result", "sheet_json", b"sheet_json", "stage", b"stage", "view_json", b"view_json", "voided", b"voided"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__deadline_ms: _TypeAlias = _typing.Literal["deadline_ms"]  # noqa: Y015
     _WhichOneofArgType__deadline_ms: _TypeAlias = _typing.Literal["_deadline_ms", b"_deadline_ms"]  # noqa: Y015

@@ -5,12 +5,13 @@ import secrets
 
 from grpc import StatusCode
 
-from matchlog.core.errors import InputError
+from matchlog.core.errors import InputError, require
 from matchlog.core.game import DEAL_BYTES, AnyGame
 from matchlog.core.text import quote
 from matchlog.core.wording import coded
 from matchlog.log.history import History
 from matchlog.log.identifiers import check_request_id
+from matchlog.log.order_causes import cause_words
 from matchlog.log.rulings import ORGANIZER_ID, check_ruling, may_rule
 from matchlog.runtime.auth.access import require_holder
 from matchlog.runtime.auth.tokens import Tokens
@@ -54,7 +55,10 @@ class ArbiterService:
     async def rule(self, request: pb.RuleRequest, caller: Grant) -> pb.RuleResponse:
         if request.ruling.HasField("close_deal"):
             raise denied(coded("deal-closed-by-tournament"))
+        if request.ruling.HasField("appoint"):
+            raise denied(coded("appointed-by-tournament"))
         request.ruling.origin = RULING_ORIGIN_ARBITER
+        request.ruling.ClearField("cause")
         return pb.RuleResponse(match=await self.make_ruling(request, caller.person))
 
     async def make_ruling(self, request: pb.RuleRequest, arbiter: Person) -> MatchInfo:
@@ -73,6 +77,7 @@ class ArbiterService:
                     entry.ruling.take_back.to_entry = _entry_meant(history, request, arbiter)
                 if not first:
                     check_ruling(live.match, entry.ruling, history.at)
+                    _check_own_pause(live.match.info, ruling)
             except InputError as error:
                 raise ServiceError(StatusCode.FAILED_PRECONDITION, str(error)) from None
             if not first:
@@ -89,6 +94,7 @@ class ArbiterService:
         ruling.CopyFrom(request.ruling)
         ruling.DiscardUnknownFields()
         ruling.name = arbiter.name
+        ruling.reason = ruling.reason or cause_words(ruling.cause)
         if ruling.HasField("take_back"):  # The arbiter must not be able to choose the deal.
             ruling.take_back.fresh_deal = secrets.token_bytes(DEAL_BYTES * request.deal_afresh)
         if ruling.HasField("substitute"):
@@ -100,6 +106,12 @@ class ArbiterService:
                 plan.person.CopyFrom(known.person)
             plan.CopyFrom(settle_plan(self._game, plan))
         return ruling
+
+
+def _check_own_pause(info: MatchInfo, ruling: Ruling) -> None:
+    """Not part of `check_ruling`, because stored logs have such rulings."""
+    if ruling.HasField("resume") and ruling.origin == RULING_ORIGIN_ARBITER:
+        require(not info.held_by_tournament, coded("held-by-tournament"))
 
 
 def _repeats(ruling: Ruling, first: Ruling) -> bool:

@@ -6,19 +6,30 @@ export fails every audit, at the entry where the server's own reading failed.
 
 import contextlib
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grpc import StatusCode
 
 from matchlog.core.wording import coded
 from matchlog.log.record import SALT_BYTES, BrokenLog, Record
+from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.log.signing import Signer, sha256
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError, invalid, unavailable
 from matchlog.runtime.storage.log_store import Fenced, LogStore, MessageKind, StoredMessage
 from matchlog.runtime.storage.stored_match import read_fairly
 from matchlog.v1.internal_pb2 import AttestRequest
-from matchlog.v1.log_pb2 import CopyMarker, Entry, Forked, Inspected, Opened, Signed, Trailer
+from matchlog.v1.log_pb2 import (
+    CopyMarker,
+    Entry,
+    Forked,
+    Inspected,
+    Opened,
+    Person,
+    Signed,
+    Trailer,
+)
 
 
 @dataclass(slots=True)
@@ -27,6 +38,7 @@ class _Unjudged:
 
     marker: CopyMarker | None = None
     start: Opened | Forked | None = None
+    arbiters: Sequence[Person] = ()
     is_over: bool = False
     released_ms: int | None = None
     last: Entry | None = None
@@ -57,9 +69,12 @@ class _Unjudged:
         self.last = entry
         match entry.WhichOneof("cause"):
             case "opened" if self.length == 0:
-                self.start = entry.opened
+                self.start, self.arbiters = entry.opened, entry.opened.arbiters
             case "forked" if self.marker:
                 self.start, self.is_over, self.released_ms = entry.forked, False, None
+                self.arbiters = entry.forked.arbiters
+            case "ruling" if entry.ruling.HasField("appoint") and entry.actor == ORGANIZER_ID:
+                self.arbiters = entry.ruling.appoint.arbiters
             case "released" if self.is_over:
                 self.released_ms = entry.wall_time_ms
         self.is_over |= entry.HasField("result")
@@ -82,7 +97,7 @@ async def attest_broken(
     if not log.start or log.start.match_id != request.match_id:
         raise fault  # Nothing says who may have it.
     if log.sealed:
-        if not any(one.person_id == request.actor != "" for one in log.start.arbiters):
+        if not any(one.person_id == request.actor != "" for one in log.arbiters):
             raise ServiceError(StatusCode.DATA_LOSS, coded("broken-log-sealed", cause=str(fault)))
         await _record_inspection(store, log, request)
     trailer = Trailer(match_id=request.match_id, entry_count=log.length, last_hash=log.last_hash)

@@ -84,7 +84,7 @@ class LiveMatch:
                 renderer.update(seat).SerializeToString() if seat in match.notified else b""
                 for seat in match.newest_update
             ]
-            reassigned = record.entry.ruling.HasField("substitute")
+            reassigned = record.entry.ruling.WhichOneof("kind") in ("substitute", "appoint")
             message = LiveUpdates(updates=updates, seat_reassigned=reassigned).SerializeToString()
             await self._bus.announce(subjects.live(self.stored.match_id, subjects.UPDATES), message)
         return renderer

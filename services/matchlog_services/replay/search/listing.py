@@ -68,11 +68,12 @@ class Listing:
         info.stage, info.sealed = self.stage_at(now_ms), now_ms < self.released_from
         # The listing holds only the present, so it leaves out what the delay still hides.
         if info.sealed and info.broadcast_delay_ms:
-            info.held = False
+            info.held = info.held_by_tournament = False
             info.deal_open = info.boards_hidden = info.shared_deal
             del info.calling_seats[:]
         if info.stage != STAGE_OVER:
             info.ClearField("result")
+            info.ClearField("voided")
         return info
 
 

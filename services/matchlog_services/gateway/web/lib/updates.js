@@ -4,7 +4,8 @@ import { call } from "./api.js";
 
 /**
  * @typedef {import("./board-contract.js").Update &
- *   {entryHash: string, index?: number, held: boolean, progress: number | null}} Update
+ *   {entryHash: string, index?: number, held: boolean, heldByTournament: boolean,
+ *   callingSeats: number[], progress: number | null}} Update
  * @typedef {{matchId: string, seat?: number | null, token?: string}} Audience
  */
 
@@ -17,6 +18,8 @@ export function decodeUpdate(sent) {
     matchTimeMs: Number(sent.matchTimeMs),
     stage: sent.stage.replace("STAGE_", "").toLowerCase(),
     held: sent.held,
+    heldByTournament: sent.heldByTournament,
+    callingSeats: sent.callingSeats,
     progress: sent.progress === undefined ? null : Number(sent.progress),
     names: sent.names,
     events: sent.events.map(({ code, valuesJson, words, heading }) => {

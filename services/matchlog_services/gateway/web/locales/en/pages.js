@@ -54,6 +54,7 @@ export default {
     note: () => "makes a note",
     show_boards: () => "shows the board to spectators",
     close_deal: () => "closes the deal",
+    appoint: ({ arbiters }) => `names the match’s arbiters (${arbiters.join(", ") || "none"})`,
   },
   events: {
     "match/called": ({ seat }, names) => `${names[seat]} calls the arbiter`,

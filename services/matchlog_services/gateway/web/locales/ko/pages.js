@@ -57,6 +57,7 @@ export default {
     note: () => "메모",
     show_boards: () => "관전자에게 보드 공개",
     close_deal: () => "공통 배치 마감",
+    appoint: ({ arbiters }) => `심판 지정(${arbiters.join(", ") || "없음"})`,
   },
   events: {
     "match/called": ({ seat }, names) => `${names[seat]} 님이 심판을 불렀습니다`,
