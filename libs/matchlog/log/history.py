@@ -145,10 +145,14 @@ class History:
     def walk_updates(self, seat: int | None, after: int) -> Iterator[Match]:
         """Like `walk`, but stops only at an audience's updates, and skips long runs of others."""
         while after < self.head.newest_update[seat]:
-            stretch = self.walk(self.index_before_update(seat, after + 1))
-            for match in islice(stretch, SNAPSHOT_ENTRIES + 1):
+            start, nearer = self.index_before_update(seat, after + 1), self._last_seek
+            if nearer and nearer.newest_update[seat] - is_visible(nearer.last.entry, seat) <= after:
+                start = max(start, nearer.length - 1)
+            for match in islice(self.walk(start), SNAPSHOT_ENTRIES + 1):
                 if match.newest_update[seat] > after:
                     after += 1
+                    if after == self.head.newest_update[seat]:  # The next to ask will start here.
+                        self._last_seek = match.copy()
                     yield match
 
     def record_of_update(self, seat: int | None, number: int) -> Record:
