@@ -11,6 +11,8 @@ const TOAST_MS = 5000;
 
 const { messages: text, common } = catalogue;
 
+const titles = { news: "", page: "" };
+
 export const toasts = html("div", { class: "toasts", role: "status" });
 
 /** Invalid input that the page itself finds. A dialog shows it like an error from the server. */
@@ -30,7 +32,18 @@ export function toast(words) {
 
 /** @param {string} title */
 export function setTitle(title) {
-  document.title = `${title} · matchlog`;
+  titles.page = title;
+  showTitle();
+}
+
+/** Keeps some news in front of the tab's title, until it is set to "". @param {string} news */
+export function flagTitle(news) {
+  titles.news = news;
+  showTitle();
+}
+
+function showTitle() {
+  document.title = [titles.news, titles.page, "matchlog"].filter(Boolean).join(" · ");
 }
 
 /** @param {string} title @param {string} [detail] @param {Child} [actions] */

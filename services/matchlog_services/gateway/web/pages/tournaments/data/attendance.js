@@ -47,6 +47,11 @@ export class Attendance {
     this.#query?.open();
   }
 
+  /** The server's time, advanced by the time since the newest answer arrived. */
+  now() {
+    return Number(this.latest.nowMs) + performance.now() - this.#receivedAt;
+  }
+
   /** The clock of the round in which they play now. */
   clock() {
     const optional = (ms) => (ms === undefined ? null : Number(ms));
@@ -59,10 +64,7 @@ export class Attendance {
         pausedAtMs: optional(pausedAtMs),
       };
     };
-    return roundClock(
-      times,
-      () => Number(this.latest.nowMs) + performance.now() - this.#receivedAt,
-    );
+    return roundClock(times, () => this.now());
   }
 
   #request() {
