@@ -16,11 +16,11 @@ from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.methods import BY_REQUEST_TYPE
 from matchlog.runtime.storage.log_store import LogStore
 from matchlog.runtime.storage.stored_match import StoredMatch
+from matchlog.runtime.storage.uptime import OUTAGE_MS
 from matchlog.v1.gateway_pb2 import WatchRequest
 from matchlog.v1.gateway_pb2_grpc import GatewayServiceStub
 from matchlog.v1.log_pb2 import Receipt
 from matchlog.v1.rules_pb2 import ActRequest
-from matchlog_services.rules.heartbeat import OUTAGE_MS
 from tests.support.harness import PATIENCE_SECONDS, Platform, eventually
 
 ENDLESS_VOLT = {

@@ -5,7 +5,7 @@ import contextlib
 
 import pytest
 
-from matchlog_services.rules.heartbeat import OUTAGE_MS
+from matchlog.runtime.storage.uptime import OUTAGE_MS
 from tests.support.harness import Platform, eventually
 from tests.support.matches import act_request, call, frozen, seated, until_surely_past
 

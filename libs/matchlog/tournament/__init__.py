@@ -11,11 +11,12 @@ a request by raising InputError. The caller decides who may ask, and stores the 
         ...  # Append at the expected length. If another writer came first, catch up and retry.
         apply(tournament, data)
 
-After each entry, and at `wake_at_ms`, the caller does the work that `scheduling.pending` lists.
+After each entry the caller does the work that `scheduling.pending` lists, and at each
+deadline what `timekeeping` says is due.
 Work stays listed until an entry records that it is done, so a crash loses none. A match's key is
 never changed or reused, so its id can be derived from it. `rehearsal` is a small, complete caller.
 
-- `state`, `tables` and `machine` are the state, and how an entry changes it.
+- `state`, `tables` and `clock` are the state. `machine` and `transitions` change it.
 - `commands` has the commands, and `settings` validates what the organizer chooses.
 - `formats` pairs rounds and computes standings.
 - `reports` builds what pages and exports show. For the public, report on

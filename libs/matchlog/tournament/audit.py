@@ -17,7 +17,8 @@ from matchlog.log.rulings import ORGANIZER_ID
 from matchlog.log.signing import BadSignature, verify
 from matchlog.tournament.archive import Archive, attributed_to, counts_as, parse_archive
 from matchlog.tournament.commands import registration
-from matchlog.tournament.commands.scheduling import seated
+from matchlog.tournament.commands.scheduling import forfeit_deserted, seated
+from matchlog.tournament.commands.timekeeping import forfeit_late
 from matchlog.tournament.formats import pairing
 from matchlog.tournament.machine import apply, decode
 from matchlog.tournament.reports.report import report
@@ -135,6 +136,10 @@ class _LogAuditor:
                 _require(bool(played.match_id), "it reports a match that was never opened")
                 _require(played.live, "it reports a match that was decided or called off")
                 self._reported[played.key] = entry.reported.result
+            case "removed":
+                registration.remove(tournament, entry.removed.player)
+            case "forfeited" if not entry.actor:
+                _require(self._is_due(entry), "the server forfeits someone who had time left")
             case "corrected" | "forfeited":
                 _require(entry.actor in self._staff, "its actor is no arbiter")
             case "started":
@@ -143,6 +148,17 @@ class _LogAuditor:
         if entry.HasField("created"):
             settle(tournament.settings)
         self._staff.update(arbiter.person_id for arbiter in tournament.settings.arbiters)
+
+    def _is_due(self, entry: Entry) -> bool:
+        """Whether a forfeit that no person asked for follows from the clock or from the teams."""
+        tournament, forfeit = self.tournament, entry.forfeited
+        if not (match := tournament.table(forfeit.table)[1].live_match):
+            return False
+        late = {forfeit.entrant, *forfeit.others}
+        return Entry(forfeited=forfeit) in (
+            forfeit_late(tournament, match.key, late, entry.wall_time_ms),
+            forfeit_deserted(tournament, match.key),
+        )
 
     def _check_pairings(self, paired: Entry.Paired) -> None:
         """Checks that they are valid but not that they are optimal, as the method may change."""

@@ -13,8 +13,13 @@ def concerned_players(after: Tournament, entry: Entry) -> Sequence[str] | None:
             return ()
         case "checked_in":
             return None if after.rounds else entry.checked_in.players
-        case "progressed" if entry.progressed.step != Entry.STEP_OPENED:
+        case "excused":
+            return [entry.excused.player]
+        case "progressed" if entry.progressed.step == Entry.STEP_CLOSED:
             return ()
+        case "observed":
+            table = after.match(entry.observed.match)[1]
+            return table.members or table.entrants
         case "progressed":
             round_, table, _ = after.match(entry.progressed.match)
         case "reported":

@@ -31,7 +31,7 @@ HOUR_MS = 3_600_000
 
 ALWAYS_EDITABLE = frozenset(
     {"name", "round_limit_ms", "broadcast_delay_ms", "staggered", "show_boards"}
-    | {"arbiters", "sign_up_closed", "bot_pace_ms"}
+    | {"arbiters", "sign_up_closed", "bot_pace_ms", "no_show_ms"}
 )
 """The settings that may change at any time, since no pairing or result depends on them."""
 
@@ -116,6 +116,7 @@ def _check_numbers(settings: Settings) -> None:
     what = coded("tournament/field-cut-table-size")
     _check_range(what, settings.cut_table_size or 2, 2, MAX_TABLE_SIZE)
     _check_range(coded("tournament/field-round-limit"), settings.round_limit_ms, 0, 24 * HOUR_MS)
+    _check_range(coded("tournament/field-no-show"), settings.no_show_ms, 0, 24 * HOUR_MS)
     _check_range(coded("tournament/field-delay"), settings.broadcast_delay_ms, 0, HOUR_MS)
     if settings.format != DUPLICATE:
         _check_range(coded("tournament/field-table-size"), settings.table_size, 2, MAX_TABLE_SIZE)

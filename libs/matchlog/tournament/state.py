@@ -1,6 +1,7 @@
-"""A tournament's state. Only `machine` changes it."""
+"""A tournament's state. Only `machine` changes it, through `transitions`."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -9,6 +10,7 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.core.wording import coded
 from matchlog.log.signing import sha256
+from matchlog.tournament.clock import Clock
 from matchlog.tournament.settings import DUPLICATE, ELIMINATIONS, Settings
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.log_pb2 import Signed
@@ -54,8 +56,12 @@ class Round:
     groups: list[list[str]]
     index: int = 0
     """The index of the entry that started it."""
+    number_at_start: int = 0
+    annulled: list[PairedTable] = field(default_factory=list)
+    """The tables that a correction has taken out of `tables`."""
     starts_at_ms: int = 0
-    ends_at_ms: int | None = None
+    clock: Clock = field(default_factory=Clock)
+    limit_ms: int | None = None
     time_called: bool = False
     deal_seed: bytes = field(default=b"", repr=False)
     deal_closed: bool = False
@@ -64,6 +70,25 @@ class Round:
     @property
     def done(self) -> bool:
         return all(table.done for table in self.tables)
+
+    @property
+    def ends_at_ms(self) -> int | None:
+        return self.clock.time_of(self.limit_ms)
+
+    def entrants(self) -> set[str]:
+        """Every player and team that has a part in it."""
+        tables = (*self.tables, *self.annulled)
+        seated = (id_ for table in tables for id_ in (*table.entrants, *table.members))
+        return {*seated, *self.seeds, *(id_ for group in self.groups for id_ in group)}
+
+
+@dataclass(frozen=True, slots=True)
+class Discard:
+    """Why a proposal was dropped."""
+
+    cause: Entry
+    name: str = ""
+    """Of the entrant whom the cause concerns, who may since have been removed."""
 
 
 @dataclass(slots=True)
@@ -77,12 +102,18 @@ class Tournament:
     randomness: bytes = field(default=b"", repr=False)
     """A running hash of the random bytes that clients have contributed to the deals."""
     players: dict[str, Player] = field(default_factory=dict)
+    registrations: int = 0
+    """How many players have entered, including any who were removed."""
     teams: dict[str, Team] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
     proposal: Round | None = None
+    discard: Discard | None = None
+    """Set from when a proposal is dropped until the next is made."""
     tables: dict[str, tuple[Round, PairedTable]] = field(default_factory=dict)
     """Every table that was ever started, by key. Unlike `rounds`, it keeps annulled ones."""
     paused_at_ms: int | None = None
+    last_outage_ms: int = 0
+    """When the last recorded outage ended."""
     revealed: bool = False
     """An export has revealed a duplicate event's seed, so no more deals can be played."""
     notices: list[Entry] = field(default_factory=list)
@@ -121,7 +152,8 @@ class Tournament:
 
         @cache
         def round_copy(round_: Round) -> Round:
-            return replace(round_, tables=list(map(table_copy, round_.tables)))
+            tables, annulled = map(table_copy, round_.tables), map(table_copy, round_.annulled)
+            return replace(round_, tables=list(tables), annulled=list(annulled))
 
         return replace(
             self,
@@ -144,6 +176,24 @@ class Tournament:
         if id_ not in self.players:
             raise InputError(coded("tournament/no-such-player", id=quote(id_)))
         return self.players[id_]
+
+    def proposed(self) -> Round:
+        if self.proposal is None:
+            raise InputError(coded("tournament/no-proposal"))
+        return self.proposal
+
+    def drop_proposal(self, discard: Discard) -> None:
+        if self.proposal:
+            self.proposal, self.discard = None, discard
+
+    def number_of(self, round_: Round) -> int:
+        """A round that is wholly annulled keeps the number that it started with."""
+        return self.rounds.index(round_) + 1 if round_.tables else round_.number_at_start
+
+    def paired_ever(self) -> set[str]:
+        """The players and teams that have had a part in a round, even in an annulled one."""
+        rounds = {*self.rounds, *(round_ for round_, _ in self.tables.values())}
+        return {id_ for round_ in rounds for id_ in round_.entrants()}
 
     def table(self, key: str) -> tuple[Round, PairedTable]:
         if key not in self.tables:
@@ -185,16 +235,12 @@ class Tournament:
         return list(self.line_ups()) if self.duplicate else [p.id for p in self.ready_players()]
 
     def labels(self) -> dict[str, str]:
-        """A name for each player and team that tells namesakes apart."""
-        namesakes: dict[str, list[Player]] = {}
-        for player in self.players.values():
-            namesakes.setdefault(player.name, []).append(player)
-        labels = {team.id: team.name for team in self.teams.values()}
-        for name, players in namesakes.items():
-            for player in players:
-                mark = player.external_id or f"#{player.id[1:]}"
-                labels[player.id] = f"{name} ({mark})" if len(players) > 1 else name
-        return labels
+        """A name for each player and team that tells namesakes apart, the same for everyone."""
+        namesakes = Counter(player.name for player in self.players.values())
+        return {team.id: team.name for team in self.teams.values()} | {
+            id_: f"{player.name} (#{id_[1:]})" if namesakes[player.name] > 1 else player.name
+            for id_, player in self.players.items()
+        }
 
     def chance(self, purpose: str) -> random.Random:
         """A generator that is the same for the same purpose, and does not reveal the seed."""

@@ -1,8 +1,13 @@
 """A table: the entrants who were paired, and the series of matches that they play."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
-from matchlog.v1.log_pb2 import Result
+from matchlog.tournament.clock import Clock
+from matchlog.v1.log_pb2 import Person, Result
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
+
+TableState = Literal["waiting", "playing", "paused", "called", "void", "forfeited", "finished"]
 
 
 @dataclass(slots=True, eq=False)
@@ -16,10 +21,26 @@ class ScheduledMatch:
     cancelled: bool = False
     result: Result | None = None
     corrected: bool = False
+    seating_limit_ms: int | None = None
+    """The reading of its table's clock by which its players must sit down."""
+    opened_after_ms: int = 0
+    """The reading of its table's clock when it was opened."""
+    observed: Entry.Observed = field(default_factory=Entry.Observed)
+    called_at_ms: int | None = None
+    """Since when a call for an arbiter has been waiting."""
 
     @property
     def live(self) -> bool:
         return self.result is None and not self.cancelled
+
+    @property
+    def needs_staff(self) -> bool:
+        return self.live or self.called_at_ms is not None
+
+    @property
+    def held_since_ms(self) -> int | None:
+        """Since when an arbiter has had it paused."""
+        return self.observed.paused_at_ms if self.observed.HasField("paused_at_ms") else None
 
 
 @dataclass(slots=True, eq=False)
@@ -40,7 +61,14 @@ class PairedTable:
     absent: set[str] = field(default_factory=set)
     matches: list[ScheduledMatch] = field(default_factory=list)
     swapped: bool = False
+    clock: Clock = field(default_factory=Clock)
+    limit_ms: int | None = None
+    """The reading of the clock at which its time is up."""
+    replay_limit_ms: int = 0
+    """How long it has once its next match is opened. It has no limit until then."""
     time_called: bool = False
+    abandoned: bool = False
+    """Its time ran out before a game began, so those who came share first place."""
     annulled: bool = False
     kept_order: list[str] | None = None
     """The finishing order before a correction, if the organizer kept the later tables."""
@@ -57,6 +85,36 @@ class PairedTable:
     @property
     def done(self) -> bool:
         return bool(self.key) and self.live_match is None
+
+    @property
+    def ends_at_ms(self) -> int | None:
+        return self.clock.time_of(self.limit_ms)
+
+    @property
+    def state(self) -> TableState:
+        """What every page and command says of it. A call comes first, even after the end."""
+        live = self.live_match
+        if any(match.called_at_ms is not None for match in self.matches):
+            return "called"
+        if self.annulled:
+            return "void"
+        if self.done:
+            return "finished" if self.games() else "forfeited"
+        if live and (self.clock.stopped_at_ms is not None or live.held_since_ms is not None):
+            return "paused"
+        return "playing" if live and live.begun and not live.observed.seat_empty else "waiting"
+
+    def seats(self, match: ScheduledMatch) -> tuple[str, ...]:
+        """The player whom each seat of one of its matches was kept for."""
+        return self.members or match.entrants
+
+    def stand_ins(self) -> dict[str, Person]:
+        """By player: who has their seat instead, in its newest match."""
+        return {
+            self.seats(match)[one.seat]: one.person
+            for match in self.matches[-1:]
+            for one in match.observed.stand_ins
+        }
 
     def games(self) -> list[tuple[ScheduledMatch, Result]]:
         """The matches that count. A correction can end a series earlier, and void the rest."""
@@ -97,7 +155,8 @@ class PairedTable:
     def play_on(self) -> None:
         """Keeps exactly one match live while the series is open, and none after."""
         games, live, present = self.games(), self.live_match, self.present
-        over = self.annulled or len(present) < (1 if self.members else 2) or self._decided_by(games)
+        too_few = len(present) < (1 if self.members else 2)
+        over = self.annulled or self.abandoned or too_few or self._decided_by(games)
         if live and not live.begun and set(live.entrants) != set(present):
             live.cancelled, live = True, None
         if self.time_called and games and not (live and live.begun):

@@ -707,12 +707,18 @@ class TournamentEntry(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         MATCH_FIELD_NUMBER: _builtins.int
-        PAUSED_FIELD_NUMBER: _builtins.int
+        PAUSED_AT_MS_FIELD_NUMBER: _builtins.int
         CALLING_SEATS_FIELD_NUMBER: _builtins.int
         STAND_INS_FIELD_NUMBER: _builtins.int
+        SEAT_EMPTY_FIELD_NUMBER: _builtins.int
+        ENTRY_FIELD_NUMBER: _builtins.int
         match: _builtins.str
-        paused: _builtins.bool
-        """An arbiter has paused it, which stops the table's clocks."""
+        paused_at_ms: _builtins.int
+        """When an arbiter paused it, which stops the table's clock. Absent unless that pause lasts."""
+        seat_empty: _builtins.bool
+        """It has begun, and waits for a seat that has changed hands."""
+        entry: _builtins.int
+        """The last entry of the match's log that had been read."""
         @_builtins.property
         def calling_seats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
             """The seats whose call for an arbiter has not been answered."""
@@ -723,15 +729,19 @@ class TournamentEntry(_message.Message):
             self,
             *,
             match: _builtins.str = ...,
-            paused: _builtins.bool = ...,
+            paused_at_ms: _builtins.int | None = ...,
             calling_seats: _abc.Iterable[_builtins.int] | None = ...,
             stand_ins: _abc.Iterable[Global___TournamentEntry.StandIn] | None = ...,
+            seat_empty: _builtins.bool = ...,
+            entry: _builtins.int = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "paused_at_ms", b"paused_at_ms"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["calling_seats", b"calling_seats", "match", b"match", "paused", b"paused", "stand_ins", b"stand_ins"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "calling_seats", b"calling_seats", "entry", b"entry", "match", b"match", "paused_at_ms", b"paused_at_ms", "seat_empty", b"seat_empty", "stand_ins", b"stand_ins"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__paused_at_ms: _TypeAlias = _typing.Literal["paused_at_ms"]  # noqa: Y015
+        _WhichOneofArgType__paused_at_ms: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__paused_at_ms) -> _WhichOneofReturnType__paused_at_ms | None: ...
 
     @_typing.final
     class StandIn(_message.Message):
@@ -812,8 +822,11 @@ class TournamentEntry(_message.Message):
         TABLE_FIELD_NUMBER: _builtins.int
         ENTRANT_FIELD_NUMBER: _builtins.int
         OTHERS_FIELD_NUMBER: _builtins.int
+        ENDS_TABLE_FIELD_NUMBER: _builtins.int
         table: _builtins.str
         entrant: _builtins.str
+        ends_table: _builtins.bool
+        """No time is left for the rest to play, so they share first place. Set by the server."""
         @_builtins.property
         def others(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
             """Those who forfeit with them."""
@@ -824,10 +837,11 @@ class TournamentEntry(_message.Message):
             table: _builtins.str = ...,
             entrant: _builtins.str = ...,
             others: _abc.Iterable[_builtins.str] | None = ...,
+            ends_table: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["entrant", b"entrant", "others", b"others", "table", b"table"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ends_table", b"ends_table", "entrant", b"entrant", "others", b"others", "table", b"table"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -846,7 +860,7 @@ class TournamentEntry(_message.Message):
         later_kept: _builtins.bool
         """Later tables stand as they were paired, and so does who went on from this one."""
         limit_ms: _builtins.int
-        """For a match that is played again: its table's clock starts afresh, with this much on it."""
+        """For a match that is played again: its table has this long, from when that match is opened."""
         @_builtins.property
         def result(self) -> _log_pb2.Result:
             """Absent: the match is played again."""

@@ -375,8 +375,9 @@ class PreviewRosterRequest(_message.Message):
     TEAMS_FIELD_NUMBER: _builtins.int
     LAYOUT_FIELD_NUMBER: _builtins.int
     TOURNAMENT_ID_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
     file: _builtins.bytes
-    """CSV, TSV, xlsx or one name a line, as it was saved: up to 250 KiB."""
+    """A spreadsheet, a table or a list as text, as it was saved: up to 250 KiB."""
     teams: _builtins.bool
     """Read a team column, as for a duplicate event."""
     tournament_id: _builtins.str
@@ -385,6 +386,10 @@ class PreviewRosterRequest(_message.Message):
     def layout(self) -> _roster_pb2.RosterLayout:
         """The organizer's own choice of sheet, header and columns. The rest is chosen by the file."""
 
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_tournament_log_pb2.TournamentEntry.Registration]:
+        """In place of `file`: players that the client has read itself, of whom it asks only `known`."""
+
     def __init__(
         self,
         *,
@@ -392,10 +397,11 @@ class PreviewRosterRequest(_message.Message):
         teams: _builtins.bool = ...,
         layout: _roster_pb2.RosterLayout | None = ...,
         tournament_id: _builtins.str = ...,
+        players: _abc.Iterable[_tournament_log_pb2.TournamentEntry.Registration] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["layout", b"layout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "layout", b"layout", "teams", b"teams", "tournament_id", b"tournament_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "layout", b"layout", "players", b"players", "teams", b"teams", "tournament_id", b"tournament_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1068,7 +1074,7 @@ class Attendance(_message.Message):
 
     @_builtins.property
     def outcome(self) -> Global___Attendance.Outcome:
-        """While they have no table: what became of their last one, until their next round starts."""
+        """While they have no table: what became of their last one, unless they have had a bye since."""
 
     def __init__(
         self,

@@ -14,7 +14,7 @@ from matchlog_services.rules.registry import MatchRegistry
 
 
 async def set_up(host: Host, game: AnyGame, signer: Signer) -> None:
-    heartbeat = WriterHeartbeat(host.bus)
+    heartbeat = WriterHeartbeat(host.bus, game.name)
     await heartbeat.listen()
     await host.follow_redactions()
     matches, workers = MatchRegistry(host, heartbeat), WorkerPool()

@@ -22,20 +22,21 @@ from matchlog.runtime.errors import ServiceError, storage_failed
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.storage.streams import get_message, is_led
+from matchlog.runtime.storage.uptime import OUTAGE_MS
 from matchlog.v1 import internal_pb2
 
-OUTAGE_MS = 2000
 _SPACING_MS = 400  # The least time between heartbeats, however many gateways there are.
 _ACK_SECONDS = 1.0
 
 
 class WriterHeartbeat:
-    def __init__(self, bus: Bus, clock: Callable[[], int] = wall_ms) -> None:
+    def __init__(self, bus: Bus, game: str, clock: Callable[[], int] = wall_ms) -> None:
         self.writer = ""
         self._bus = bus
+        self._game = game
         self._clock = clock
-        self._well_ms = 0
-        """The time in the last heartbeat."""
+        self._since_ms = self._well_ms = 0
+        """The times in the first and the last heartbeat under this name."""
         self._appends_ms: list[int] = []
         """When each unanswered append began, the oldest first."""
         self._failures = self._failures_when_named = 0
@@ -92,14 +93,18 @@ class WriterHeartbeat:
         if not all(await asyncio.gather(*(is_led(self._bus.js, stream) for stream in needed))):
             return nats.errors.TimeoutError()
         well_ms, writer, failures = self._clock(), self.writer, self._failures
+        since_ms = self._since_ms
         if not self.alive:
-            writer = secrets.token_hex(6)
+            writer, since_ms = secrets.token_hex(6), well_ms
         elif self._appends_ms:
             well_ms = max(self._well_ms, self._appends_ms[0])
-        heartbeat = internal_pb2.Heartbeat(wall_time_ms=well_ms).SerializeToString()
+        heartbeat = internal_pb2.Heartbeat(wall_time_ms=well_ms, since_ms=since_ms, game=self._game)
         try:
-            await self._bus.js.publish(subjects.heartbeat(writer), heartbeat, timeout=_ACK_SECONDS)
+            await self._bus.js.publish(
+                subjects.heartbeat(writer), heartbeat.SerializeToString(), timeout=_ACK_SECONDS
+            )
         except nats.errors.Error as error:
             return error
         self.writer, self._well_ms, self._failures_when_named = writer, well_ms, failures
+        self._since_ms = since_ms
         return None

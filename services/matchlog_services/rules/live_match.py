@@ -13,10 +13,11 @@ from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.runtime.storage.stored_match import StoredMatch
+from matchlog.runtime.storage.uptime import OUTAGE_MS
 from matchlog.v1.internal_pb2 import LiveUpdates, MatchTick
 from matchlog.v1.log_pb2 import Claimed, Entry, Paused
 from matchlog.v1.match_pb2 import STAGE_PLAYING
-from matchlog_services.rules.heartbeat import OUTAGE_MS, WriterHeartbeat
+from matchlog_services.rules.heartbeat import WriterHeartbeat
 from matchlog_services.rules.rate_limit import SeatRateLimit
 
 TAKEOVERS = Counter("matchlog_takeovers", "Matches taken over from another writer", ["cause"])

@@ -5,7 +5,7 @@ import pytest
 from matchlog.core.errors import InputError, UnsupportedError
 from matchlog.log.record import BrokenLog
 from matchlog.tournament import apply, fold, stamp
-from matchlog.tournament.commands import directing, registration, results, scheduling
+from matchlog.tournament.commands import directing, registration, results, scheduling, timekeeping
 from matchlog.tournament.reports.report import report
 from matchlog.tournament.settings import Settings
 from matchlog.tournament.state import ACTIVE, WITHDRAWN, Entry
@@ -147,13 +147,13 @@ def test_time_is_called_after_pauses_and_added_time_and_ends_a_series():
     begin_all(event)
     event.now_ms = 10_000
     event.do(directing.pause)
-    assert event.do(scheduling.call_time, 99_000) is None
+    assert event.do(timekeeping.call_time, 99_000) is None
     event.now_ms = 30_000
     event.do(directing.pause, False)
     event.do(directing.add_time, 5_000)
-    assert event.pending.wake_at_ms == 85_000
-    assert event.do(scheduling.call_time, 84_999) is None
-    event.do(scheduling.call_time, 85_000)
+    assert set(timekeeping.times_up(event.state)) == {85_000}
+    assert event.do(timekeeping.call_time, 84_999) is None
+    event.do(timekeeping.call_time, 85_000)
     assert (event.state.rounds[0].time_called, match.live) == (True, True)
     event.do(results.report_result, match.key, Result(places=[2, 1]))
     assert (event.report.next_step, event.points["p2"]) == ("pair", 1)

@@ -7,7 +7,8 @@ import pytest
 from matchlog.runtime.errors import ServiceError, unavailable
 from matchlog.runtime.messaging import subjects
 from matchlog.runtime.storage.streams import get_message
-from matchlog_services.rules.heartbeat import OUTAGE_MS, WriterHeartbeat
+from matchlog.runtime.storage.uptime import OUTAGE_MS
+from matchlog_services.rules.heartbeat import WriterHeartbeat
 from tests.support.harness import eventually
 
 START_MS = 1_000_000
@@ -20,7 +21,7 @@ def clock():
 
 @pytest.fixture
 async def heartbeat(bus, clock):
-    heartbeat = WriterHeartbeat(bus, lambda: clock.ms)
+    heartbeat = WriterHeartbeat(bus, "volt", lambda: clock.ms)
     await heartbeat.listen()
     await heartbeat.revive()
     return heartbeat

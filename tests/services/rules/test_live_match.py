@@ -9,7 +9,7 @@ from tests.support.stored_logs import Log, person, store
 
 
 async def test_the_clock_stands_still_while_a_long_log_is_read_again(bus, signer):
-    heartbeat = WriterHeartbeat(bus)
+    heartbeat = WriterHeartbeat(bus, "volt")
     await heartbeat.revive()
     dealt_ms = wall_ms() - 10_000
     log = Log(signer, "idle", now_ms=dealt_ms).seat(person("Ada"), person("Bo"))

@@ -1,12 +1,13 @@
 """What each token stands for. Only hashes are stored, in a stream apart from the logs.
 
-A token's own grant never changes, so it is read once. A revocation is recorded in the person's
-grant, which is cached for a few seconds and shared by all their tokens. It is refreshed in the
-background before it expires, so that a busy player never waits for it.
+A token's own grant never changes, so it is read once. A revocation or a new name is recorded in the
+person's grant, which is cached for a few seconds and shared by all their tokens. It is refreshed in
+the background before it expires, so that a busy player never waits for it.
 """
 
 import asyncio
 import contextlib
+import copy
 import hashlib
 import re
 import time
@@ -116,6 +117,9 @@ class Tokens:
         if not grant or not person or person.revoked or grant.generation < person.generation:
             cause = coded("token-revoked") if person else coded("token-unknown")
             raise ServiceError(StatusCode.UNAUTHENTICATED, cause)
+        if grant.role != ROLE_PLAYER and grant.person.name != person.person.name:
+            grant = copy.copy(grant)  # A tournament has renamed its card's holder.
+            grant.person.name = person.person.name
         return grant
 
     async def _recent(self, subject: str) -> Grant | None:

@@ -13,17 +13,19 @@ from matchlog.core.wording import coded
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES
 from matchlog.log.identifiers import MAX_NAME_CHARS, clean_name
 from matchlog.log.names import new_name
+from matchlog.tournament.formats.pairing import league_length
 from matchlog.tournament.machine import FORMAT_VERSION
 from matchlog.tournament.settings import (
     ALWAYS_EDITABLE,
     MAX_PLAYERS,
+    SWISS,
     Settings,
     changed_settings,
     clean_reason,
     clean_text,
     settle,
 )
-from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN, Tournament
+from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN, Player, Tournament
 from matchlog.v1.log_pb2 import Signed
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
@@ -150,6 +152,34 @@ def link(tournament: Tournament, player: str, person_id: str) -> Entry | None:
     return Entry(linked=Entry.Linked(player=player, person_id=person_id))
 
 
+def rename(tournament: Tournament, id_: str, name: str) -> Entry | None:
+    entrant = tournament.entrant(id_)
+    if name == entrant.name:
+        return None
+    name = new_name(name, bot=isinstance(entrant, Player) and entrant.bot)
+    for team in tournament.teams.values() if id_ in tournament.teams else ():
+        if team is not entrant and team.name.casefold() == name.casefold():
+            raise InputError(coded("tournament/team-name-taken", name=quote(team.name)))
+    return None if name == entrant.name else Entry(renamed=Entry.Renamed(id=id_, name=name))
+
+
+def remove(tournament: Tournament, player: str) -> Entry:
+    name = quote(tournament.player(player).name)
+    if player in tournament.paired_ever():
+        raise InputError(coded("tournament/not-removable", name=name))
+    return Entry(removed=Entry.Removed(player=player))
+
+
+def excuse(tournament: Tournament, player: str, excused: bool = True) -> Entry | None:
+    """Gives a player a bye in the next round, for a draw's points, or takes that back."""
+    if tournament.player(player).excused == excused:
+        return None
+    swiss_goes_on = tournament.settings.format == SWISS and not tournament.seeds
+    if excused and not (swiss_goes_on and len(tournament.rounds) < league_length(tournament)):
+        raise InputError(coded("tournament/no-round-to-miss"))
+    return Entry(excused=Entry.Excused(player=player, excused=excused))
+
+
 def check_in(
     tournament: Tournament, players: Sequence[str], present: bool = True, randomness: bytes = b""
 ) -> Entry | None:
@@ -214,3 +244,15 @@ def set_status(
     if status == ACTIVE and id_ in tournament.players and (team := tournament.players[id_].team):
         _check_team_sizes(tournament, [tournament.teams[team].name])
     return Entry(reason=reason, status_changed=Entry.StatusChanged(id=id_, status=status))
+
+
+def come_back(tournament: Tournament, player: str) -> Entry | None:
+    """A player's own return, which brings a team that has withdrawn back with them."""
+    team = tournament.teams.get(tournament.player(player).team)
+    entry = set_status(tournament, player, ACTIVE)
+    if not team or team.status != WITHDRAWN:
+        return entry
+    if not entry:
+        return set_status(tournament, team.id, ACTIVE)
+    entry.status_changed.with_team = True
+    return entry

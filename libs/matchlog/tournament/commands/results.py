@@ -47,6 +47,8 @@ def correct(
         raise InputError(coded("tournament/deal-closed"))
     checked = None if result is None else _checked(table, match, result)
     entry = Entry(reason=reason, corrected=Entry.Corrected(match=key, result=checked))
+    if result is None or (table.done and not table.time_called):  # Another match may follow.
+        entry.corrected.limit_ms = tournament.settings.round_limit_ms
     trial = tournament.copy()
     apply(trial, stamp(trial, entry, 0))
     if at_stake := [t.key for t in _dependent_tables(tournament, trial, round_, table)]:
@@ -55,6 +57,19 @@ def correct(
         entry.corrected.later_kept = later == "keep"
         entry.corrected.annulled.extend(at_stake if later == "replay" else ())
     return entry
+
+
+def stands(tournament: Tournament, key: str, result: Result) -> bool:
+    """Whether a match has this result already, so that correcting it would change nothing."""
+    _, table, match = tournament.match(key)
+    if not match.result or match.cancelled or table.annulled:
+        return False
+    return _in_full(_checked(table, match, result)) == _in_full(match.result)
+
+
+def _in_full(result: Result) -> tuple[object, ...]:
+    scores = list(result.scores) if any(result.scores) else []
+    return list(result.places), scores, result.won, list(result.rank)
 
 
 def correcting_needs_standings(tournament: Tournament) -> bool:

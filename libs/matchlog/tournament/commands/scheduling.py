@@ -1,8 +1,9 @@
 """The work that a tournament needs from the server, and the commands that record it as done."""
 
+import copy
 from dataclasses import dataclass, field
 
-from matchlog.tournament.state import Player, Round, Tournament
+from matchlog.tournament.state import ACTIVE, Player, Round, Tournament
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
@@ -25,12 +26,10 @@ class PendingWork:
 
     to_open: list[Opening] = field(default_factory=list)
     """Record each with `opened` once its match exists."""
-    wake_at_ms: int | None = None
-    """When a round's time runs out, and `call_time` is due."""
 
 
 def pending(tournament: Tournament) -> PendingWork:
-    work = PendingWork(wake_at_ms=time_up_at_ms(tournament))
+    work = PendingWork()
     live = [(round_, table, match) for round_, table, match in tournament.matches() if match.live]
     # A match that a ruling reopened waits until its players are free.
     busy = {entrant for _, _, match in live if match.match_id for entrant in match.entrants}
@@ -42,29 +41,8 @@ def pending(tournament: Tournament) -> PendingWork:
     return work
 
 
-def time_up_at_ms(tournament: Tournament) -> int | None:
-    return min((end_ms for end_ms, _ in _clocks(tournament)), default=None)
-
-
 def seated(tournament: Tournament, table: PairedTable, match: ScheduledMatch) -> tuple[Player, ...]:
-    return tuple(tournament.players[id_] for id_ in table.members or match.entrants)
-
-
-def _clocks(tournament: Tournament) -> list[tuple[int, Round]]:
-    return [
-        (round_.ends_at_ms, round_)
-        for round_ in tournament.rounds
-        if round_.ends_at_ms is not None
-        and tournament.paused_at_ms is None
-        and not (round_.time_called or round_.done)
-    ]
-
-
-def call_time(tournament: Tournament, now_ms: int) -> Entry | None:
-    for end_ms, round_ in _clocks(tournament):
-        if end_ms <= now_ms:
-            return Entry(time_called=Entry.TimeCalled(round=round_.index))
-    return None
+    return tuple(tournament.players[id_] for id_ in table.seats(match))
 
 
 def opened(tournament: Tournament, key: str, match_id: str) -> Entry | None:
@@ -77,6 +55,25 @@ def begun(tournament: Tournament, key: str) -> Entry | None:
     if tournament.match(key)[2].begun:
         return None
     return Entry(progressed=Entry.Progressed(match=key, step=Entry.STEP_BEGUN))
+
+
+def observe(tournament: Tournament, observed: Entry.Observed) -> Entry | None:
+    """None if it holds no news, or comes from a reader that is behind the last one."""
+    last = tournament.match(observed.match)[2].observed
+    unchanged = copy.copy(last)
+    unchanged.match, unchanged.entry = observed.match, observed.entry
+    is_news = observed.entry >= last.entry and observed != unchanged
+    return Entry(observed=observed) if is_news else None
+
+
+def forfeit_deserted(tournament: Tournament, key: str) -> Entry | None:
+    """A team forfeits once all its members have left, and no person stands in for any."""
+    _, table, match = tournament.match(key)
+    stayed = any(tournament.players[id_].status == ACTIVE for id_ in table.members)
+    stood_in = any(one.person.person_id for one in match.observed.stand_ins)
+    if stayed or stood_in or not (table.members and match.live):
+        return None
+    return Entry(forfeited=Entry.Forfeited(table=table.key, entrant=table.entrants[0]))
 
 
 def closed(tournament: Tournament, key: str) -> Entry | None:

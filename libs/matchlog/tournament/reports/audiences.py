@@ -12,6 +12,7 @@ from matchlog.log.redactions import HIDDEN_TEXT
 from matchlog.tournament.reports.report import report
 from matchlog.tournament.reports.schema import Report
 from matchlog.tournament.state import Tournament
+from matchlog.tournament.tables import PairedTable
 
 FormT = TypeVar("FormT")
 
@@ -24,17 +25,24 @@ def written_report(
     made = report(redacted(tournament, hidden), staff=False)
     for round_ in made.rounds:
         round_.warnings = []  # They were stored with names in them.
+        for table in (*round_.tables, *round_.annulled):
+            table.stand_ins = stand_in_names(tournament.tables[table.key][1], hidden)
     return write(made)
 
 
+def stand_in_names(table: PairedTable, hidden: Set[str]) -> dict[str, str]:
+    return {
+        id_: HIDDEN_TEXT if person.person_id in hidden else person.name
+        for id_, person in table.stand_ins().items()
+    }
+
+
 def redacted(tournament: Tournament, hidden: Set[str]) -> Tournament:
-    """A copy to read, without the names that are hidden or the organizer's own ids for players."""
+    """A copy to read, without the names that are hidden."""
     players = dict(tournament.players)
     for id_, player in players.items():
         if player.person_id in hidden:
-            players[id_] = replace(player, external_id="", name=f"Player {id_[1:]}")
-        elif player.external_id:
-            players[id_] = replace(player, external_id="")
+            players[id_] = replace(player, name=f"Player {id_[1:]}")
     notices = list(tournament.notices)
     for index, entry in enumerate(notices):
         if entry.actor in hidden:

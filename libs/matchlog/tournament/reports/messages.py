@@ -5,7 +5,7 @@ from collections import Counter
 from matchlog.core.wording import coded
 from matchlog.tournament.formats import pairing
 from matchlog.tournament.reports.schema import Notice
-from matchlog.tournament.state import DISQUALIFIED, WITHDRAWN, Round, Tournament
+from matchlog.tournament.state import DISQUALIFIED, WITHDRAWN, Discard, Round, Tournament
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
 
@@ -32,17 +32,36 @@ def proposal_warnings(tournament: Tournament, proposal: Round, labels: dict[str,
             coded("tournament/rematch", first=labels[a], second=labels[b], table=number)
             for number, a, b in pairing.rematches(tournament, tables)
         ]
-    if not proposal.seeds or (tournament.knockout_only and not tournament.rounds):
-        paired = {entrant for table in tables for entrant in table}
-        late = (labels[entrant] for entrant in tournament.ready() if entrant not in paired)
-        found += [coded("tournament/latecomer", name=label) for label in late]
-    return found
+    late = left_out(tournament, proposal)
+    return found + [coded("tournament/latecomer", name=labels[entrant]) for entrant in late]
+
+
+def left_out(tournament: Tournament, proposal: Round) -> list[str]:
+    """Those whom pairing again would seat."""
+    if proposal.seeds and (tournament.rounds or not tournament.knockout_only):
+        return []
+    paired = {entrant for table in proposal.tables for entrant in table.entrants}
+    return [entrant for entrant in tournament.ready() if entrant not in paired]
+
+
+def discarded(discard: Discard) -> str:
+    match discard.cause.WhichOneof("cause"):
+        case "configured":
+            return coded("tournament/discarded-for-settings")
+        case "corrected" | "forfeited":
+            return coded("tournament/discarded-for-result")
+        case "excused":
+            return coded("tournament/discarded-for-bye", name=discard.name)
+        case _ if discard.name:
+            return coded("tournament/discarded-for-leaver", name=discard.name)
+    return coded("tournament/discarded-for-teams")
 
 
 def notice(tournament: Tournament, entry: Entry, labels: dict[str, str]) -> Notice:
     kind, text = entry.WhichOneof("cause") or "", entry.announced.text
     if kind == "forfeited":
-        text = coded("tournament/forfeits", name=labels[entry.forfeited.entrant])
+        names = [labels[id_] for id_ in (entry.forfeited.entrant, *entry.forfeited.others)]
+        text = _describe_forfeit(names, by_clock=not entry.actor)
     elif kind == "status_changed":
         text = _describe_status(labels[entry.status_changed.id], entry.status_changed.status)
     elif kind == "corrected":
@@ -51,7 +70,15 @@ def notice(tournament: Tournament, entry: Entry, labels: dict[str, str]) -> Noti
             text = coded("tournament/corrected", names=names)
         else:
             text = coded("tournament/replayed", names=names)
-    return Notice(kind, entry.wall_time_ms, entry.actor_name, text, entry.reason)
+    return Notice(kind, entry.wall_time_ms, entry.actor_name, text, entry.reason, entry.index)
+
+
+def _describe_forfeit(names: list[str], by_clock: bool) -> str:
+    if by_clock:
+        return coded("tournament/forfeit-unseated", names=names)
+    if len(names) > 1:
+        return coded("tournament/forfeit-together", names=names)
+    return coded("tournament/forfeits", name=names[0])
 
 
 def _describe_status(name: str, status: Entry.Status.ValueType) -> str:

@@ -4,25 +4,21 @@ import copy
 from dataclasses import replace
 
 from matchlog.log.deal import commitment_to
-from matchlog.tournament.commands.scheduling import boards_public
 from matchlog.tournament.formats import pairing
 from matchlog.tournament.formats.knockout import Knockout
-from matchlog.tournament.formats.standings import compare_teams, standings
-from matchlog.tournament.reports.messages import notice, proposal_warnings, team_warnings
+from matchlog.tournament.formats.standings import standings
+from matchlog.tournament.reports import messages
+from matchlog.tournament.reports.rounds import calls, round_report
 from matchlog.tournament.reports.schema import (
     BracketNode,
     CriterionReport,
     Entrant,
-    MatchReport,
     NextStep,
     Report,
-    RoundReport,
     Standing,
-    TableReport,
 )
 from matchlog.tournament.settings import warnings as settings_warnings
-from matchlog.tournament.state import Round, Tournament
-from matchlog.tournament.tables import PairedTable, ScheduledMatch
+from matchlog.tournament.state import Tournament
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
 USUAL_GAME_MS = 15 * 60_000
@@ -30,16 +26,17 @@ BREAK_MS = 3 * 60_000
 
 
 def report(tournament: Tournament, staff: bool = True) -> Report:
-    """Without `staff`, it leaves out the proposal and the warnings."""
+    """Without `staff`, it leaves out the proposal, the warnings, the calls and the roster's ids."""
     settings, labels, proposal = tournament.settings, tournament.labels(), tournament.proposal
     seeds = tournament.seeds or (proposal.seeds if proposal and staff else [])
     knockout = Knockout(tournament, seeds) if seeds else None
     titles = {node.id: knockout.title(node) for node in knockout.nodes} if knockout else {}
-    rounds = [_round(tournament, r, n, titles) for n, r in enumerate(tournament.rounds, 1)]
+    rounds = [round_report(tournament, r, n, titles) for n, r in enumerate(tournament.rounds, 1)]
     proposed = None
     if proposal and staff:
-        proposed = _round(tournament, proposal, len(rounds) + 1, titles)
-        proposed.warnings = proposal_warnings(tournament, proposal, labels)
+        proposed = round_report(tournament, proposal, len(rounds) + 1, titles)
+        proposed.left_out = messages.left_out(tournament, proposal)
+        proposed.warnings = messages.proposal_warnings(tournament, proposal, labels)
     obstacle = pairing.obstacle(tournament)
     return Report(
         id=tournament.id,
@@ -49,20 +46,19 @@ def report(tournament: Tournament, staff: bool = True) -> Report:
         seed_hash=commitment_to(tournament.id, tournament.seed).seed_hash.hex(),
         next_step=_next_step(tournament, obstacle),
         obstacle=obstacle,
-        warnings=settings_warnings(settings) + team_warnings(tournament) if staff else [],
+        warnings=settings_warnings(settings) + messages.team_warnings(tournament) if staff else [],
         planned_rounds=_planned_rounds(tournament),
         estimate_ms=estimate_ms(tournament),
         paused_at_ms=tournament.paused_at_ms,
-        players=[
-            Entrant(p.id, p.name, labels[p.id], _status(p.status), p.checked_in, p.bot, p.team)
-            for p in tournament.players.values()
-        ],
+        players=_players(tournament, labels, staff),
         teams=_teams(tournament),
         rounds=rounds,
         proposal=proposed,
         standings=_standings(tournament, labels),
         bracket=_bracket(knockout) if knockout else [],
-        notices=[notice(tournament, entry, labels) for entry in tournament.notices],
+        notices=[messages.notice(tournament, entry, labels) for entry in tournament.notices],
+        calls=calls(tournament) if staff else [],
+        discarded=messages.discarded(tournament.discard) if staff and tournament.discard else "",
     )
 
 
@@ -99,6 +95,25 @@ def _status(status: Entry.Status.ValueType) -> str:
     return Entry.Status.Name(status).removeprefix("STATUS_").lower()
 
 
+def _players(tournament: Tournament, labels: dict[str, str], staff: bool) -> list[Entrant]:
+    paired = tournament.paired_ever()
+    return [
+        Entrant(
+            id=player.id,
+            name=player.name,
+            label=labels[player.id],
+            status=_status(player.status),
+            checked_in=player.checked_in,
+            bot=player.bot,
+            team=player.team,
+            external_id=player.external_id if staff else "",
+            excused=player.excused,
+            removable=player.id not in paired,
+        )
+        for player in tournament.players.values()
+    ]
+
+
 def _teams(tournament: Tournament) -> list[Entrant]:
     teams = {
         t.id: Entrant(t.id, t.name, t.name, _status(t.status)) for t in tournament.teams.values()
@@ -107,70 +122,6 @@ def _teams(tournament: Tournament) -> list[Entrant]:
         if player.team:
             teams[player.team].members.append(player.id)
     return list(teams.values())
-
-
-def _round(
-    tournament: Tournament, round_: Round, number: int, titles: dict[str, str]
-) -> RoundReport:
-    sealed = tournament.duplicate and not round_.deal_closed
-    compared = compare_teams(tournament, round_) if round_.deal_closed else {}
-    tables = [
-        TableReport(
-            number=table.number,
-            key=table.key,
-            title=titles.get(table.node, ""),
-            node=table.node,
-            entrants=list(table.entrants),
-            members=list(table.members),
-            absent=[entrant for entrant in table.entrants if entrant in table.absent],
-            done=table.done,
-            places=[] if sealed or not table.done else _places(round_, table, compared),
-            series=[]
-            if table.members
-            else [h / 2 for h in table.half_wins(table.games()).values()],
-            matches=[_match(table, match, sealed) for match in table.matches],
-        )
-        for table in round_.tables
-        if not table.bye
-    ]
-    return RoundReport(
-        number=number,
-        knockout=bool(round_.seeds),
-        tables=tables,
-        byes=[table.entrants[0] for table in round_.tables if table.bye],
-        warnings=list(round_.warnings),
-        done=round_.done,
-        starts_at_ms=round_.starts_at_ms,
-        ends_at_ms=round_.ends_at_ms,
-        time_called=round_.time_called,
-        sealed=sealed,
-        boards_public=bool(round_.index) and boards_public(tournament, round_),
-    )
-
-
-def _places(
-    round_: Round, table: PairedTable, compared: dict[str, tuple[int, int, int]]
-) -> list[int]:
-    if table.members:
-        return [compared[table.entrants[0]][2] + 1]
-    if table.node and not table.kept_order and (order := table.order(round_.seeds)):
-        return [order.index(entrant) + 1 for entrant in table.entrants]
-    return list(table.places().values())
-
-
-def _match(table: PairedTable, match: ScheduledMatch, sealed: bool) -> MatchReport:
-    seats = list(table.members or match.entrants)
-    shown = MatchReport(match.key, match.match_id, "waiting", seats, match.corrected)
-    if match.cancelled:
-        shown.state = "cancelled"
-    elif result := match.result:
-        shown.state = "over"
-        if not sealed:
-            shown.places, shown.scores = list(result.places), list(result.scores)
-            shown.rank = list(result.rank)
-    elif match.begun:
-        shown.state = "playing"
-    return shown
 
 
 def _standings(tournament: Tournament, labels: dict[str, str]) -> list[Standing]:

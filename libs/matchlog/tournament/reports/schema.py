@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from matchlog.tournament.tables import TableState
+
 NextStep = Literal["enter", "pair", "start", "wait", "done"]
 
 
@@ -16,13 +18,19 @@ class Entrant(Struct):
     id: str
     name: str
     label: str
-    """The name, with an id added if another player has the same one."""
+    """The name, with the player's number added if another has the same one."""
     status: str
     """Active, withdrawn or disqualified, in lower case."""
     checked_in: bool = False
     bot: bool = False
     team: str = ""
     members: list[str] = []
+    external_id: str = ""
+    """The organizer's own id for them. For the staff alone."""
+    excused: bool = False
+    """They have asked for a bye in the next round."""
+    removable: bool = False
+    """They have been in no round."""
 
 
 class MatchReport(Struct):
@@ -50,6 +58,17 @@ class TableReport(Struct):
     series: list[float]
     """Each entrant's games won so far; at larger tables, rivals beaten. A tie is a half."""
     matches: list[MatchReport]
+    state: TableState
+    ends_at_ms: int | None
+    """Later than its round's if an arbiter paused it, or it was given time."""
+    forfeits_at_ms: int | None
+    """When whoever has not sat down forfeits."""
+    paused_at_ms: int | None
+    """Set while its clock stands. Read the two times above against this, and not against now."""
+    held_since_ms: int | None
+    """Set while an arbiter's own pause lasts."""
+    stand_ins: dict[str, str]
+    """By player: who has their seat instead, or "" until someone has."""
 
 
 class RoundReport(Struct):
@@ -66,6 +85,11 @@ class RoundReport(Struct):
     sealed: bool
     """A duplicate deal that is still open. Its results are left out."""
     boards_public: bool
+    annulled: list[TableReport]
+    requested_byes: list[str]
+    """Those of `byes` who asked for it."""
+    left_out: list[str] = []
+    """In a proposal: those who have come since it was made."""
 
 
 class CriterionReport(Struct):
@@ -107,6 +131,19 @@ class Notice(Struct):
     by: str
     text: str
     reason: str
+    index: int
+    """Of its entry, by which an announcement is retracted."""
+
+
+class Call(Struct):
+    """A call for an arbiter that has not been answered."""
+
+    match: str
+    match_id: str
+    round: int
+    table: int
+    players: list[str]
+    since_ms: int
 
 
 class Report(Struct):
@@ -131,3 +168,7 @@ class Report(Struct):
     standings: list[Standing]
     bracket: list[BracketNode]
     notices: list[Notice]
+    calls: list[Call]
+    """The oldest first. For the staff alone, as is the next field."""
+    discarded: str
+    """Why the last proposal was dropped, until another is made."""

@@ -1,72 +1,21 @@
-"""A player's own part in a tournament: what they may do for themselves, and their page."""
+"""A player's own page: where they play next, or what became of their last table."""
 
-import hmac
 from collections import defaultdict
 from weakref import WeakKeyDictionary
 
-from matchlog.core.errors import InputError
-from matchlog.core.wording import coded
 from matchlog.log.redactions import Redactions
 from matchlog.runtime.clock import wall_ms
-from matchlog.runtime.errors import denied
 from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.tournament import Tournament
-from matchlog.tournament.commands import registration
-from matchlog.tournament.commands.registration import Registration
-from matchlog.tournament.commands.scheduling import seated
+from matchlog.tournament.commands.timekeeping import forfeits_at_ms
 from matchlog.tournament.formats import pairing
-from matchlog.tournament.reports.audiences import redacted
-from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN, Player
-from matchlog.tournament.tables import PairedTable, ScheduledMatch
-from matchlog.v1.log_pb2 import Person
-from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
-from matchlog.v1.tournament_pb2 import Attendance, AttendTournamentRequest
+from matchlog.tournament.reports.audiences import redacted, stand_in_names
+from matchlog.tournament.reports.whereabouts import last_tables, open_tables, outcome_kind
+from matchlog.tournament.state import ACTIVE, Player
+from matchlog.v1.tournament_pb2 import Attendance
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
-from matchlog_services.matchmaking.tournaments.people import player_of
-from matchlog_services.matchmaking.tournaments.steps import register
 
 _ANNOUNCEMENTS = 20
-
-
-def attend(
-    tournament: Tournament, request: AttendTournamentRequest, person: Person, code: str
-) -> Entry | None:
-    player, step = player_of(tournament, person.person_id), request.WhichOneof("step")
-    if player is None:
-        if step != "sign_up":
-            raise denied(coded("not-entered"))
-        return _sign_up(tournament, request.sign_up, person, code)
-    if player.status == DISQUALIFIED:
-        raise denied(coded("disqualified"))
-    match step:
-        case "sign_up":
-            return registration.set_status(tournament, player.id, ACTIVE)
-        case "check_in":
-            return registration.check_in(tournament, [player.id], randomness=request.check_in)
-        case "join_team":
-            _require_open_teams(tournament)
-            return registration.join_team(tournament, player.id, request.join_team)
-        case "withdraw":
-            return registration.set_status(tournament, player.id, WITHDRAWN)
-    raise InputError(coded("step-needed"))
-
-
-def _sign_up(
-    tournament: Tournament, step: AttendTournamentRequest.SignUp, person: Person, code: str
-) -> Entry:
-    if not hmac.compare_digest(step.code.encode(), code.encode()):
-        raise denied(coded("wrong-sign-up-link"))
-    if tournament.settings.sign_up_closed or pairing.finished(tournament):
-        raise InputError(coded("sign-up-closed"))
-    if step.team and tournament.duplicate:
-        _require_open_teams(tournament)
-    new = Registration(name=person.name, person_id=person.person_id, team=step.team, bot=person.bot)
-    return register(tournament, [new])
-
-
-def _require_open_teams(tournament: Tournament) -> None:
-    if tournament.rounds and tournament.duplicate:
-        raise InputError(coded("teams-closed"))
 
 
 class Attendances:
@@ -95,7 +44,8 @@ class _Index:
                 self._members[player.team].append(self._labels[player.id])
         latest = tournament.rounds[-1].tables if tournament.rounds else []
         self._byes = {entrant for table in latest if table.bye for entrant in table.entrants}
-        self._tables = _open_tables(tournament)
+        self._hidden = redactions.person_ids
+        self._tables, self._last_tables = open_tables(tournament), last_tables(tournament)
         self._finished = pairing.finished(tournament)
         announced = [entry for entry in tournament.notices if entry.HasField("announced")]
         self._announcements = [
@@ -123,34 +73,40 @@ class _Index:
             finished=self._finished,
             announcements=self._announcements,
             now_ms=wall_ms(),
+            label=self._labels[player.id] if player.person_id not in self._hidden else player.name,
+            outcome=self._outcome_of(player),
+            excused=player.excused,
         )
 
     def _table_of(self, player: Player) -> Attendance.Table | None:
         if player.id not in self._tables:
             return None
-        number, table, match = self._tables[player.id]
-        round_ = self._tournament.rounds[number - 1]
-        ids = [one.id for one in seated(self._tournament, table, match)]
+        round_, table, match = self._tables[player.id]
+        seats, stand_ins = table.seats(match), stand_in_names(table, self._hidden)
         return Attendance.Table(
             match_id=match.match_id,
-            seat=ids.index(player.id),
-            round=number,
+            seat=seats.index(player.id),
+            round=self._tournament.number_of(round_),
             number=table.number,
-            names=[self._labels[id_] for id_ in ids],
+            names=[stand_ins.get(id_) or self._labels[id_] for id_ in seats],
             starts_at_ms=round_.starts_at_ms,
-            ends_at_ms=round_.ends_at_ms,
+            ends_at_ms=table.ends_at_ms,
             game=len(table.games()) + 1,
             best_of=table.best_of,
+            state=table.state,
+            forfeits_at_ms=forfeits_at_ms(table),
+            paused_at_ms=table.clock.stopped_at_ms,
         )
 
-
-def _open_tables(tournament: Tournament) -> dict[str, tuple[int, PairedTable, ScheduledMatch]]:
-    """For each player who has one, the earliest, after its round's number."""
-    found: dict[str, tuple[int, PairedTable, ScheduledMatch]] = {}
-    for number, round_ in enumerate(tournament.rounds, 1):
-        for table in round_.tables:
-            if (match := table.live_match) and match.match_id:
-                for player in seated(tournament, table, match):
-                    if player.id not in table.absent:
-                        found.setdefault(player.id, (number, table, match))
-    return found
+    def _outcome_of(self, player: Player) -> Attendance.Outcome | None:
+        if player.id in self._tables or player.id not in self._last_tables:
+            return None
+        round_, table = self._last_tables[player.id]
+        if not (kind := outcome_kind(player, table)):
+            return None
+        return Attendance.Outcome(
+            kind=kind,
+            round=self._tournament.number_of(round_),
+            number=table.number,
+            match_id=next((m.match_id for m in reversed(table.matches) if m.match_id), ""),
+        )

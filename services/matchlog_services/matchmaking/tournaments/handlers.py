@@ -19,7 +19,7 @@ from matchlog.tournament.settings import Settings
 from matchlog.v1 import tournament_pb2 as pb
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.matchmaking_pb2 import ROLE_ARBITER, ROLE_ORGANIZER
-from matchlog_services.matchmaking.tournaments import archive, attendance, rosters, steps
+from matchlog_services.matchmaking.tournaments import archive, attendance, attending, rosters, steps
 from matchlog_services.matchmaking.tournaments.editions import Editions
 from matchlog_services.matchmaking.tournaments.log import Author, TournamentLog
 from matchlog_services.matchmaking.tournaments.people import People
@@ -95,7 +95,7 @@ class TournamentService:
         if caller.role != ROLE_ORGANIZER:
             steps.require_arbiters_step(request)
         if not log.has_answered(author):
-            command = await steps.prepare(request, log, self._people, author.person_id)
+            command = await steps.prepare(request, reconciler, self._people, author.person_id)
             await log.commit(command, author)
         return pb.DirectTournamentResponse(tournament=await self._view(reconciler, caller))
 
@@ -105,7 +105,7 @@ class TournamentService:
         author = self._author(request, caller)
         log = (await self._registry.find(request.tournament_id)).log
         code = self._people.sign_up_code(log.live.id)
-        step = partial(attendance.attend, request=request, person=caller.person, code=code)
+        step = partial(attending.attend, request=request, person=caller.person, code=code)
         await log.commit(step, author)
         return pb.AttendTournamentResponse(attendance=self._attendance(log, caller))
 

@@ -16,11 +16,18 @@ class WatchedMatch:
     info: MatchInfo = field(default_factory=MatchInfo)
     sequence: int = 0
     """0 until the match is opened."""
+    last_entry: int = 0
     dealt: bool = False
     orders: set[str] = field(default_factory=set)
     """The request ids of the tournament's rulings."""
-    held_at: int | None = None
-    """The entry with which the tournament paused it. None for a pause that an arbiter made."""
+    last_pause: int = 0
+    """The last entry that paused it or let it go on. Entry 0 holds it for a countdown."""
+    held_since_ms: int = 0
+    first_taken_ms: dict[int, int] = field(default_factory=dict)
+    """When each seat was first taken."""
+    players: set[str] = field(default_factory=set)
+    """Everyone who has had a seat."""
+    appointments: int = 0
     reseated: set[int] = field(default_factory=set)
     """The seats that an arbiter has given to a substitute."""
     substitutions: int = 0
@@ -32,16 +39,18 @@ class WatchedMatch:
     def note(self, entry: Entry, sequence: int) -> None:
         if sequence <= self.sequence:
             return
-        self.sequence = sequence
-        ruling, origin, calling = entry.ruling, origin_of(entry), self.info.calling_seats[:]
+        self.sequence, self.last_entry = sequence, entry.index
+        ruling, origin = entry.ruling, origin_of(entry)
         is_order = bool(origin) and origin != RULING_ORIGIN_ARBITER
         note_entry(self.info, entry)
-        # Any ruling clears the match's calls, but an order does not mean that an arbiter has come.
-        self.info.calling_seats[:] = sorted({*(calling if is_order else self.info.calling_seats)})
         self.dealt |= entry.HasField("dealt")
         self.substitutions += ruling.HasField("substitute")
-        if entry.opened.held or ruling.HasField("hold") or ruling.HasField("resume"):
-            self.held_at = entry.index if self.info.held and (is_order or not entry.index) else None
+        self.appointments += ruling.HasField("appoint")
+        if entry.HasField("joined"):
+            self.first_taken_ms.setdefault(entry.joined.seat, entry.wall_time_ms)
+            self.players.add(entry.actor)
+        if ruling.HasField("hold") or ruling.HasField("resume"):
+            self.last_pause, self.held_since_ms = entry.index, entry.wall_time_ms
         if is_order:
             self.orders.add(entry.request_id)
             if origin != RULING_ORIGIN_TOURNAMENT:
@@ -72,12 +81,16 @@ class MatchWatcher:
     async def watch(self, match_id: str) -> WatchedMatch:
         if match_id not in self.watched:
             match = WatchedMatch()
-            async for stored in self._store.read(match_id):
-                match.note(Entry.FromString(stored.data), stored.sequence)
+            await self.read_on(match_id, match)
             for milestone in self._early.pop(match_id, ()):
                 match.note(milestone.entry, milestone.sequence)
             self.watched[match_id] = match
         return self.watched[match_id]
+
+    async def read_on(self, match_id: str, match: WatchedMatch) -> None:
+        """Reads the log itself, which its milestones may lag behind."""
+        async for stored in self._store.read(match_id, match.sequence):
+            match.note(Entry.FromString(stored.data), stored.sequence)
 
     async def ends_with_release(self, match_id: str) -> bool:
         """Reads only the last entry, whereas `watch` reads the whole log."""

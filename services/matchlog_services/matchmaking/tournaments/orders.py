@@ -6,24 +6,15 @@ Each has a request id that follows from the two logs, so it is made once, howeve
 from collections.abc import Iterator
 
 from matchlog.core.catalog import find_game
-from matchlog.log.rulings import MAX_REASON_CHARS, ORGANIZER_ID
+from matchlog.log.ruling_origin import ORGANIZER_ID
+from matchlog.log.rulings import MAX_REASON_CHARS
 from matchlog.tournament import Tournament
 from matchlog.tournament.commands.scheduling import boards_public, seated
-from matchlog.tournament.state import Player
+from matchlog.tournament.state import ACTIVE, Player
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
-from matchlog.v1 import log_pb2
+from matchlog.v1 import log_pb2 as pb
 from matchlog.v1.internal_pb2 import OrderRequest
-from matchlog.v1.log_pb2 import (
-    RULING_ORIGIN_TOURNAMENT,
-    RULING_ORIGIN_TOURNAMENT_RESULT,
-    RULING_ORIGIN_TOURNAMENT_VOID,
-    Nothing,
-    Person,
-    Result,
-    Ruling,
-    SeatPlan,
-    Substitution,
-)
+from matchlog.v1.log_pb2 import Nothing, Person, Result, Ruling, SeatPlan, Substitution
 from matchlog.v1.match_pb2 import STAGE_OVER
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 from matchlog_services.matchmaking.tournaments.match_watcher import WatchedMatch
@@ -46,7 +37,7 @@ def last_correction(tournament: Tournament, key: str) -> Entry | None:
     return next((e for e in reversed(tournament.notices) if e.corrected.match == key), None)
 
 
-def correction_id(key: str, ruled: log_pb2.Entry) -> str:
+def correction_id(key: str, ruled: pb.Entry) -> str:
     """The request id that records an arbiter's result. A client's id cannot contain a slash."""
     return f"desk/{key}/{ruled.index}"
 
@@ -66,7 +57,7 @@ def _house_bot(tournament: Tournament, level: str, name: str = "") -> SeatPlan:
 def _first_unmade(seen: WatchedMatch, orders: Iterator[_Order]) -> OrderRequest | None:
     for name, ruling in orders:
         if (request_id := f"tournament:{name}") not in seen.orders:
-            ruling.origin = ruling.origin or RULING_ORIGIN_TOURNAMENT
+            ruling.origin = ruling.origin or pb.RULING_ORIGIN_TOURNAMENT
             return OrderRequest(match_id=seen.info.match_id, request_id=request_id, ruling=ruling)
     return None
 
@@ -75,34 +66,43 @@ def _verdicts(tournament: Tournament, key: str, seen: WatchedMatch) -> Iterator[
     _, table, match = tournament.match(key)
     correction = last_correction(tournament, key)
     index, seats = correction.index if correction else 0, len(seen.info.seats)
-    from_the_match = (correction_id(key, ruled) for ruled in seen.arbiter_results)
     if table.annulled or match.cancelled:
-        ruling = Ruling(reason=_why_void(table, match, correction), note=Nothing())
-        ruling.origin = RULING_ORIGIN_TOURNAMENT_VOID
+        ruling = _voiding(table, match, correction)
         if seen.info.stage != STAGE_OVER:
             ruling.result.CopyFrom(_walkover(table, match))
         yield f"void:{'annulled' if table.annulled else index}", ruling
-    elif correction and correction.request_id not in from_the_match:
+    elif correction and not _knows_of(correction, key, seen):
         ruled = correction.corrected.result
         result = Result(places=ruled.places, scores=ruled.scores or [0] * seats, rank=ruled.rank)
         if table.members:
             result.won = ruled.won
-        origin = RULING_ORIGIN_TOURNAMENT_RESULT
+        origin = pb.RULING_ORIGIN_TOURNAMENT_RESULT
         yield f"result:{index}", Ruling(reason=_reason_of(correction), result=result, origin=origin)
 
 
-def _why_void(table: PairedTable, match: ScheduledMatch, correction: Entry | None) -> str:
+def _knows_of(correction: Entry, key: str, seen: WatchedMatch) -> bool:
+    """A result ruled at the match needs no order, unless the match still takes itself for void."""
+    from_the_match = (correction_id(key, ruled) for ruled in seen.arbiter_results)
+    return correction.request_id in from_the_match and not seen.info.HasField("voided")
+
+
+def _voiding(table: PairedTable, match: ScheduledMatch, correction: Entry | None) -> Ruling:
+    ruling = Ruling(note=Nothing(), origin=pb.RULING_ORIGIN_TOURNAMENT_VOID)
     if table.annulled:
-        return "Annulled, after the correction of an earlier result."
-    if correction and not correction.corrected.HasField("result"):
-        return _reason_of(correction, "To be played again: ")
-    return "Forfeited." if table.absent.intersection(match.entrants) else "Called off."
+        ruling.cause = pb.ORDER_CAUSE_ANNULLED
+    elif correction and not correction.corrected.HasField("result"):
+        ruling.cause, ruling.reason = pb.ORDER_CAUSE_PLAY_AGAIN, _reason_of(correction)
+    elif table.absent.intersection(match.entrants):
+        ruling.cause = pb.ORDER_CAUSE_FORFEITED
+    else:
+        ruling.cause = pb.ORDER_CAUSE_CALLED_OFF
+    return ruling
 
 
-def _reason_of(correction: Entry, preface: str = "") -> str:
+def _reason_of(correction: Entry) -> str:
     """Orders are made in the organizer's name, so the reason names any arbiter behind one."""
     by = "" if correction.actor == ORGANIZER_ID else f"({correction.actor_name}) "
-    return f"{by}{preface}{correction.reason}"[:MAX_REASON_CHARS]
+    return f"{by}{correction.reason}"[:MAX_REASON_CHARS]
 
 
 def _walkover(table: PairedTable, match: ScheduledMatch) -> Result:
@@ -115,37 +115,56 @@ def _walkover(table: PairedTable, match: ScheduledMatch) -> Result:
 
 def _orders(tournament: Tournament, key: str, seen: WatchedMatch, now_ms: int) -> Iterator[_Order]:
     round_, table, match = tournament.match(key)
-    info, paused_at_ms = seen.info, tournament.paused_at_ms
+    info = seen.info
     if info.deal_open and round_.deal_closed:
-        yield "close", Ruling(reason="Every team is done.", close_deal=Nothing())
+        yield "close", Ruling(cause=pb.ORDER_CAUSE_EVERY_TEAM_DONE, close_deal=Nothing())
     elif info.boards_hidden and boards_public(tournament, round_):
-        yield "show", Ruling(reason="Every team has begun.", show_boards=Nothing())
+        yield "show", Ruling(cause=pb.ORDER_CAUSE_EVERY_TEAM_BEGUN, show_boards=Nothing())
+    if info.sealed or info.calling_seats:
+        yield from _appointments(tournament, seen)
     if info.stage == STAGE_OVER:
         return
-    if round_.time_called and seen.dealt:
-        yield "time", Ruling(reason="The round's time is up.", call_time=Nothing())
-    if paused_at_ms is not None:
-        if not info.held:
-            ruling = Ruling(reason="All tables are paused.", hold=Nothing())
-            yield f"hold:{paused_at_ms}", ruling
-    elif seen.held_at is not None and now_ms >= round_.starts_at_ms:
-        reason = "Play goes on." if seen.held_at else "The round begins."
-        yield f"resume:{seen.held_at}", Ruling(reason=reason, resume=Nothing())
+    if table.time_called and match.begun:
+        yield "time", Ruling(cause=pb.ORDER_CAUSE_TIME_UP, call_time=Nothing())
+    yield from _pauses(tournament, seen, counting_down=now_ms < round_.starts_at_ms)
     yield from _substitutions(tournament, table, match, seen)
+
+
+def _appointments(tournament: Tournament, seen: WatchedMatch) -> Iterator[_Order]:
+    """The tournament's arbiters are each match's too, but for any who has stood in there."""
+    players = seen.players | {seat.plan.person.person_id for seat in seen.info.seats}
+    arbiters = [one for one in tournament.settings.arbiters if one.person_id not in players]
+    if {one.person_id for one in arbiters} != {one.person_id for one in seen.info.arbiters}:
+        appointment = pb.Appointment(arbiters=arbiters)
+        ruling = Ruling(cause=pb.ORDER_CAUSE_ARBITERS_CHANGED, appoint=appointment)
+        yield f"appoint:{seen.appointments}", ruling
+
+
+def _pauses(tournament: Tournament, seen: WatchedMatch, counting_down: bool) -> Iterator[_Order]:
+    """An arbiter's own pause is left alone. If it ends during Pause all, the match is held anew."""
+    if tournament.paused_at_ms is not None:
+        if not seen.info.held:
+            yield f"hold:{seen.last_pause}", Ruling(cause=pb.ORDER_CAUSE_ALL_PAUSED, hold=Nothing())
+    elif seen.info.held_by_tournament and not counting_down:
+        cause = pb.ORDER_CAUSE_ALL_RESUMED if seen.last_pause else pb.ORDER_CAUSE_ROUND_BEGINS
+        yield f"resume:{seen.last_pause}", Ruling(cause=cause, resume=Nothing())
 
 
 def _substitutions(
     tournament: Tournament, table: PairedTable, match: ScheduledMatch, seen: WatchedMatch
 ) -> Iterator[_Order]:
-    """A forfeited seat goes openly to a bot, since the server never acts in a person's name."""
+    """A seat that is left goes openly to a bot, since the server never acts in a person's name."""
+    weakest_bot = _house_bot(tournament, find_game(tournament.settings.game).bot_levels[0])
     for seat, player in enumerate(seated(tournament, table, match)):
         kept_for = seen.info.seats[seat].plan.person.person_id
+        is_own = bool(kept_for) and seat not in seen.reseated
         if kept_for and player.id in table.absent:
-            plan = _house_bot(tournament, find_game(tournament.settings.game).bot_levels[0])
-            reason = "This seat has forfeited, and the others play on."
-        elif kept_for not in ("", player.person_id) and seat not in seen.reseated:
-            plan, reason = seat_plan(tournament, player), "The organizer has changed who plays."
+            plan, cause = weakest_bot, pb.ORDER_CAUSE_SEAT_FORFEITED
+        elif is_own and player.status != ACTIVE:
+            plan, cause = weakest_bot, pb.ORDER_CAUSE_MEMBER_WITHDREW
+        elif is_own and kept_for != player.person_id:
+            plan, cause = seat_plan(tournament, player), pb.ORDER_CAUSE_PLAYER_CHANGED
         else:
             continue
-        ruling = Ruling(reason=reason, substitute=Substitution(seat=seat, plan=plan))
+        ruling = Ruling(cause=cause, substitute=Substitution(seat=seat, plan=plan))
         yield f"seat:{seen.substitutions}", ruling

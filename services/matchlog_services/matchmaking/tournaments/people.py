@@ -46,6 +46,16 @@ class People:
         for start in range(0, len(holders), _ENROLLED_AT_ONCE):
             await asyncio.gather(*map(enrol_one, holders[start : start + _ENROLLED_AT_ONCE]))
 
+    async def revoke_card(self, person_id: str) -> None:
+        if grant := await self._holder(person_id):
+            grant.revoked = True
+            await self._tokens.save_person(grant)
+
+    async def rename_holder(self, person_id: str, name: str) -> None:
+        if grant := await self._holder(person_id):
+            grant.person.name = name
+            await self._tokens.save_person(grant)
+
     async def cards(self, tournament: Tournament) -> list[PlayerCard]:
         """Only card holders are listed, since only their tokens can be derived from the key."""
         labels, players = tournament.labels(), list(tournament.players.values())
@@ -56,6 +66,7 @@ class People:
                 team=labels.get(player.team, ""),
                 person=Person(person_id=player.person_id, name=player.name),
                 token=self._card_token(player.person_id),
+                external_id=player.external_id,
             )
             async for player in paced(ORGANIZER.person_id, players)
             if player.person_id.startswith(CARD_HOLDER)
@@ -79,6 +90,11 @@ class People:
                 raise InputError(coded("not-an-arbiter", name=quote(grant.person.name)))
             found[person_id] = grant.person
         return [found[person_id] for person_id in ids]
+
+    async def _holder(self, person_id: str) -> Grant | None:
+        """None for someone with an identity of their own, which is not a tournament's to change."""
+        is_holder = person_id.startswith(CARD_HOLDER)
+        return await self._tokens.find_person(person_id) if is_holder else None
 
     def _card_token(self, person_id: str) -> str:
         return self._signer.derive_secret("card", person_id)

@@ -36,7 +36,9 @@ from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 from matchlog.v1.tournament_pb2 import DeskQuestion
 from matchlog_services.matchmaking.tournaments import orders
 from matchlog_services.matchmaking.tournaments.log import Author, TournamentLog
-from matchlog_services.matchmaking.tournaments.match_watcher import MatchWatcher
+from matchlog_services.matchmaking.tournaments.match_watcher import MatchWatcher, WatchedMatch
+from matchlog_services.matchmaking.tournaments.observations import observe
+from matchlog_services.matchmaking.tournaments.timekeeper import Timekeeper
 
 _STEPS_AT_ONCE = 16
 """A whole round's would queue up ahead of other tables at rules, and of readers at the log."""
@@ -55,11 +57,14 @@ class _Conflict:
 
 
 class Reconciler:
-    def __init__(self, log: TournamentLog, bus: Bus, signer: Signer) -> None:
+    def __init__(
+        self, log: TournamentLog, timekeeper: Timekeeper, bus: Bus, signer: Signer
+    ) -> None:
         self.log = log
         self.matches = MatchWatcher(LogStore(bus))
         self.task: asyncio.Task[None] | None = None
         self.has_passed = asyncio.Event()
+        self._timekeeper = timekeeper
         self._bus = bus
         self._signer = signer
         self._changed = asyncio.Event()
@@ -124,15 +129,16 @@ class Reconciler:
             await wait_for_event(self._changed, wake_at_ms and (wake_at_ms - wall_ms()) / 1000)
 
     def _next_time(self, after_ms: int) -> int | None:
-        """When a countdown, a round's time or a broadcast delay next ends."""
+        """When a countdown, a clock or a broadcast delay next ends."""
         tournament = self.log.live
         times = [one.starts_at_ms for one in tournament.rounds if one.starts_at_ms > after_ms]
-        times += filter(None, [scheduling.time_up_at_ms(tournament), self.log.publish_due()])
+        times += filter(None, [self._timekeeper.next_time(), self.log.publish_due()])
         return min(times, default=None)
 
     async def _pass(self) -> bool:
         """One table's trouble does not hold up the others. Returns whether none had any."""
-        await self.log.commit(lambda tournament: scheduling.call_time(tournament, wall_ms()))
+        await self.log.catch_up()
+        kept_time = await self._try(self._timekeeper.record_outages())
         tournament = self.log.live
         openings = {opening.key: opening for opening in scheduling.pending(tournament).to_open}
         every = [(table, match) for _, table, match in tournament.matches()]
@@ -142,10 +148,12 @@ class Reconciler:
             async with self._stepping:
                 return await self._try(self._step(match, openings.get(match.key)))
 
-        return all(await asyncio.gather(*map(step_in_turn, matches)))
+        stepped = all(await asyncio.gather(*map(step_in_turn, matches)))
+        await self._timekeeper.call_time()  # Last, as the steps may have found a table paused.
+        return kept_time and stepped
 
     async def _may_need_a_step(self, table: PairedTable, match: ScheduledMatch) -> bool:
-        if not match.closed or match.corrected or table.annulled:
+        if not match.closed or match.corrected or table.annulled or match.called_at_ms:
             return True
         return not await self.matches.ends_with_release(match.match_id)
 
@@ -158,7 +166,7 @@ class Reconciler:
             return False
 
     async def _step(self, match: ScheduledMatch, opening: scheduling.Opening | None) -> None:
-        tournament, key, commit = self.log.live, match.key, self.log.commit
+        key, commit = match.key, self.log.commit
         match_id = match.match_id or self._id_of(key)
         try:
             seen = await self.matches.watch(match_id)
@@ -174,12 +182,25 @@ class Reconciler:
                 await self._open(match_id, opening)
         elif not match.match_id:  # Also one that was called off while it was being opened.
             await commit(partial(scheduling.opened, key=key, match_id=match_id))
+        else:
+            await self._follow(match, seen)
+
+    async def _follow(self, match: ScheduledMatch, seen: WatchedMatch) -> None:
+        """The next step for a match that is open, the most urgent first."""
+        tournament, key, commit = self.log.live, match.key, self.log.commit
+        if observe(tournament, key, seen):
+            await commit(partial(observe, key=key, seen=seen))
         elif order := orders.verdict(tournament, key, seen):
             await self._bus.call(order, OrderResponse)
         elif seen.pending_result and await self._count_ruling(key, seen.pending_result):
             pass
         elif match.live and seen.info.stage == STAGE_OVER and not seen.pending_result:
             await commit(partial(results.report_result, key=key, result=seen.info.result))
+        elif scheduling.forfeit_deserted(tournament, key):
+            await commit(partial(scheduling.forfeit_deserted, key=key))
+        elif self._timekeeper.latecomers(tournament, key, seen):
+            await self.matches.read_on(match.match_id, seen)
+            await commit(partial(self._timekeeper.forfeit, key=key, seen=seen))
         elif match.live and seen.dealt and not match.begun:
             await commit(partial(scheduling.begun, key=key))
         elif order := orders.next_order(tournament, key, seen, wall_ms()):

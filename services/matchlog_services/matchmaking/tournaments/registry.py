@@ -9,14 +9,17 @@ from matchlog.core.text import quote
 from matchlog.core.wording import coded
 from matchlog.log.signing import Signer
 from matchlog.runtime.cache import KeyedCache
+from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.subjects import TOURNAMENT_LOGS
 from matchlog.runtime.storage.log_store import LogStore
+from matchlog.runtime.storage.uptime import Uptime
 from matchlog.runtime.tasks import wait_for_event
 from matchlog.runtime.workers.pool import WorkerPool
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
 from matchlog_services.matchmaking.tournaments.reconciler import Reconciler
+from matchlog_services.matchmaking.tournaments.timekeeper import Timekeeper
 
 ID_CHARS = 12
 KEEP_SECONDS = 300.0
@@ -31,8 +34,14 @@ class TournamentRegistry:
     def __init__(self, bus: Bus, signer: Signer) -> None:
         self.workers = WorkerPool()
         self._store = LogStore(bus, TOURNAMENT_LOGS)
+        uptime, serving_since_ms = Uptime(bus.js), wall_ms()
+
+        def new_reconciler(tournament_id: str) -> Reconciler:
+            log = self.new_log(tournament_id)
+            return Reconciler(log, Timekeeper(log, uptime, serving_since_ms), bus, signer)
+
         self.reconcilers = KeyedCache(
-            lambda id_: Reconciler(self.new_log(id_), bus, signer),
+            new_reconciler,
             lambda _: KEEP_SECONDS,
             is_busy=lambda reconciler: reconciler.is_busy,
             on_evict=Reconciler.stop,
@@ -57,7 +66,7 @@ class TournamentRegistry:
             reconciler = self.reconcilers.get(tournament_id)
             await reconciler.log.catch_up()
             if (tournament := reconciler.log.live).length:
-                if not reconciler.task and any(match.live for _, _, match in tournament.matches()):
+                if not reconciler.task and any(m.needs_staff for _, _, m in tournament.matches()):
                     reconciler.wake()
                     await wait_for_event(reconciler.has_passed, _FIRST_PASS_SECONDS)
                 return reconciler

@@ -17,17 +17,30 @@ from matchlog.runtime.workers.pacing import paced
 from matchlog.tournament import Tournament
 from matchlog.tournament.commands import directing, registration, results
 from matchlog.tournament.commands.registration import Registration
+from matchlog.tournament.rosters.known import known_players
 from matchlog.tournament.settings import Settings, settle
 from matchlog.v1.log_pb2 import Result
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 from matchlog.v1.tournament_pb2 import DirectTournamentRequest as Request
-from matchlog_services.matchmaking.tournaments.log import Command, TournamentLog
+from matchlog_services.matchmaking.tournaments.log import Command
 from matchlog_services.matchmaking.tournaments.people import People, check_may_play, player_of
+from matchlog_services.matchmaking.tournaments.reconciler import Reconciler
 
 MAX_BOT_PACE_MS = 60_000
 MAX_RANK_ITEMS = 16
 
-_ARBITERS_STEPS = frozenset({"check_in", "forfeit", "correct", "pause", "add_time_ms", "announce"})
+_ARBITERS_STEPS = frozenset(
+    {
+        "check_in",
+        "forfeit",
+        "correct",
+        "announce",
+        "retract",
+        "pause",
+        "add_time_ms",
+        "add_table_time",
+    }
+)
 _LATER: dict[int, results.Later] = {Request.LATER_KEEP: "keep", Request.LATER_REPLAY: "replay"}
 
 
@@ -50,9 +63,11 @@ async def hosted_settings(given: Settings, old: Settings, people: People) -> Set
     return settings
 
 
-async def prepare(request: Request, log: TournamentLog, people: People, caller_id: str) -> Command:
+async def prepare(
+    request: Request, reconciler: Reconciler, people: People, caller_id: str
+) -> Command:
     """Does what needs I/O first, since a command may be run again on a newer state."""
-    tournament = log.live
+    log, tournament = reconciler.log, reconciler.log.live
     match request.WhichOneof("step"):
         case "configure":
             settings = await hosted_settings(request.configure, tournament.settings, people)
@@ -61,10 +76,12 @@ async def prepare(request: Request, log: TournamentLog, people: People, caller_i
             return await _prepare_entry(request, tournament, people)
         case "link":
             return await _prepare_link(request, tournament, people)
+        case "rename":
+            return await _prepare_renaming(request.rename, tournament, people)
         case "pair":
             return lambda newest: log.compute(caller_id, directing.pair, of=newest)
         case "correct":
-            return lambda _: _correct(log, request, caller_id)
+            return lambda _: _correct(reconciler, request, caller_id)
     return partial(_decide, request=request)
 
 
@@ -91,11 +108,24 @@ def _decide(tournament: Tournament, request: Request) -> Entry | None:
             return directing.start(tournament, start.randomness, countdown_ms)
         case "forfeit":
             forfeit = request.forfeit
-            return directing.no_show(tournament, forfeit.table, forfeit.entrant, reason)
+            return directing.no_show(
+                tournament, forfeit.table, forfeit.entrant, reason, forfeit.others
+            )
         case "pause":
             return directing.pause(tournament, request.pause, reason)
         case "add_time_ms":
             return directing.add_time(tournament, request.add_time_ms, reason)
+        case "add_table_time":
+            _, table = tournament.table(request.add_table_time.table)
+            return directing.add_time(
+                tournament, request.add_table_time.added_ms, reason, table.key
+            )
+        case "remove":
+            return registration.remove(tournament, request.remove.player)
+        case "excuse":
+            return registration.excuse(tournament, request.excuse.player, request.excuse.excused)
+        case "retract":
+            return directing.retract(tournament, request.retract.announcements)
         case "announce":
             return directing.announce(request.announce)
     raise InputError(coded("step-needed"))
@@ -108,14 +138,21 @@ def _configure(tournament: Tournament, settings: Settings) -> Entry | None:
             raise InputError(coded("entrant-cannot-arbitrate", name=quote(arbiter.name)))
     if playing and settings.broadcast_delay_ms != old.broadcast_delay_ms:
         raise InputError(coded("delay-fixed-in-round"))
-    if playing and tournament.duplicate and settings.arbiters != old.arbiters:
+    dismissed = any(arbiter not in settings.arbiters for arbiter in old.arbiters)
+    if playing and tournament.duplicate and dismissed:  # They could then enter, having seen it.
         raise InputError(coded("arbiters-fixed-in-deal"))
     return registration.configure(tournament, settings)
 
 
 async def _prepare_entry(request: Request, tournament: Tournament, people: People) -> Command:
-    players, holders = request.register.players, []
-    async for number, player in paced(ORGANIZER.person_id, enumerate(players)):
+    given, holders = request.register.players, []
+
+    def to_enter(tournament: Tournament) -> list[tuple[int, Registration]]:
+        known = known_players(tournament, given) if request.only_new else [""] * len(given)
+        return [(number, given[number]) for number, id_ in enumerate(known) if not id_]
+
+    players = to_enter(tournament)
+    async for number, player in paced(ORGANIZER.person_id, players):
         player.bot = False
         if player.house_bot:
             player.person_id, player.name = "", new_name(player.name, bot=True)
@@ -128,9 +165,15 @@ async def _prepare_entry(request: Request, tournament: Tournament, people: Peopl
                 people.card_holder(player.name, tournament.id, request.request_id, number)
             )
             player.person_id = holders[-1].person_id
-    register(tournament, players)  # A dry run, so that a refused roster enrols nobody.
+
+    def enter(tournament: Tournament) -> Entry | None:
+        still_new = {number for number, _ in to_enter(tournament)}  # Another tab may be quicker.
+        new = [player for number, player in players if number in still_new]
+        return register(tournament, new) if new or not given else None
+
+    enter(tournament)  # A dry run, so that a refused roster enrols nobody.
     await people.enrol(holders)
-    return partial(register, players=players)
+    return enter
 
 
 def register(tournament: Tournament, players: Sequence[Registration]) -> Entry:
@@ -147,7 +190,9 @@ async def _prepare_link(request: Request, tournament: Tournament, people: People
         person = people.card_holder(player.name, tournament.id, request.request_id)
     if player.house_bot or player.bot != person.bot:
         raise InputError(coded("stand-in-mismatch"))
-    await people.enrol([] if request.link.person_id else [person])
+    if not request.link.person_id and player.person_id != person.person_id:
+        await people.enrol([person])
+        await people.revoke_card(player.person_id)  # First, so that no crash can leave it valid.
 
     def link(tournament: Tournament) -> Entry | None:
         check_may_play(tournament, person.person_id)
@@ -156,11 +201,22 @@ async def _prepare_link(request: Request, tournament: Tournament, people: People
     return link
 
 
-async def _correct(log: TournamentLog, request: Request, caller_id: str) -> Entry:
-    step = request.correct
+async def _prepare_renaming(step: Entry.Renamed, tournament: Tournament, people: People) -> Command:
+    """A card's holder gets the name too, as it is the one that their matches show."""
+    entry = registration.rename(tournament, step.id, step.name)
+    if entry and (player := tournament.players.get(step.id)):
+        await people.rename_holder(player.person_id, entry.renamed.name)
+    return partial(registration.rename, id_=step.id, name=step.name)
+
+
+async def _correct(reconciler: Reconciler, request: Request, caller_id: str) -> Entry | None:
+    log, step = reconciler.log, request.correct
     result = step.result if step.HasField("result") else None
     if result and (seats := len(log.live.match(step.match)[1].members)):
         result = _teams_result(result, seats)
+    in_question = any(question.match == step.match for question in reconciler.questions())
+    if result and not in_question and results.stands(log.live, step.match, result):
+        return None
     try:
         later = _LATER.get(step.later)
         return await log.correction(caller_id, step.match, result, request.reason, later)

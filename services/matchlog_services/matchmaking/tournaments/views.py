@@ -1,6 +1,5 @@
 """A tournament as its staff see it, and as the public may."""
 
-from matchlog.tournament.commands.scheduling import seated
 from matchlog.tournament.reports.encoding import for_pages
 from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
 from matchlog_services.matchmaking.tournaments.editions import Editions
@@ -35,18 +34,16 @@ async def view_of(
 
 def _live_tables(reconciler: Reconciler) -> list[LiveTable]:
     tournament, found = reconciler.log.live, []
-    for number, round_ in enumerate(tournament.rounds, 1):
-        for table in round_.tables:
-            match = table.live_match
-            if match and (seen := reconciler.matches.watched.get(match.match_id)):
-                players = [player.id for player in seated(tournament, table, match)]
-                live = LiveTable(
-                    match=match.key,
-                    round=number,
-                    table=table.number,
-                    players=players,
-                    info=seen.info,
-                )
-                live.info.options_json = ""
-                found += [live] if seen.sequence else []
+    for round_, table, match in tournament.matches():
+        seen = reconciler.matches.watched.get(match.match_id)
+        if match.needs_staff and seen and seen.sequence:
+            live = LiveTable(
+                match=match.key,
+                round=tournament.number_of(round_),
+                table=table.number,
+                players=table.seats(match),
+                info=seen.info,
+            )
+            live.info.options_json = ""
+            found.append(live)
     return found

@@ -104,6 +104,12 @@ class Event(contextlib.AsyncExitStack):
 
         return await until(look, what)
 
+    async def states_become(self, states, as_public=False):
+        def holds(report):
+            return [table["state"] for table in tables_of(report)] == states
+
+        await self.report_when(holds, f"the tables to be {states}", as_public)
+
     async def view_when(self, holds, what):
         async def look():
             return view if holds(view := await self.view()) else None
@@ -160,8 +166,12 @@ class Event(contextlib.AsyncExitStack):
         assert (await seats[1 - list(table.players).index(winner)].resign()).accepted
 
 
+def tables_of(report):
+    return [table for round_ in report["rounds"] for table in round_["tables"]]
+
+
 def matches_of(report):
-    return [m for round_ in report["rounds"] for t in round_["tables"] for m in t["matches"]]
+    return [match for table in tables_of(report) for match in table["matches"]]
 
 
 def points(report):

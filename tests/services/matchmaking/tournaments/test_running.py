@@ -36,9 +36,12 @@ async def test_from_a_roster_to_the_first_table(platform):
     assert list(preview.ignored) == ["전화"]
     async with hosted(platform, preview.players, check_in=True) as event:
         cards = await event.organizer.tournaments.cards(event.id)
-        assert [card.label for card in cards] == ["김민수 (1007)", "김민수 (1008)", "Ada"]
+        labels = ["김민수 (#1)", "김민수 (#2)", "Ada"]
+        assert [card.label for card in cards] == labels
+        assert [card.external_id for card in cards] == ["1007", "1008", "1009"]
         assert cards == await event.organizer.tournaments.cards(event.id)
-        assert "1007" not in "".join(row["label"] for row in (await event.report(True))["players"])
+        shown = (await event.report(as_public=True))["players"]
+        assert [(row["label"], row["external_id"]) for row in shown] == [(x, "") for x in labels]
         first, second, ada = [event.client(token=card.token) for card in cards]
         assert (await first.tournaments.attendance(event.id)).must_check_in
         assert [one.entered for one in await first.tournaments.list()].count(True) == 1
@@ -61,7 +64,7 @@ async def test_from_a_roster_to_the_first_table(platform):
         assert (own.table.match_id, own.table.seat) == (seat.match_id, seat.number) != ("", 0)
         assert list(own.table.names) == ["김민수 (#1)", "Ada"]
         resting = await second.tournaments.attendance(event.id)
-        assert resting.bye
+        assert (resting.bye, resting.label) == (True, labels[1])
         assert not resting.HasField("table")
         assert [one.text for one in resting.announcements] == ["Pizza at <b>nine</b>"]
         with fails(StatusCode.FAILED_PRECONDITION, "no seat is free"):
@@ -93,8 +96,7 @@ async def test_a_lost_card_is_replaced_at_the_table(platform):
         await event.match_when(
             table.info.match_id, lambda info: info.seats[0].plan.person == card.person, "the seat"
         )
-        assert await finder.tournaments.attendance(event.id) is None
-        with fails(StatusCode.FAILED_PRECONDITION, "no seat is free"):
+        with fails(StatusCode.UNAUTHENTICATED, "revoked"):
             await finder.join(table.info.match_id)
         await event.win(table, "p1")
         assert points(await event.round_over()) == {"p1": 1, "p2": 0}
@@ -171,17 +173,6 @@ async def test_pausing_all_tables_leaves_an_arbiters_own_pause_alone(platform):
         assert resumed["rounds"][0]["ends_at_ms"] > paused["rounds"][0]["ends_at_ms"] + 60_000
         kinds = [ruling.WhichOneof("kind") for ruling in await rulings(event, one.info.match_id)]
         assert (kinds[0], kinds[-1]) == ("hold", "resume")
-
-
-async def test_when_time_is_up_the_position_is_ranked(platform):
-    async with hosted(platform, FOUR[:2], round_limit_ms=1, best_of=3) as event:
-        [table] = await event.open_round()
-        await event.report_when(lambda report: report["rounds"][0]["time_called"], "the time")
-        await event.seat_all(table)
-        report = await event.round_over()
-        assert [match["places"] for match in matches_of(report)] == [[1, 1]]
-        [ruling] = await rulings(event, table.info.match_id)
-        assert ruling.HasField("call_time")
 
 
 async def test_a_correction_reaches_the_match_and_the_ratings(platform):

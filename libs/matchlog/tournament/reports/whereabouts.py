@@ -1,0 +1,45 @@
+"""Where each player is to play, or what became of their last table."""
+
+from typing import Literal
+
+from matchlog.tournament.state import ACTIVE, Player, Round, Tournament
+from matchlog.tournament.tables import PairedTable, ScheduledMatch
+
+OutcomeKind = Literal["played", "forfeited", "walkover", "void", "replaced"]
+
+
+def open_tables(tournament: Tournament) -> dict[str, tuple[Round, PairedTable, ScheduledMatch]]:
+    """For each player who has a seat to take, the earliest."""
+    found: dict[str, tuple[Round, PairedTable, ScheduledMatch]] = {}
+    for round_ in tournament.rounds:
+        for table in round_.tables:
+            if (match := table.live_match) and match.match_id:
+                gone = table.absent | table.stand_ins().keys()
+                for id_ in table.seats(match):
+                    if id_ not in gone and tournament.players[id_].status == ACTIVE:
+                        found.setdefault(id_, (round_, table, match))
+    return found
+
+
+def last_tables(tournament: Tournament) -> dict[str, tuple[Round, PairedTable]]:
+    """For each player who has had one, the newest, which may be a bye or annulled."""
+    return {
+        id_: (round_, table)
+        for round_, table in tournament.tables.values()
+        for id_ in table.members or table.entrants
+    }
+
+
+def outcome_kind(player: Player, table: PairedTable) -> OutcomeKind | None:
+    """None for a bye, and while the player's part at the table is not over."""
+    if table.bye:
+        return None
+    if table.annulled:
+        return "void"
+    if (table.entrants[0] if table.members else player.id) in table.absent:
+        return "forfeited"
+    if player.id in table.stand_ins():
+        return "replaced"
+    if table.done:
+        return "played" if table.games() else "walkover"
+    return None

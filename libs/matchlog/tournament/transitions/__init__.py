@@ -1,0 +1,1 @@
+"""How each kind of entry changes the state. A stored entry must always fold as it first did."""
