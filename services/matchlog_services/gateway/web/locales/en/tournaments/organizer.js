@@ -1,6 +1,15 @@
 // The strings of the organizer's pages, by module.
 
 export default {
+  announcing: {
+    announce: "Announce",
+    message: "Message",
+    messageHint: "It shows on every player’s page, the public page and the projector.",
+    clear: "Clear",
+    clearTitle: "Clear announcements",
+    clearHint: "They leave every page and screen. The tournament’s log keeps them.",
+    chooseWhich: "Tick the announcements to clear.",
+  },
   cards: {
     title: "Players’ cards",
     hint: "A card signs its holder in, so give each to its player alone.",
@@ -17,10 +26,28 @@ export default {
     manageWho: (name) => `Manage ${name}`,
     bot: "Bot",
     noTeam: "No team",
+    externalId: (id) => `ID ${id}`,
+    excused: "Bye next round",
+  },
+  managing: {
     card: "Show their card",
     cardHint: "A QR code that signs them in.",
     newCard: "Issue a new card",
-    newCardHint: "For a lost card or a stand-in. The new card plays from their next match on.",
+    newCardHint:
+      "For a lost card or a stand-in. The new card works at once, and the old one stops working.",
+    atTable: (name, table) =>
+      `${name} is at ${table} now, and will lose the seat until the new card is scanned.`,
+    rename: "Rename",
+    renameHint:
+      "Pairings and standings change at once. Matches that are open or over keep the old name.",
+    excuse: "Give a half-point bye",
+    excuseHint: "They sit out the next round, and get what a draw pays.",
+    unexcuse: "Take back the bye",
+    unexcuseHint: "They are paired in the next round after all.",
+    remove: "Remove",
+    removeHint: "They have not played, so they leave the list altogether. This cannot be undone.",
+    discards: "The proposed pairings will be discarded.",
+    leavesTeam: "They play no further deal, and a house bot takes any seat that they have now.",
     move: "Change team",
     moveHint: "From the next deal on. A new name founds a team.",
     withdraw: "Withdraw",
@@ -32,9 +59,7 @@ export default {
   },
   eventControls: {
     pause: "Pause all",
-    announce: "Announce",
-    message: "Message",
-    messageHint: "It shows on every player’s page, the public page and the projector.",
+    timeHint: "Every table in play gets this much longer.",
     showBoards: "Show the boards",
     hideBoards: "Seal the next deals",
     showWarning:
@@ -49,7 +74,6 @@ export default {
     overlayHint: "Transparent browser sources for OBS, 1920 × 1080.",
   },
   nextStep: {
-    next: "Next step",
     enter: "Add the players",
     enterHint: "Import your spreadsheet, or let people enter themselves by a link.",
     cards: "Hand out the cards",
@@ -65,8 +89,12 @@ export default {
     pair: (round) => `Pair ${round.toLowerCase()}`,
     review: "Review the pairings, then start",
     reviewHint: "Only the staff can see them so far.",
+    unchecked: (count) => `Not checked in, and so not paired: ${count}.`,
+    leftOut: (names) => `Not in the pairings: ${names}`,
+    leftOutHint: "Pair again to include them, which undoes any swaps. Or start without them.",
     start: (round) => `Start ${round.toLowerCase()}`,
     pairAgain: "Pair again",
+    countdown: (round) => `${round} is about to begin`,
     playing: (round) => `${round} is in play`,
     playingHint: (done, all) =>
       `${done} of ${all} tables have finished. Results come in by themselves.`,
@@ -74,18 +102,32 @@ export default {
     paused: "All tables are paused",
     pausedHint: "No clock runs until you resume.",
     resume: "Resume all",
-    calling: (table) => `${table} calls the arbiter`,
-    callingHint: "Any ruling answers the call.",
     question: "A ruling needs the organizer’s decision",
     questionHint: "It does not count until then.",
     lost: "A damaged disk has lost a match",
     lostHint: "Enter its result, or have it played again. The round waits until then.",
     decide: "Decide",
     done: "The tournament is over",
+    noWinner: "Nobody won the final.",
     first: (names) => `First place: ${names}`,
   },
   proposal: {
     hint: "To swap two players, choose one and then the other.",
+  },
+  reminders: {
+    call: {
+      title: (table) => `${table} calls the arbiter`,
+      age: (duration) => `called ${duration} ago`,
+      settle: "Answer",
+      usualReason: "Answered at the table",
+    },
+    pause: {
+      title: (table) => `${table} is paused`,
+      age: (duration) => `for ${duration}`,
+      settle: "Resume",
+      usualReason: "Play goes on",
+    },
+    afterMatch: (names) => `${names} · the match is over`,
   },
   run: {
     denied: "This page is for the tournament’s staff",
@@ -93,12 +135,6 @@ export default {
     players: "Players",
     proposal: "Proposed pairings",
     tables: "Tables",
-    desk: "Desk",
-    result: "Result",
-    noShow: "No-show",
-    forfeits: (name) => `${name} forfeits`,
-    forfeitHint: (name) =>
-      `${name} loses this table, and stays in the tournament unless you withdraw them.`,
   },
   settingControls: {
     format: "Format",
@@ -115,6 +151,7 @@ export default {
     deals: "Deals",
     topCut: "Top cut (players)",
     limit: "Minutes for a round",
+    noShow: "No-show time (min)",
     checkIn: "Pair only players who have checked in",
     rankBySize: "One ranking for each size of team",
     staggered: "Each team starts when it is ready",
@@ -129,5 +166,22 @@ export default {
     byePoints: "Points for a bye",
     delay: "Broadcast delay in seconds",
     signUpClosed: "Close the sign-up link",
+  },
+  stepBox: {
+    next: "Next step",
+    show: "Show",
+    andMore: (first, count) => (count ? `${first} (and ${count} more)` : first),
+  },
+  tableActions: {
+    desk: "Desk",
+    result: "Result",
+    forfeit: "Forfeit",
+    who: "Who forfeits",
+    notSeated: (name) => `${name} (not seated)`,
+    someForfeit: "They lose this table, and stay in the tournament unless you withdraw them.",
+    allForfeit:
+      "Nobody wins this table: each gets 0, and in a bracket nobody goes on from it. They stay in the tournament unless you withdraw them.",
+    chooseWho: "Tick whoever forfeits.",
+    timeHint: "This table alone may play this much longer. The game’s own clocks stay as they are.",
   },
 };

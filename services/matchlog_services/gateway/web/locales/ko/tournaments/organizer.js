@@ -1,6 +1,15 @@
 // The strings of the organizer's pages, by module.
 
 export default {
+  announcing: {
+    announce: "공지하기",
+    message: "내용",
+    messageHint: "모든 선수의 페이지와 공개 페이지, 프로젝터에 표시됩니다.",
+    clear: "내리기",
+    clearTitle: "공지 내리기",
+    clearHint: "모든 페이지와 화면에서 사라집니다. 대회 기록에는 남습니다.",
+    chooseWhich: "내릴 공지를 선택하세요.",
+  },
   cards: {
     title: "선수 카드",
     hint: "카드가 있으면 그 선수로 로그인되므로 본인에게만 주세요.",
@@ -17,10 +26,28 @@ export default {
     manageWho: (name) => `${name} 관리`,
     bot: "봇",
     noTeam: "팀 없음",
+    externalId: (id) => `ID ${id}`,
+    excused: "다음 라운드 휴식",
+  },
+  managing: {
     card: "카드 보기",
     cardHint: "로그인할 수 있는 QR 코드입니다.",
     newCard: "카드 재발급",
-    newCardHint: "카드 분실이나 대리 출전에 씁니다. 다음 경기부터 새 카드로 참가합니다.",
+    newCardHint:
+      "카드 분실이나 대리 출전에 씁니다. 새 카드는 즉시 적용되고, 이전 카드는 더 이상 쓸 수 없습니다.",
+    atTable: (name, table) =>
+      `${name} 님은 지금 ${table}에 배정되어 있습니다. 새 카드를 스캔할 때까지 자리에서 빠집니다.`,
+    rename: "이름 변경",
+    renameHint:
+      "대진과 순위에는 바로 반영됩니다. 이미 열렸거나 끝난 경기에는 이전 이름이 남습니다.",
+    excuse: "휴식 신청(하프 포인트 바이)",
+    excuseHint: "다음 라운드를 쉬고 무승부 승점을 받습니다.",
+    unexcuse: "휴식 취소",
+    unexcuseHint: "다음 라운드 대진에 다시 들어갑니다.",
+    remove: "명단에서 삭제",
+    removeHint: "아직 경기하지 않았으므로 명단에서 완전히 빠집니다. 되돌릴 수 없습니다.",
+    discards: "지금의 대진안은 취소됩니다.",
+    leavesTeam: "이후 딜에서 빠지고, 지금 앉은 자리는 봇이 대신합니다.",
     move: "팀 변경",
     moveHint: "다음 딜부터 적용됩니다. 새 이름을 쓰면 팀이 생깁니다.",
     withdraw: "기권 처리",
@@ -33,9 +60,7 @@ export default {
   },
   eventControls: {
     pause: "전체 일시 정지",
-    announce: "공지하기",
-    message: "내용",
-    messageHint: "모든 선수의 페이지와 공개 페이지, 프로젝터에 표시됩니다.",
+    timeHint: "진행 중인 모든 테이블의 시간이 이만큼 늘어납니다.",
     showBoards: "보드 공개",
     hideBoards: "다음 딜부터 비공개",
     showWarning:
@@ -50,7 +75,6 @@ export default {
     overlayHint: "OBS용 투명 브라우저 소스입니다(1920 × 1080).",
   },
   nextStep: {
-    next: "다음 할 일",
     enter: "선수를 등록하세요",
     enterHint: "명단 파일을 가져오거나, 링크로 직접 신청하게 하세요.",
     cards: "카드를 나눠 주세요",
@@ -66,8 +90,12 @@ export default {
     pair: (round) => `${round} 대진 짜기`,
     review: "대진을 검토하고 시작하세요",
     reviewHint: "아직 운영진에게만 보입니다.",
+    unchecked: (count) => `체크인하지 않아 대진에서 빠진 선수: ${count}.`,
+    leftOut: (names) => `대진에 없는 참가자: ${names}`,
+    leftOutHint: "대진을 다시 짜면 들어가지만 맞바꾼 내용은 사라집니다. 빼고 시작할 수도 있습니다.",
     start: (round) => `${round} 시작`,
     pairAgain: "대진 다시 짜기",
+    countdown: (round) => `${round} 곧 시작`,
     playing: (round) => `${round} 진행 중`,
     playingHint: (done, all) =>
       `${all}개 테이블 중 ${done}개가 끝났습니다. 결과는 자동으로 들어옵니다.`,
@@ -75,18 +103,32 @@ export default {
     paused: "모든 테이블이 멈춰 있습니다",
     pausedHint: "재개할 때까지 시계가 가지 않습니다.",
     resume: "전체 재개",
-    calling: (table) => `${table}에서 심판을 부릅니다`,
-    callingHint: "판정을 하나 내리면 호출이 해제됩니다.",
     question: "결정이 필요한 판정이 있습니다",
     questionHint: "결정하기 전에는 반영되지 않습니다.",
     lost: "디스크 손상으로 사라진 게임이 있습니다",
     lostHint: "결과를 입력하거나 다시 진행하게 하세요. 그때까지 라운드가 끝나지 않습니다.",
     decide: "결정하기",
     done: "대회가 끝났습니다",
+    noWinner: "결승의 승자가 없습니다.",
     first: (names) => `1위: ${names}`,
   },
   proposal: {
     hint: "두 선수를 맞바꾸려면 차례로 누르세요.",
+  },
+  reminders: {
+    call: {
+      title: (table) => `${table}에서 심판을 부릅니다`,
+      age: (duration) => `${duration} 전`,
+      settle: "응답",
+      usualReason: "테이블에서 답변함",
+    },
+    pause: {
+      title: (table) => `${table} 일시 정지 중`,
+      age: (duration) => `${duration} 경과`,
+      settle: "재개",
+      usualReason: "경기 재개",
+    },
+    afterMatch: (names) => `${names} · 끝난 경기`,
   },
   run: {
     denied: "대회 운영진 전용 페이지입니다",
@@ -94,12 +136,6 @@ export default {
     players: "선수",
     proposal: "대진안",
     tables: "테이블",
-    desk: "심판석",
-    result: "결과",
-    noShow: "불참",
-    forfeits: (name) => `${name} 몰수패`,
-    forfeitHint: (name) =>
-      `${name}: 이 경기만 몰수패가 되고, 기권 처리하지 않으면 대회에는 남습니다.`,
   },
   settingControls: {
     format: "방식",
@@ -116,6 +152,7 @@ export default {
     deals: "딜 수",
     topCut: "본선 진출 인원",
     limit: "라운드 제한 시간(분)",
+    noShow: "불참 판정 시간(분)",
     checkIn: "체크인한 선수만 대진에 넣기",
     rankBySize: "팀 인원별로 순위 매기기",
     staggered: "준비된 팀부터 시작하기",
@@ -130,5 +167,22 @@ export default {
     byePoints: "부전승 승점",
     delay: "중계 지연(초)",
     signUpClosed: "참가 신청 마감",
+  },
+  stepBox: {
+    next: "다음 할 일",
+    show: "보기",
+    andMore: (first, count) => (count ? `${first} (+${count})` : first),
+  },
+  tableActions: {
+    desk: "심판석",
+    result: "결과",
+    forfeit: "몰수패",
+    who: "몰수패 대상",
+    notSeated: (name) => `${name} (미착석)`,
+    someForfeit: "이 경기만 몰수패가 되고, 기권 처리하지 않으면 대회에는 남습니다.",
+    allForfeit:
+      "이 테이블에는 승자가 없습니다. 모두 0점이고, 토너먼트에서는 아무도 올라가지 않습니다. 기권 처리하지 않으면 대회에는 남습니다.",
+    chooseWho: "몰수패 대상을 선택하세요.",
+    timeHint: "이 테이블의 제한 시간만 늘어납니다. 게임 자체의 시계는 그대로입니다.",
   },
 };

@@ -37,6 +37,7 @@ export async function render(main, id) {
     const lines = [
       html("small", {}, report.name),
       html("h2", {}, card.label),
+      card.externalId && html("p", {}, words.entrants.externalId(card.externalId)),
       html("p", {}, card.team),
     ];
     const caption = html("div", {}, lines, html("small", {}, text.scan));

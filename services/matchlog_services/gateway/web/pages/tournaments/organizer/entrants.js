@@ -3,11 +3,11 @@
 import { html } from "../../../lib/dom.js";
 import { isOrganizer } from "../../../lib/identity.js";
 import { button, input, linkButton } from "../../../parts/controls.js";
-import { askChoice } from "../arbiters/choices.js";
 import { syncList } from "../parts/redraw.js";
 import { nameFilter } from "../parts/rounds.js";
 import { words } from "../parts/words.js";
-import { offerAdding, offerRoster, showCard, showSignUpLink, teamField } from "./registration.js";
+import { offerManaging } from "./managing.js";
+import { offerAdding, offerRoster, showSignUpLink } from "./registration.js";
 
 /** @typedef {import("../data/tournament.js").Tournament} Tournament */
 
@@ -65,9 +65,17 @@ export function entrantsView(tournament) {
     );
     showPlayers(
       report.players
-        .filter((player) => filter.accepts(labels([player.id, player.team])))
+        .filter((player) =>
+          filter.accepts([...labels([player.id, player.team]), player.external_id]),
+        )
         .map((player) => {
-          const detail = duplicate && (tournament.label(player.team) || text.noTeam);
+          const detail = [
+            player.external_id && text.externalId(player.external_id),
+            duplicate && (tournament.label(player.team) || text.noTeam),
+            player.excused && text.excused,
+          ]
+            .filter(Boolean)
+            .join(" · ");
           return { ...player, detail, checksIn: settings.checkIn };
         }),
     );
@@ -104,47 +112,4 @@ function line(tournament, entrant) {
     words.statuses[status] && html("span", { class: "tag delay" }, words.statuses[status]),
     isOrganizer() && manage,
   );
-}
-
-/** @param {Tournament} tournament @param {string} id */
-function offerManaging(tournament, id) {
-  const { label, status, bot, team, members } = tournament.entrant(id);
-  const isPlayer = !members.length;
-  const newTeam = teamField(tournament, tournament.label(team));
-  const become = (status) => (reason) => tournament.direct({ setStatus: { id, status } }, reason);
-  const reissue = async () => {
-    await tournament.direct({ link: { player: id } });
-    await showCard(tournament, id);
-  };
-  return askChoice(label, null, [
-    isPlayer &&
-      !bot && { label: text.card, hint: text.cardHint, work: () => showCard(tournament, id) },
-    isPlayer && !bot && { label: text.newCard, hint: text.newCardHint, work: reissue },
-    isPlayer &&
-      tournament.duplicate && {
-        label: text.move,
-        hint: text.moveHint,
-        fields: newTeam.fields,
-        work: () => tournament.direct({ joinTeam: { player: id, team: newTeam.control.value } }),
-      },
-    status === "active"
-      ? {
-          label: text.withdraw,
-          hint: text.withdrawHint,
-          reason: "optional",
-          work: become("STATUS_WITHDRAWN"),
-        }
-      : {
-          label: text.restore,
-          hint: text.restoreHint,
-          reason: "optional",
-          work: become("STATUS_ACTIVE"),
-        },
-    status !== "disqualified" && {
-      label: text.disqualify,
-      hint: text.disqualifyHint,
-      reason: "required",
-      work: become("STATUS_DISQUALIFIED"),
-    },
-  ]);
 }

@@ -4,15 +4,16 @@ import { html } from "../../../lib/dom.js";
 import { loadGame } from "../../../lib/games.js";
 import { isOrganizer } from "../../../lib/identity.js";
 import { language } from "../../../lib/language.js";
-import { button, field, input } from "../../../parts/controls.js";
+import { button } from "../../../parts/controls.js";
 import { icon } from "../../../parts/icons.js";
 import { ask, showDialog } from "../../../parts/messages.js";
 import { copyableLink, publicLink } from "../../../parts/share.js";
-import { askChoice } from "../arbiters/choices.js";
 import { setText } from "../parts/redraw.js";
 import { tournamentClock } from "../parts/round-clock.js";
 import { words } from "../parts/words.js";
+import { offerAnnouncing } from "./announcing.js";
 import { listArbiters, settingsForm } from "./settings-form.js";
+import { offerTime } from "./table-actions.js";
 
 /** @typedef {import("../data/tournament.js").Tournament} Tournament */
 
@@ -21,39 +22,22 @@ const text = words.eventControls;
 /** @param {Tournament} tournament */
 export function eventControls(tournament) {
   const pause = button([icon("pause"), text.pause], () => tournament.direct({ pause: true }));
-  const addTime = button([icon("clock"), words.addTime], () => offerTime(tournament));
-  const announce = button([icon("sound"), text.announce], () => offerAnnouncing(tournament));
+  const addTime = button([icon("clock"), words.addTime], () =>
+    offerTime(tournament, words.addTime, text.timeHint, (addTimeMs) => ({ addTimeMs })),
+  );
+  const announce = button([icon("sound"), words.announcing.announce], () =>
+    offerAnnouncing(tournament),
+  );
   const boards = button("", () => toggleBoards(tournament));
   tournament.follow(() => {
     const running = tournament.report.rounds.filter(({ done }) => !done);
     pause.hidden = !running.length || tournament.paused;
-    addTime.hidden = !running.some((round) => round.ends_at_ms && !round.time_called);
+    addTime.hidden = !running.some(({ tables }) => tables.some((table) => table.ends_at_ms));
     boards.hidden = !running.length || !tournament.duplicate || !isOrganizer();
     setText(boards, tournament.settings.showBoards ? text.hideBoards : text.showBoards);
   });
   const controls = html("div", { class: "row" }, pause, addTime, boards, announce);
   return html("div", { class: "event-controls row" }, tournamentClock(tournament), controls);
-}
-
-/** @param {Tournament} tournament */
-function offerTime(tournament) {
-  const minutes = input({ type: "number", min: 1, max: 60, value: 5, required: true });
-  const work = (reason) => tournament.direct({ addTimeMs: minutes.valueAsNumber * 60_000 }, reason);
-  const fields = field(words.minutes, minutes);
-  return askChoice(words.addTime, null, [
-    { label: words.addTime, fields, reason: "optional", work },
-  ]);
-}
-
-/** @param {Tournament} tournament */
-function offerAnnouncing(tournament) {
-  const message = input({ required: true, maxlength: 500, autofocus: true, autocomplete: "off" });
-  return ask({
-    title: text.announce,
-    content: field(text.message, message, text.messageHint),
-    confirm: text.announce,
-    work: () => tournament.direct({ announce: message.value }),
-  });
 }
 
 /** @param {Tournament} tournament */
@@ -74,11 +58,20 @@ export function settingsButton(tournament) {
     ]);
     const begun = Boolean(tournament.round);
     const form = settingsForm(game.info, arbiters, tournament.settings, begun);
+    const before = form.read();
+    // Only what was edited is taken from the form, as another tab may have changed the rest.
+    const edited = () =>
+      Object.entries(form.read()).filter(
+        ([key, value]) => JSON.stringify(value) !== JSON.stringify(before[key]),
+      );
     await ask({
       title: text.settings,
       content: [begun && html("p", { class: "soft" }, text.begun), form.main, form.more()],
       confirm: text.save,
-      work: () => tournament.direct({ configure: form.read() }),
+      work: () =>
+        tournament.direct({
+          configure: { ...tournament.settings, ...Object.fromEntries(edited()) },
+        }),
     });
   });
 }

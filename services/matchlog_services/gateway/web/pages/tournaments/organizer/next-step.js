@@ -1,13 +1,10 @@
 // The one thing that the organizer should do now.
 
 import { randomBytes } from "../../../lib/bytes.js";
-import { html } from "../../../lib/dom.js";
 import { isOrganizer } from "../../../lib/identity.js";
 import { deviceStore } from "../../../lib/storage.js";
 import { button, linkButton } from "../../../parts/controls.js";
-import { offerRuling } from "../arbiters/rulings.js";
 import { exportButton } from "../parts/exports.js";
-import { setText, syncItem } from "../parts/redraw.js";
 import { roundName, words } from "../parts/words.js";
 import { offerDecision } from "./corrections.js";
 import { checkEveryoneIn, hasPlayersWithoutTeam, unchecked } from "./entrants.js";
@@ -15,22 +12,24 @@ import { offerRoster, showSignUpLink } from "./registration.js";
 
 /**
  * @typedef {import("../data/tournament.js").Tournament} Tournament
- * @typedef {{title: string, hint: string, actions: string[], urgent?: boolean}} Step
+ * @typedef {object} Step
+ * @property {string} title
+ * @property {string} hint
+ * @property {string[]} actions The first is put forward.
+ * @property {boolean} [urgent]
+ * @property {string} [warning] Why the organizer is back at this step.
  */
+
+const MAX_NAMES = 3;
 
 const text = words.nextStep;
 
 /** @param {string} tournamentId */
 export const cardsSeenKey = (tournamentId) => `cards.${tournamentId}`;
 
-/** @param {Tournament} tournament */
-const callingTable = ({ view }) => view.liveTables.find(({ info }) => info?.callingSeats.length);
-
 /** What interrupts the usual order. @param {Tournament} tournament @returns {Step | undefined} */
 function interruption(tournament) {
-  const caller = callingTable(tournament);
   const urgently = (title, hint, action) => ({ title, hint, actions: [action], urgent: true });
-  if (caller) return urgently(text.calling(words.table(caller.table)), text.callingHint, "desk");
   const [question] = tournament.view.questions;
   if (question?.ruling) return urgently(text.question, text.questionHint, "decide");
   if (question) return urgently(text.lost, text.lostHint, "decide");
@@ -39,13 +38,14 @@ function interruption(tournament) {
 
 /** What comes before the first pairing. @param {Tournament} tournament @returns {Step | undefined} */
 function preparation(tournament) {
-  const { players, next_step: asked } = tournament.report;
+  const { players, discarded, next_step: asked } = tournament.report;
   if (tournament.round || asked === "start") return;
   const awaited = unchecked(tournament).length;
   const or = (...actions) => (asked === "pair" ? [...actions, "pair"] : actions);
   if (players.length < 2)
     return { title: text.enter, hint: text.enterHint, actions: ["import", "link"] };
-  if (!deviceStore.get(cardsSeenKey(tournament.id)) && players.some(({ bot }) => !bot)) {
+  const pastCards = discarded || deviceStore.get(cardsSeenKey(tournament.id));
+  if (!pastCards && players.some(({ bot }) => !bot)) {
     return { title: text.cards, hint: text.cardsHint, actions: or("cards") };
   }
   if (awaited) {
@@ -61,7 +61,7 @@ function preparation(tournament) {
 
 /** @param {Tournament} tournament @returns {Step} */
 function usualStep(tournament) {
-  const { report, view } = tournament;
+  const { report } = tournament;
   switch (report.next_step) {
     case "pair":
       return {
@@ -70,30 +70,58 @@ function usualStep(tournament) {
         actions: ["pair"],
       };
     case "start":
-      return { title: text.review, hint: text.reviewHint, actions: ["start", "pairAgain"] };
-    case "wait": {
-      const { number, tables } = report.rounds.find(({ done }) => !done);
-      const empty = view.liveTables
-        .flatMap(({ info }) => info?.seats ?? [])
-        .filter((seat) => !seat.person);
-      const progress = text.playingHint(tables.filter(({ done }) => done).length, tables.length);
-      return {
-        title: text.playing(roundName(tournament, number)),
-        hint: empty.length ? `${progress} ${text.absent(words.players(empty.length))}` : progress,
-        actions: report.obstacle ? [] : ["pair"],
-      };
-    }
+      return review(tournament);
+    case "wait":
+      return roundInPlay(tournament);
     case "done": {
       const winners = report.standings.filter(({ rank }) => rank === 1).map(({ label }) => label);
-      return { title: text.done, hint: text.first(winners.join(", ")), actions: ["export"] };
+      const hint = winners.length ? text.first(winners.join(", ")) : text.noWinner;
+      return { title: text.done, hint, actions: ["export"] };
     }
     default:
       return { title: text.blocked, hint: report.obstacle, actions: [] };
   }
 }
 
+/** @param {Tournament} tournament @returns {Step} */
+function review(tournament) {
+  const late = tournament.report.proposal.left_out.map((id) => tournament.label(id));
+  if (late.length) {
+    const names = words.stepBox.andMore(
+      late.slice(0, MAX_NAMES).join(", "),
+      late.slice(MAX_NAMES).length,
+    );
+    const actions = ["pairAgain", "start"];
+    return { title: text.leftOut(names), hint: text.leftOutHint, actions, urgent: true };
+  }
+  const awaited = unchecked(tournament).length;
+  const hint = sentences(text.reviewHint, awaited && text.unchecked(words.players(awaited)));
+  return { title: text.review, hint, actions: ["start", "pairAgain"] };
+}
+
+/** @param {Tournament} tournament @returns {Step} */
+function roundInPlay(tournament) {
+  const { report, view } = tournament;
+  const round = report.rounds.find(({ done }) => !done);
+  const empty = view.liveTables
+    .flatMap(({ info }) => (info?.result ? [] : (info?.seats ?? [])))
+    .filter((seat) => !seat.person);
+  const name = roundName(tournament, round.number);
+  return {
+    title: tournament.now() < round.starts_at_ms ? text.countdown(name) : text.playing(name),
+    hint: sentences(
+      text.playingHint(round.tables.filter(({ done }) => done).length, round.tables.length),
+      empty.length && text.absent(words.players(empty.length)),
+    ),
+    actions: report.obstacle ? [] : ["pair"],
+  };
+}
+
+const sentences = (...parts) => parts.filter(Boolean).join(" ");
+
 /** @param {Tournament} tournament */
-const comingRound = (tournament) => roundName(tournament, tournament.report.rounds.length + 1);
+export const comingRound = (tournament) =>
+  roundName(tournament, tournament.report.rounds.length + 1);
 
 /** @type {Record<string, (tournament: Tournament, kind: string) => HTMLElement>} */
 const ACTIONS = {
@@ -111,34 +139,20 @@ const ACTIONS = {
       kind,
     ),
   resume: (t, kind) => button(text.resume, () => t.direct({ pause: false }), kind),
-  desk: (t, kind) => button(words.rulings.title, () => offerRuling(callingTable(t).info), kind),
   decide: (t, kind) => button(text.decide, () => offerDecision(t, t.view.questions[0]), kind),
   export: exportButton,
 };
-const FOR_ARBITERS = ["everyone", "resume", "desk", "export"];
+const FOR_ARBITERS = ["everyone", "resume", "export"];
 
-/** @param {Tournament} tournament */
+/** @param {Tournament} tournament @param {string} action @param {string} [kind] */
+export const stepButton = (tournament, action, kind = "") => ACTIONS[action](tournament, kind);
+
+/** @param {Tournament} tournament @returns {Step} With the actions that this person may take. */
 export function nextStep(tournament) {
-  const [title, hint] = [html("h2", { "aria-live": "polite" }), html("p", { class: "sentence" })];
-  const controls = html("div");
-  const showActions = syncItem(controls, ({ actions }) => {
-    const drawn = actions.map((name, index) =>
-      ACTIONS[name](tournament, index ? "" : "primary large"),
-    );
-    return html("div", { class: "row" }, drawn);
-  });
-  const lines = html("div", {}, html("small", {}, text.next), title, hint);
-  const element = html("section", { class: "next-step panel" }, lines, controls);
-  // The button is replaced after a click, so a double click would also take the following step.
-  controls.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
-
-  tournament.follow(() => {
-    const step = interruption(tournament) ?? preparation(tournament) ?? usualStep(tournament);
-    const actions = step.actions.filter((name) => isOrganizer() || FOR_ARBITERS.includes(name));
-    element.classList.toggle("urgent", Boolean(step.urgent));
-    setText(title, step.title);
-    setText(hint, step.hint);
-    showActions(actions.length > 0 && { actions, round: comingRound(tournament) });
-  });
-  return element;
+  const { discarded, next_step: asked } = tournament.report;
+  const usual = preparation(tournament) ?? usualStep(tournament);
+  const warned = discarded && asked !== "done" && { warning: discarded, urgent: true };
+  const step = interruption(tournament) ?? { ...usual, ...warned };
+  const actions = step.actions.filter((name) => isOrganizer() || FOR_ARBITERS.includes(name));
+  return { ...step, actions };
 }

@@ -42,6 +42,7 @@ export function settingsForm(info, arbiters, old = {}, begun = false) {
     name: nameSetting(old.name),
     ...(info.cooperative ? teamSettings(info, old) : rivalSettings(info, old)),
     roundLimitMs: { ...number(text.limit, old.roundLimitMs, words.none, MINUTE_MS), main: true },
+    noShowMs: { ...number(text.noShow, old.noShowMs, words.none, MINUTE_MS), main: true },
     checkIn: { ...checkbox(text.checkIn, old.checkIn), main: true, fixed: true },
     broadcastDelayMs: number(text.delay, old.broadcastDelayMs, words.none, 1000),
     signUpClosed: checkbox(text.signUpClosed, old.signUpClosed),
