@@ -33,10 +33,13 @@ class Tournaments:
         request = pb.GetTournamentRequest(tournament_id=tournament_id, as_public=as_public)
         return (await self._call(self._stub.GetTournament, request, self._token())).tournament
 
-    async def export(self, tournament_id: str, file_format: str) -> bytes:
-        """The results as "csv", "xlsx" or "json"."""
+    async def export(
+        self, tournament_id: str, file_format: str, *, as_public: bool = False
+    ) -> bytes:
+        """The results as "csv", "xlsx" or "json". The staff's have the members' ids."""
         request = pb.ExportResultsRequest(tournament_id=tournament_id, format=file_format)
-        return (await self._call(self._stub.ExportResults, request, self._token())).file
+        token = "" if as_public else self._token()
+        return (await self._call(self._stub.ExportResults, request, token)).file
 
     async def export_log(self, tournament_id: str) -> bytes:
         """For the organizer, once it is over: its log and all its matches, as one signed file."""

@@ -3,15 +3,16 @@
 from argparse import Namespace
 from datetime import datetime
 
-from rich.table import Column, Table
+from rich.table import Table
 from rich.text import Text
 
 from matchlog.core.catalog import find_game
 from matchlog.core.text import printable
 from matchlog.log.info import seat_names
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo, Stage
+from matchlog_services.cli.columns import print_table
 from matchlog_services.cli.inputs import connect
-from matchlog_services.cli.terminal import console, match_json, print_json, say, stage_word
+from matchlog_services.cli.terminal import match_json, print_json, say, stage_word
 
 _LAST_PRINTABLE_MS = 253_402_000_000_000  # An import may claim any time; dates end in 9999.
 
@@ -30,11 +31,11 @@ async def run(arguments: Namespace) -> None:
         for info in found:
             print_json(match_json(info))
     elif found:
-        table = Table(Column("Match", no_wrap=True), "Opened", "Players", "State", box=None)
+        table = Table("Match", "Opened", "Players", "State", box=None)
         for info in found:
             cells = info.match_id, _opened(info), _players(info), _state(info)
             table.add_row(*(Text(printable(cell)) for cell in cells))
-        console.print(table)
+        print_table(table)
         if more:
             say("There are more: raise --limit.", "dim")
     else:

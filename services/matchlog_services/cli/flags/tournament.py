@@ -25,7 +25,7 @@ def add_tournament_commands(parser: ArgumentParser) -> None:
     def hosted(name: str, summary: str, *flags: Flags) -> None:
         action(name, summary, _tournament, *flags, server_flags)
 
-    who = _flag("who", "a name, or an id such as p7", metavar="WHO")
+    who = _flag("who", "a name, a member's id, or an id such as p7", metavar="WHO")
     reason = _flag("--reason", "it is logged, and shown to everyone", default="")
     needed_reason = _flag("--reason", "it is logged, and shown to everyone", required=True)
     game = _flag("--game", "such as volt", required=True, metavar="G")
@@ -49,24 +49,33 @@ def add_tournament_commands(parser: ArgumentParser) -> None:
     hosted("players", "list who has entered")
     hosted("cards", "print each entered player's own link")
     hosted("check-in", "say who is here", _check_in)
+    hosted("rename", "give a player or a team another name", who, _new_name)
+    hosted("remove", "take a player who has not played off the list", who)
+    hosted("bye", "give a player a half-point bye in the next Swiss round", who, _no_bye)
     hosted("team", "move a player to a team", who, _flag("team", "new or not", metavar="TEAM"))
     hosted("draw-teams", "draw the players who have no team into new ones")
     hosted("pair", "propose the next round")
     hosted("swap", "let two change places in the proposal", who, _flag("other", metavar="OTHER"))
     hosted("start", "start the proposed round", _countdown)
-    hosted("tables", "show the tables in play, with absences and calls")
+    hosted("tables", "show the tables in play, with their clocks, absences and calls")
     hosted("show", "show the rounds and the standings", _public)
     hosted("pause", "stop every table and the round's clock", reason)
     hosted("resume", "go on after a pause", reason)
-    hosted("add-time", "lengthen the round", _added_time, reason)
+    hosted("add-time", "lengthen the round, or one table's time", _added_time, _table, reason)
     hosted("announce", "tell everyone something", _flag("text", metavar="TEXT"))
-    hosted("forfeit", "give up a no-show's table", who, reason)
+    hosted("retract", "clear announcements from every page and screen", _announcements)
+    hosted("forfeit", "have one, several or all of a table forfeit it", _absentees, _table, reason)
     hosted("withdraw", "take a player or a team out", who, reason)
     hosted("disqualify", "take a player or a team out, and rank them last", who, needed_reason)
     hosted("reinstate", "let a player or a team return", who, reason)
-    hosted("replace", "make a new card for a player, or let another person play", who, _stand_in)
+    hosted(
+        "replace",
+        "give a player's place, at once, to a new card or to another person",
+        who,
+        _stand_in,
+    )
     hosted("correct", "give a match its result, or change it", _correction, needed_reason)
-    hosted("export", "save the results, or the whole signed record", _export_file)
+    hosted("export", "save the results, or the whole signed record", _export_file, _public)
 
 
 def _flag(name: str, words: str | None = None, **details: Any) -> Flags:
@@ -77,13 +86,22 @@ def _ms(unit_ms: int, most: int, least: int = 0) -> Callable[[str], int]:
     return lambda text: whole_number(least, most)(text) * unit_ms
 
 
-_FILES = "ends in .csv, .xlsx or .json"
-
 _tournament = _flag("tournament", "its id", type=lambda id_: id_.strip().lower(), metavar="ID")
-_export_file = _flag("file", f"{_FILES}; or in .matchlog, to audit", type=Path, metavar="FILE")
-_public = _flag("--public", "as the public sees it, behind the delay", action="store_true")
+_export_file = _flag(
+    "file", "ends in .csv, .xlsx, .json or, to audit, .matchlog", type=Path, metavar="FILE"
+)
+_public = _flag(
+    "--public", "as the public sees it: behind the delay, with no member ids", action="store_true"
+)
 _stand_in = _flag("--person", "the id of someone known to the server", default="", metavar="ID")
 _added_time = _flag("added_ms", "up to 60", type=_ms(60_000, 60, least=1), metavar="MINUTES")
+_table = _flag("--table", "as in 2.5, or 5 in the latest round", metavar="ROUND.TABLE")
+_absentees = _flag("who", "(default: all of the table)", nargs="*", metavar="WHO")
+_new_name = _flag("new_name", metavar="NAME")
+_no_bye = _flag("--undo", "they play after all", action="store_true")
+_announcements = _flag(
+    "numbers", "as `show` gives them (default: all)", type=_count, nargs="*", metavar="NUMBER"
+)
 _countdown = _flag(
     "--countdown",
     "(default: 10 where teams start together, else 0)",
@@ -101,7 +119,9 @@ def _trial(parser: ArgumentParser) -> None:
         metavar="S",
         help="the same seed plays the same event (default: %(default)s)",
     )
-    parser.add_argument("--out", type=Path, metavar="FILE", help=f"save the results; it {_FILES}")
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help="save the results, as .csv, .xlsx or .json"
+    )
 
 
 def _format(parser: ArgumentParser) -> None:
@@ -160,6 +180,7 @@ def _hosting(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="what the pages call it")
     for flag, dest, kind, metavar, words in (
         ("--round-limit", "round_limit_ms", _ms(60_000, 1440), "MINUTES", "then time is called"),
+        ("--no-show-time", "no_show_ms", _ms(60_000, 1440), "MINUTES", "then absentees forfeit"),
         ("--delay", "broadcast_delay_ms", _ms(1000, 3600), "SECONDS", "keep the public behind"),
         ("--pace", "bot_pace_ms", _ms(1, 60_000), "MS", "a house bot's wait before each action"),
     ):

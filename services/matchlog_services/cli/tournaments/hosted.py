@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import msgspec
 
@@ -12,22 +12,24 @@ from matchlog.core.text import quote
 from matchlog.log.export import SUFFIX
 from matchlog.log.names import new_name
 from matchlog.tournament.reports.encoding import to_data
-from matchlog.tournament.reports.schema import Report
+from matchlog.tournament.reports.schema import Notice, Report
 from matchlog.tournament.settings import Settings
-from matchlog.v1.tournament_pb2 import LiveTable, TournamentView
-from matchlog_services.cli.files import check_writable, save
+from matchlog.v1.tournament_pb2 import PlayerCard, TournamentView
+from matchlog_services.cli.files import save
 from matchlog_services.cli.inputs import connect, site_url
-from matchlog_services.cli.terminal import print_json, say, stage_word
+from matchlog_services.cli.terminal import print_json, say
 from matchlog_services.cli.tournaments.printing import (
+    duration,
     labels_of,
     print_round,
     print_sheet,
     print_standings,
     warn,
 )
-from matchlog_services.cli.tournaments.reading import export_format, read_settings
+from matchlog_services.cli.tournaments.reading import export_format, find_entrant, read_settings
 from matchlog_services.cli.tournaments.roster import enter_players
-from matchlog_services.cli.tournaments.steps import take_step
+from matchlog_services.cli.tournaments.steps import take_steps
+from matchlog_services.cli.tournaments.tables import print_reminders, print_tables, table_rows
 
 _NEXT_STEPS = {
     "enter": "Next: `add` players or `check-in`, since {obstacle}.",
@@ -139,10 +141,29 @@ async def _add(context: CommandContext) -> None:
 
 async def _step(context: CommandContext) -> None:
     arguments = context.arguments
-    context.view = await take_step(context.client, context.event, arguments)
+    context.view = await take_steps(context.client, context.event, arguments)
     event = context.event
     if not arguments.json and arguments.action in ("pair", "swap", "start"):
         print_round(event, event.proposal or event.rounds[-1])
+    _print_next_step(context)
+
+
+async def _replace(context: CommandContext) -> None:
+    arguments, event = context.arguments, context.event
+    player = find_entrant(event.players, arguments.who)
+    context.view = await take_steps(context.client, event, arguments)
+    if not arguments.json:
+        if arguments.person:
+            say(f"That person plays as {player.label} from now on, and nobody else does.")
+        else:
+            say(f"{player.label} has a new card, and the old one has stopped working.")
+        for live in context.view.live_tables:
+            if player.id in live.players and not live.info.HasField("result"):
+                where = f"table {live.round}.{live.table}"
+                say(f"Whoever sat in their seat at {where} is out of it at once.", "yellow")
+        for card in await context.client.tournaments.cards(context.id):
+            if card.player == player.id and not arguments.person:
+                say(_card_line(await context.site(), context.id, card))
     _print_next_step(context)
 
 
@@ -154,10 +175,16 @@ async def _show(context: CommandContext) -> None:
             print_round(event, round_)
         print_standings(event)
         for notice in event.notices:
-            say(f"{notice.by}: {notice.text} {notice.reason}".rstrip())
+            say(_notice_line(notice))
         if event.estimate_ms:
             say(f"About {max(1, round(event.estimate_ms / 60_000))} min of play are left.")
     _print_next_step(context)
+
+
+def _notice_line(notice: Notice) -> str:
+    by = f"{notice.by}: " if notice.by else ""
+    remark = f"(announcement {notice.index})" if notice.kind == "announced" else notice.reason
+    return f"{by}{notice.text} {remark}".rstrip()
 
 
 def _print_next_step(context: CommandContext) -> None:
@@ -166,68 +193,80 @@ def _print_next_step(context: CommandContext) -> None:
     elif context.view.staff:
         event = context.event
         warn(event.warnings)
-        _print_questions(context)
-        paused = "All tables are paused. " if event.paused_at_ms is not None else ""
-        say(paused + _NEXT_STEPS[event.next_step].format(obstacle=event.obstacle))
+        print_reminders(event, context.view)
+        if event.discarded:
+            say(event.discarded, "yellow")
+        say(_next_step(event, context.view.now_ms))
 
 
-def _print_questions(context: CommandContext) -> None:
-    for question in context.view.questions:
-        what = f"match {question.match} has no result, since"
-        if question.HasField("ruling"):
-            what = f"{question.ruling.name} ruled on match {question.match}, but"
-        say(f"To decide with `correct`: {what} {question.problem}.", "yellow")
+def _next_step(event: Report, now_ms: int) -> str:
+    if event.paused_at_ms is not None and event.next_step != "done":
+        return "All tables are paused. Next: `resume`."
+    if event.proposal and event.proposal.left_out:
+        names = ", ".join(map(labels_of(event).__getitem__, event.proposal.left_out))
+        return f"Next: `pair` again to include {names}, or `start` without them."
+    if event.next_step == "wait" and (wait_ms := event.rounds[-1].starts_at_ms - now_ms) > 0:
+        return f"Play begins in {duration(wait_ms)}; `tables` shows who is seated."
+    return _NEXT_STEPS[event.next_step].format(obstacle=event.obstacle)
 
 
 async def _players(context: CommandContext) -> None:
     event = context.event
     labels = labels_of(event)
-    rows = [(p.id, p.label, labels.get(p.team), p.checked_in, p.status) for p in event.players]
-    keys = ("id", "name", "team", "checked_in", "status")
+    keys = ("id", "name", "external_id", "team", "checked_in", "status", "requested_bye")
+    rows = [
+        (
+            p.id,
+            p.label,
+            p.external_id or None,
+            labels.get(p.team),
+            p.checked_in,
+            p.status,
+            p.excused,
+        )
+        for p in event.players
+    ]
     _print_rows(context.arguments, keys, rows, "Nobody has entered yet.")
 
 
 async def _cards(context: CommandContext) -> None:
     site, cards = await context.site(), await context.client.tournaments.cards(context.id)
     if context.arguments.json:
-        print_json([{"id": card.player, "name": card.label, "token": card.token} for card in cards])
+        keys = ("id", "name", "token", "external_id")
+        rows = [(card.player, card.label, card.token, card.external_id or None) for card in cards]
+        print_json([dict(zip(keys, row, strict=True)) for row in rows])
         return
     for card in cards:
-        say(f"{site}/login?to=/t/{context.id}/me#{card.token}  {card.label}")
+        say(_card_line(site, context.id, card))
     say(f"To print them as QR codes, open {site}/t/{context.id}/cards", "dim")
 
 
+def _card_line(site: str, tournament_id: str, card: PlayerCard) -> str:
+    link = f"{site}/login?to=/t/{tournament_id}/me#{card.token}"
+    return f"{link}  {card.label}  {card.external_id}".rstrip()
+
+
 async def _tables(context: CommandContext) -> None:
-    if not context.view.staff:
+    event, view = context.event, context.view
+    if not view.staff:
         raise InputError("only the organizer and the tournament's arbiters see the live tables")
-    labels = labels_of(context.event)
-    rows = [_table_row(table, labels) for table in context.view.live_tables]
-    keys = ("table", "match_id", "state", "players", "absent", "calling")
-    _print_rows(context.arguments, keys, rows, "No table is in play.")
-    if not context.arguments.json:
-        _print_questions(context)
-
-
-def _table_row(table: LiveTable, labels: dict[str, str]) -> tuple[object, ...]:
-    info, names = table.info, [labels[player] for player in table.players]
-    return (
-        f"{table.round}.{table.table}",
-        info.match_id,
-        "paused" if info.held else stage_word(info.stage),
-        names,
-        [name for name, seat in zip(names, info.seats, strict=True) if not seat.HasField("person")],
-        [names[seat] for seat in info.calling_seats],
-    )
+    if context.arguments.json:
+        print_json([asdict(row) for row in table_rows(event, view)])
+    else:
+        print_tables(table_rows(event, view), view.now_ms)
+        print_reminders(event, view)
 
 
 async def _export(context: CommandContext) -> None:
-    path = context.arguments.file
-    if path.suffix.lower() == SUFFIX:
-        check_writable(path)
-        save(path, await context.client.tournaments.export_log(context.id))
+    arguments, tournaments = context.arguments, context.client.tournaments
+    path, file_format = arguments.file, export_format(arguments.file, SUFFIX)
+    if f".{file_format}" != SUFFIX:
+        save(path, await tournaments.export(context.id, file_format, as_public=arguments.public))
+    elif arguments.public:
+        raise InputError(f"a {SUFFIX} file is the whole signed record: leave out --public")
     else:
-        save(path, await context.client.tournaments.export(context.id, export_format(path)))
-    if context.arguments.json:
+        save(path, await tournaments.export_log(context.id))
+    if arguments.json:
         print_json({"file": str(path)})
     else:
         say(f"Saved {path}.")
@@ -240,7 +279,9 @@ def _print_rows(
         print_json([dict(zip(keys, row, strict=True)) for row in rows])
     elif rows:
         header = [key.replace("_", " ").capitalize() for key in keys]
-        print_sheet([header, *([*map(_in_words, row)] for row in rows)])
+        columns = zip(header, *rows, strict=True)
+        used = [column for column in columns if any(cell is not None for cell in column[1:])]
+        print_sheet([[*map(_in_words, row)] for row in zip(*used, strict=True)])
     else:
         say(if_none)
 
@@ -248,13 +289,14 @@ def _print_rows(
 def _in_words(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return ", ".join(value) if isinstance(value, list) else value
+    return value
 
 
 _ACTIONS: dict[str, Callable[[CommandContext], Awaitable[None]]] = {
     "configure": _configure,
     "links": _print_links,
     "add": _add,
+    "replace": _replace,
     "show": _show,
     "players": _players,
     "cards": _cards,

@@ -10,26 +10,36 @@ from rich.text import Text
 from matchlog.core.text import printable
 from matchlog.tournament.reports.export import standings_sheet
 from matchlog.tournament.reports.schema import Report, RoundReport, TableReport
-from matchlog_services.cli.terminal import console, say, section
+from matchlog_services.cli.columns import print_table
+from matchlog_services.cli.terminal import say, section
 
 
 def labels_of(event: Report) -> dict[str, str]:
     return {entrant.id: entrant.label for entrant in (*event.players, *event.teams)}
 
 
+def duration(time_ms: int) -> str:
+    minutes, seconds = divmod(max(0, -(-time_ms // 1000)), 60)
+    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+
+
 def print_round(event: Report, round_: RoundReport) -> None:
     labels, proposed = labels_of(event), ", proposed" if round_ is event.proposal else ""
     section(f"{'Deal' if event.teams else 'Round'} {round_.number}{proposed}")
-    for table in round_.tables:
-        say(f"{table.title or f'Table {table.number}'}: {_table_line(table, labels)}")
+    for table in (*round_.tables, *round_.annulled):
+        state = "" if proposed or table.state == "finished" else f"   [{table.state}]"
+        say(f"{table.title or f'Table {table.number}'}: {_table_line(table, labels)}{state}")
     if round_.byes:
-        say(f"Bye: {', '.join(labels[entrant] for entrant in round_.byes)}", "dim")
+        byes = (
+            labels[id_] + " (requested)" * (id_ in round_.requested_byes) for id_ in round_.byes
+        )
+        say(f"Bye: {', '.join(byes)}", "dim")
     warn(round_.warnings)
 
 
 def _table_line(table: TableReport, labels: dict[str, str]) -> str:
     names = [labels[id_] + " (forfeit)" * (id_ in table.absent) for id_ in table.entrants]
-    if not table.places:
+    if not table.places or table.absent == table.entrants:
         return " – ".join(names)
     finish = sorted(zip(table.places, names, strict=True), key=lambda seat: seat[0])
     line = "   ".join(f"{place}. {name}" for place, name in finish)
@@ -53,10 +63,10 @@ def print_sheet(sheet: Sequence[Sequence[Any]], leave_out: str = "") -> None:
     for index, title in enumerate(header):
         words = any(isinstance(row[index], str) for row in rows)
         heading = title.replace("-", " ")  # So that it can wrap.
-        table.add_column(heading, justify="left" if words else "right", overflow="fold")
+        table.add_column(heading, justify="left" if words else "right")
     for row in rows:
         table.add_row(*map(_cell, row))
-    console.print(table)
+    print_table(table)
 
 
 def _cell(value: str | float | None) -> Text:

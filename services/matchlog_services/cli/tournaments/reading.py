@@ -3,14 +3,14 @@
 import json
 import unicodedata
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from matchlog.core.catalog import find_game, parse_options
 from matchlog.core.errors import InputError
 from matchlog.core.text import quote
-from matchlog.tournament.reports.schema import Entrant, Report
+from matchlog.tournament.reports.schema import Entrant, Report, TableReport
 from matchlog.tournament.settings import Settings, settle
 from matchlog_services.cli.files import check_writable
 from matchlog_services.cli.inputs import read_options
@@ -21,6 +21,16 @@ _DEFAULTS_OF = {
     "format": ("tie_breaks",),
     "table_size": ("points_by_place",),
 }
+
+# What a player or a team may be called, in the order in which each is tried.
+_NAMINGS: tuple[Callable[[Entrant], str], ...] = (
+    lambda one: one.id,
+    lambda one: one.label,
+    lambda one: one.name,
+    lambda one: f"{one.name} (#{one.id[1:]})",
+    lambda one: f"{one.name} ({one.external_id})",
+    lambda one: one.external_id,
+)
 
 
 def read_settings(arguments: Namespace, old: Settings | None = None) -> Settings:
@@ -41,18 +51,22 @@ def read_settings(arguments: Namespace, old: Settings | None = None) -> Settings
     return settle(settings)
 
 
-def export_format(path: Path) -> str:
+def export_format(path: Path, *others: str) -> str:
+    """The format that the file's name asks for: one of the results', or of the suffixes given."""
     check_writable(path)
-    if (suffix := path.suffix.lower()) not in (".csv", ".xlsx", ".json"):
-        raise InputError(f"cannot tell what to write to {path}: end it in .csv, .xlsx or .json")
+    *most, last = suffixes = (".csv", ".xlsx", ".json", *others)
+    if (suffix := path.suffix.lower()) not in suffixes:
+        raise InputError(
+            f"cannot tell what to write to {path}: end it in {', '.join(most)} or {last}"
+        )
     return suffix[1:]
 
 
 def find_entrant(entrants: Sequence[Entrant], text: str) -> Entrant:
-    """By id, by label, or by a name that only one has."""
+    """By the first of its namings that fits anyone, if that fits only one."""
     wanted = unicodedata.normalize("NFC", text).strip().casefold()
-    for key in ("id", "label", "name"):
-        found = [one for one in entrants if getattr(one, key).casefold() == wanted]
+    for naming in _NAMINGS if wanted else ():
+        found = [one for one in entrants if naming(one).casefold() == wanted]
         if len(found) == 1:
             return found[0]
         if found:
@@ -60,6 +74,16 @@ def find_entrant(entrants: Sequence[Entrant], text: str) -> Entrant:
                 f"{quote(text)} could be {' or '.join(o.id for o in found)}: give the id"
             )
     raise InputError(f"there is no player or team {quote(text)}: `tournament players` lists them")
+
+
+def find_table(event: Report, text: str) -> TableReport:
+    """By ROUND.TABLE, or by its number alone in the latest round."""
+    wanted = text.strip() if "." in text else f"{len(event.rounds)}.{text.strip()}"
+    for round_ in event.rounds:
+        for table in round_.tables:
+            if wanted == f"{round_.number}.{table.number}":
+                return table
+    raise InputError(f"there is no table {quote(text)}: give ROUND.TABLE, as in 2.5")
 
 
 def find_match(event: Report, text: str) -> str:

@@ -2,12 +2,14 @@
 
 import asyncio
 import json
+import re
 import shlex
 
 import pytest
 
 from matchlog_services.cli import main
-from tests.services.matchmaking.tournaments.drivers import Event, matches_of, points
+from matchlog_services.cli.terminal import console
+from tests.services.matchmaking.tournaments.drivers import Event, hosted, matches_of, points
 
 ROSTER = "Name;Phone\nAda;1\n=Bo;2\n[red]Cy;3\nAda;4\n"
 
@@ -48,7 +50,8 @@ async def test_a_swiss_from_the_roster_to_the_export(platform, run, tmp_path):
         assert "Table 1: Ada (#1) – =Bo" in await run(f"swap {id_} =Bo [red]Cy")
         await run(f"start {id_}")
         await (await event.sit("p1")).call_arbiter()
-        await event.view_when(lambda v: any(t.info.calling_seats for t in v.live_tables), "a call")
+        await event.report_when(lambda report: report["calls"], "the call")
+        await event.view_when(lambda view: len(view.live_tables) == 2, "the tables")
         first = (await run(f"tables {id_} --json"))[0]
         assert (first["table"], first["absent"], first["calling"]) == ("1.1", ["=Bo"], ["Ada (#1)"])
         assert "waiting" in await run(f"tables {id_}")
@@ -81,6 +84,74 @@ async def test_a_swiss_from_the_roster_to_the_export(platform, run, tmp_path):
         assert sum(points(await run(f"show {id_} --public --json")).values()) == 4
         await run(f"export {id_} results.csv")
         assert ",'=Bo," in (tmp_path / "results.csv").read_text()
+
+
+async def test_an_evening_that_goes_wrong(platform, run, tmp_path, monkeypatch):
+    names = ["Kim", "Kim", "Ada", "Bo", "Cy", "Di", "Eve", "Typo"]
+    players = [{"name": name, "external_id": f"{1007 + n}"} for n, name in enumerate(names)]
+    async with hosted(platform, players, rounds=2) as event:
+        id_ = event.id
+        await run(f"configure {id_} --round-limit 30 --no-show-time 10")
+        await run(f"remove {id_} Typo")
+        await run(f"rename {id_} 1009 Adah")
+        for kim in ("'Kim (1008)'", "'kim (#2)'"):
+            report = await run(f"bye {id_} {kim} --json")
+            assert [player["id"] for player in report["players"] if player["excused"]] == ["p2"]
+            await run(f"bye {id_} {kim} --undo")
+        assert re.search(r"p2 +Kim \(#2\) +1008", await run(f"players {id_}"))
+        assert "Kim (#1)  1007" in await run(f"cards {id_}")
+
+        await run(f"pair {id_}")
+        assert "again to include Fay" in await run(f"add {id_} --player Fay")
+        assert "discarded, because Eve is no longer" in await run(f"withdraw {id_} Eve")
+        await run(f"bye {id_} Fay")
+        assert "Bye: " in await run(f"pair {id_}")
+        started = await run(f"start {id_} --countdown 60")
+        assert "Play begins in" in started
+        assert "in play" not in started
+        view = await event.view_when(lambda view: len(view.live_tables) == 3, "the tables")
+        first, second, third = view.live_tables
+
+        await run(f"add-time {id_} 5 --table 2")
+        rows = await run(f"tables {id_} --json")
+        assert [row["state"] for row in rows] == ["waiting"] * 3
+        assert [row["ends_at_ms"] - rows[0]["ends_at_ms"] for row in rows] == [0, 300_000, 0]
+        assert "table 1.1 is out of it at once" in await run(f"replace {id_} {first.players[0]}")
+
+        seat = await event.sit(first.players[0])
+        await run(f"correct {id_} 1.1 --places 2,1 --reason Slip")
+        await event.match_when(first.info.match_id, lambda info: info.result.places, "its end")
+        await seat.call_arbiter()
+        await event.report_when(lambda report: report["calls"], "the call")
+        monkeypatch.setattr(console, "width", 20)
+        shown = await run(f"tables {id_}")
+        assert f"{first.info.match_id}  called" in shown
+        assert "the match is over; calling: Kim (#1)" in shown
+        assert f"matchlog arbiter note {first.info.match_id}" in shown
+        assert id_ in await run("list")
+
+        assert "give --table" in await run(f"forfeit {id_}", status=2)
+        assert "no table '1.9'" in await run(f"forfeit {id_} --table 1.9", status=2)
+        await run(f"forfeit {id_} --table 1.2")
+        for player in third.players:
+            report = await run(f"forfeit {id_} {player} --json")
+        absent = [table["absent"] for table in report["rounds"][0]["tables"]]
+        assert absent == [[], second.players, third.players]
+
+        await run(f"announce {id_} Pizza")
+        await run(f"announce {id_} Quiet")
+        [number] = re.findall(r"Pizza \(announcement (\d+)\)", await run(f"show {id_}"))
+        await run(f"retract {id_} {number}")
+        assert re.findall("Pizza|Quiet", await run(f"show {id_}")) == ["Quiet"]
+        assert f"no announcement {number}" in await run(f"retract {id_} {number}", status=2)
+        await run(f"retract {id_}")
+        assert "Quiet" not in await run(f"show {id_}")
+
+        assert ".json or .matchlog" in await run(f"export {id_} results.txt", status=2)
+        await run(f"export {id_} staff.csv")
+        await run(f"export {id_} public.csv --public")
+        assert "1007" in (tmp_path / "staff.csv").read_text()
+        assert "1007" not in (tmp_path / "public.csv").read_text()
 
 
 async def test_a_duplicate_event_of_bots(platform, run):
