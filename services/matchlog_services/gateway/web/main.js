@@ -1,11 +1,13 @@
 // Shows the page that the address names. Every link is a full load, so no page needs to clean up.
 
 import { ApiError } from "./lib/api.js";
+import { takeEndReason } from "./lib/connectivity.js";
 import { fill, html } from "./lib/dom.js";
 import { restoreIdentity } from "./lib/identity.js";
 import { catalogue, language } from "./lib/language.js";
 import { loadStyles } from "./lib/styles.js";
-import { drawFrame, drawStandaloneFrame } from "./parts/frame.js";
+import { button } from "./parts/controls.js";
+import { drawFrame, drawStandaloneFrame, offlineBanner } from "./parts/frame.js";
 import { notice, toast } from "./parts/messages.js";
 import { ROUTES } from "./routes.js";
 
@@ -17,6 +19,7 @@ const text = catalogue.errors;
 const path = location.pathname.replace(/(.)\/$/, "$1");
 const route = ROUTES.find((one) => one.path.test(path));
 const main = html("main");
+const endReason = takeEndReason();
 
 const root = document.documentElement;
 root.lang = language;
@@ -33,12 +36,21 @@ addEventListener("unhandledrejection", (event) => {
 try {
   if (route?.standalone) drawStandaloneFrame(main);
   else if (!route?.bare) drawFrame(main, ROUTES);
+  else if (!route.onAir) main.before(offlineBanner());
   if (!CSS.supports("color", NEWEST_CSS)) fill(main, notice(text.failed, text.oldBrowser, []));
+  else if (endReason) await showEnded(route, endReason);
   else if (route) await open(route);
   else fill(main, notice(text.missing));
 } catch (error) {
   fill(main, notice(error.code === "NOT_FOUND" ? text.missing : text.failed, error.message));
   if (!(error instanceof ApiError)) throw error;
+}
+
+/** @param {import("./routes.js").Route} route @param {string} reason */
+async function showEnded({ bare, onAir }, reason) {
+  const again = button(text.again, () => location.reload(), "primary");
+  if (!onAir) fill(main, notice(text.ended, reason, again));
+  if (!bare) await restoreIdentity();
 }
 
 /** @param {import("./routes.js").Route} route */

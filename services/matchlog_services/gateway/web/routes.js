@@ -7,6 +7,7 @@ import { catalogue } from "./lib/language.js";
  * @property {RegExp} path Its groups follow the main element as the arguments of `render`.
  * @property {string} page
  * @property {boolean} [bare] Without the header, and without anyone's identity.
+ * @property {boolean} [onAir] Part of a broadcast, on which no trouble may show.
  * @property {boolean} [standalone] Served by the command line's viewer, so it has no navigation.
  * @property {{href: string, label: string, roles?: string[]}} [link] In the header, for these roles.
  */
@@ -28,7 +29,12 @@ export const ROUTES = [
   { path: /^\/replay\/([\w-]+)$/, page: "replay" },
   { path: /^\/compare\/([\w-]+)\/([\w-]+)$/, page: "compare" },
   { path: /^\/file\/([\w-]+)$/, page: "file", standalone: true },
-  { path: /^\/overlay\/([\w-]+)(?:\/(board|names|clocks))?$/, page: "overlay", bare: true },
+  {
+    path: /^\/overlay\/([\w-]+)(?:\/(board|names|clocks))?$/,
+    page: "overlay",
+    bare: true,
+    onAir: true,
+  },
   {
     path: /^\/tournaments$/,
     page: "tournaments/public/list",
@@ -44,6 +50,7 @@ export const ROUTES = [
     path: /^\/t\/(\w+)\/overlay\/(pairings|bracket|standings|clock)$/,
     page: "tournaments/screens/overlay",
     bare: true,
+    onAir: true,
   },
   {
     path: /^\/control$/,

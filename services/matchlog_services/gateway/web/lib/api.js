@@ -1,8 +1,8 @@
 // Calls to the HTTP API. A call retries through outages and brief rate limits, and throws an
 // ApiError only when the server refuses it.
 
-import { reportTrouble, retryPauseMs } from "./connectivity.js";
-import { localize } from "./language.js";
+import { endPage, reportSending, reportTrouble, retryPauseMs } from "./connectivity.js";
+import { catalogue, localize } from "./language.js";
 import { sleep } from "./time.js";
 
 const FIRST_TIMEOUT_MS = 15_000;
@@ -45,10 +45,16 @@ const lastChanges = new Map();
 export async function call(method, request = {}, token = ownToken) {
   const [service, body] = [method.split("/")[0], JSON.stringify(request)];
   const send = () => postUntilAnswered(method, body, token);
-  if (ONLY_READS.test(method)) return send();
+  if (ONLY_READS.test(method) || request.onlyLook) return send();
   const answer = Promise.allSettled([lastChanges.get(service)]).then(send);
   lastChanges.set(service, answer);
-  return answer;
+  reportSending(answer, true);
+  return answer.finally(() => reportSending(answer, false));
+}
+
+/** Ends a page that the server has stopped serving. @param {{code: string, message: string}} error */
+export function endRefusedPage({ code, message }) {
+  endPage(code === "UNAUTHENTICATED" ? catalogue.errors.revoked : message);
 }
 
 /** @param {string} method @param {string} body @param {string} token @returns {Promise<any>} */
@@ -61,8 +67,12 @@ async function postUntilAnswered(method, body, token) {
     const busy = answer?.waitMs <= LONGEST_WAIT_MS;
     reportTrouble(thisCall, offline ? "offline" : busy ? "busy" : null);
     if (offline || busy) await sleep((answer?.waitMs ?? 0) + retryPauseMs(failures));
-    else if (answer.error) throw new ApiError(answer.error);
-    else return answer;
+    else if (!answer.error) return answer;
+    else {
+      const signedOut = token && token === ownToken && answer.error.code === "UNAUTHENTICATED";
+      if (signedOut) endRefusedPage(answer.error);
+      throw new ApiError(answer.error);
+    }
   }
 }
 

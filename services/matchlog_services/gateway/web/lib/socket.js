@@ -21,11 +21,13 @@ export class ReconnectingSocket {
   #socket = null;
   #timer = 0;
   #failures = 0;
+  #heardAt = Date.now();
 
   /** @param {string} path Below /api/v1/. @param {Handlers} handlers */
   constructor(path, handlers) {
     this.#address = `${location.origin.replace("http", "ws")}/api/v1/${path}`;
     this.#handlers = handlers;
+    document.addEventListener("visibilitychange", this.#checkOnWaking);
     this.open();
   }
 
@@ -56,15 +58,21 @@ export class ReconnectingSocket {
   }
 
   close() {
+    document.removeEventListener("visibilitychange", this.#checkOnWaking);
     this.#disconnect();
     reportTrouble(this, null);
   }
+
+  /** A phone's timers stand still while it sleeps, but its date does not. */
+  #checkOnWaking = () => {
+    if (!document.hidden && Date.now() - this.#heardAt > SILENCE_MS) this.open();
+  };
 
   /** @param {any} frame */
   #receive(frame) {
     const [{ error }, { onFrame, onFailure, onLimit }] = [frame, this.#handlers];
     if (!error) {
-      this.#failures = 0;
+      [this.#failures, this.#heardAt] = [0, Date.now()];
       this.#restartSilenceTimer();
       reportTrouble(this, null);
       onFrame(frame);

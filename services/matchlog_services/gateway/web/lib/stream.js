@@ -4,7 +4,9 @@
 // again would be judged after later ones, and an old draft could become the next round's.
 
 import { newRequestId } from "./bytes.js";
+import { reportSending } from "./connectivity.js";
 import { localize } from "./language.js";
+import { ServerClock } from "./server-clock.js";
 import { ReconnectingSocket } from "./socket.js";
 import { tabStore } from "./storage.js";
 import { decodeUpdate } from "./updates.js";
@@ -30,7 +32,7 @@ export class MatchStream {
   #audience;
   #listener;
   #socket;
-  #clock = { matchTimeMs: 0, syncedAt: 0 };
+  #clock = new ServerClock();
   #redactionsRevision = null;
   /** @type {{request: any, settle?: (verdict: Verdict) => void}[]} The oldest first. */
   #outbox;
@@ -49,11 +51,9 @@ export class MatchStream {
     });
   }
 
-  /** The match time, counted from the server's last message. The device's date is not used. */
+  /** The match time. */
   now() {
-    const { matchTimeMs, syncedAt } = this.#clock;
-    if (!this.#running) return this.newest?.matchTimeMs ?? 0;
-    return matchTimeMs + Math.round(performance.now() - syncedAt);
+    return this.#running ? this.#clock.now() : (this.newest?.matchTimeMs ?? 0);
   }
 
   /** Sends an action until it is answered. @param {string} action @returns {Promise<Verdict>} */
@@ -70,6 +70,7 @@ export class MatchStream {
 
   close() {
     this.#socket.close();
+    reportSending(this, false);
   }
 
   get #running() {
@@ -83,6 +84,7 @@ export class MatchStream {
   #saveOutbox() {
     const requests = this.#outbox.map(({ request }) => request);
     tabStore.set(this.#outboxKey, requests);
+    reportSending(this, requests.length > 0);
   }
 
   #sendOldest() {
@@ -106,25 +108,21 @@ export class MatchStream {
 
   /** @param {import("./updates.js").Update} update */
   #takeUpdate(update) {
-    const fresh = this.newest !== null && update.matchTimeMs > this.now() - FRESH_MS;
-    const stopped = this.newest ? !this.#running : !this.#clock.syncedAt;
-    const overtaken = this.newest && update.matchTimeMs > this.now();
-    if (stopped || overtaken) this.#setClock(update.matchTimeMs);
+    const presentMs = this.#running ? this.#clock.latest() : this.now();
+    const fresh = this.newest !== null && update.matchTimeMs > presentMs - FRESH_MS;
+    const stopped = this.newest ? !this.#running : !this.#clock.isSet;
+    const overtaken = this.newest && update.matchTimeMs > presentMs;
+    if (stopped || overtaken) this.#clock.set(update.matchTimeMs);
     this.newest = update;
     this.#listener.onUpdate?.(update, fresh);
   }
 
   /** @param {{matchTimeMs: string, veilRevision: string}} tick */
   #takeTick({ matchTimeMs, veilRevision }) {
-    this.#setClock(Number(matchTimeMs));
+    this.#clock.set(Number(matchTimeMs));
     const changed = this.#redactionsRevision !== null && this.#redactionsRevision !== veilRevision;
     this.#redactionsRevision = veilRevision;
     if (changed) this.#listener.onRedaction?.();
-  }
-
-  /** @param {number} matchTimeMs */
-  #setClock(matchTimeMs) {
-    this.#clock = { matchTimeMs, syncedAt: performance.now() };
   }
 
   /** @param {any} answer */

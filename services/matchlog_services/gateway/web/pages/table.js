@@ -1,10 +1,11 @@
 // One match, live: its waiting room, its table and its end, for a seat or a spectator.
 
-import { call } from "../lib/api.js";
+import { call, endRefusedPage, ownToken } from "../lib/api.js";
+import { endPage } from "../lib/connectivity.js";
 import { fill, html } from "../lib/dom.js";
 import { refusalWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
-import { isMe, mayBroadcast } from "../lib/identity.js";
+import { isMe, mayBroadcast, me } from "../lib/identity.js";
 import { catalogue } from "../lib/language.js";
 import { keepReceipt } from "../lib/receipts.js";
 import { holdsSeat, takeSeat } from "../lib/seating.js";
@@ -16,7 +17,7 @@ import { chatForm } from "../parts/chat.js";
 import { button, field, iconButton, input } from "../parts/controls.js";
 import { ending } from "../parts/ending.js";
 import { icon } from "../parts/icons.js";
-import { ask, notice, showDialog, toast } from "../parts/messages.js";
+import { ask, showDialog, toast } from "../parts/messages.js";
 import { moderation } from "../parts/moderation.js";
 import { ensureName } from "../parts/name.js";
 import { reportButton } from "../parts/problem-report.js";
@@ -37,7 +38,9 @@ const { table: text, common } = catalogue;
 export async function render(main, matchId) {
   const match = await getMatch(matchId);
   const [game, moderator] = await Promise.all([loadGame(match.game), moderation(match)]);
-  const audience = holdsSeat(match) ? await takeSeat(match) : { matchId, seat: null };
+  // An arbiter watches by their own token, so that no delay holds them back from their matches.
+  const token = me.role === "ROLE_ARBITER" ? ownToken : undefined;
+  const audience = holdsSeat(match) ? await takeSeat(match) : { matchId, seat: null, token };
   new Table(main, game, match, audience, moderator);
 }
 
@@ -82,10 +85,7 @@ class Table {
       onUpdate: (update, fresh) => this.#receive(update, fresh),
       onRedaction: () => this.#reloadStory(),
       onReceipt: (receipt) => keepReceipt(match, receipt),
-      onFailure: (error) => {
-        this.#close();
-        fill(main, notice(text.ended, error.message));
-      },
+      onFailure: endRefusedPage,
     });
   }
 
@@ -138,7 +138,18 @@ class Table {
     this.toolbar?.show(update);
     if (isFirst && update.number > 1) this.#loadEarlierStory(update.number);
     this.#show(update, fresh ? 1 : 0);
-    if (update.events.some(({ values }) => values.kind === "substitute")) this.#readSeats();
+    const ruling = update.events.find(({ code }) => code === "match/ruled")?.values.kind;
+    if (ruling === "substitute") this.#readSeats();
+    if (ruling === "appoint") this.#checkAppointment();
+  }
+
+  /** An arbiter's page has a desk and no delay, so it starts afresh when they gain or lose those. */
+  async #checkAppointment() {
+    if (me.role !== "ROLE_ARBITER") return;
+    const { arbiters } = await getMatch(this.match.matchId);
+    const [was, is] = [this.match.arbiters, arbiters].map((people) => people.some(isMe));
+    if (was && !is) endPage(catalogue.errors.dismissed);
+    if (is && !was) location.reload();
   }
 
   async #readSeats() {

@@ -59,11 +59,11 @@ function navLink({ link: { href, label } }) {
   return html("a", { href, "aria-current": href === location.pathname && "page" }, label);
 }
 
-function offlineBanner() {
+export function offlineBanner() {
   const banner = html("div", { class: "offline", role: "alert" });
   onConnectivity((trouble) => {
-    const words = trouble ? text[trouble] : "";
-    if (words !== banner.textContent) fill(banner, trouble && [icon("warning"), words]);
+    document.documentElement.dataset.trouble = trouble ?? "";
+    fill(banner, trouble && [icon("warning"), text[trouble]]);
   });
   return banner;
 }

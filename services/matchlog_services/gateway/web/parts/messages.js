@@ -1,6 +1,7 @@
 // What a page says outside its own content: toasts, dialogs, and notices in place of a page.
 
 import { ApiError } from "../lib/api.js";
+import { onConnectivity } from "../lib/connectivity.js";
 import { html } from "../lib/dom.js";
 import { catalogue } from "../lib/language.js";
 import { button, hint, iconButton, linkButton, oneAtATime, submitButton } from "./controls.js";
@@ -82,12 +83,18 @@ export function showDialog(title, ...content) {
 export function ask({ title, content, confirm, work }) {
   const problem = html("p", { class: "problem", role: "alert" });
   const onsubmit = oneAtATime(async () => {
+    // The dialog covers the page's own banner.
+    const stopListening = onConnectivity((trouble) => {
+      problem.textContent = trouble === "unsent" ? catalogue.frame.unsent : "";
+    });
     try {
       await work?.();
       dialog.close("done");
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       problem.textContent = error.message;
+    } finally {
+      stopListening();
     }
   });
   const cancel = button(common.cancel, () => dialog.close());

@@ -32,6 +32,11 @@ export default {
     failed: "This page cannot be shown",
     oldBrowser:
       "This browser is too old. Update it, or in OBS, update OBS: the pages need Chromium 123, Safari 17.5 or Firefox 120.",
+    ended: "This page has stopped",
+    revoked:
+      "Your sign-in link or card no longer works: it was revoked, or replaced by a new one. Ask the organizer for a new one.",
+    dismissed: "You are no longer an arbiter here.",
+    again: "Open it again",
     noGame: (name) => `no game here is called ${name}`,
   },
   navigation: {
@@ -252,7 +257,6 @@ export default {
     resignTitle: "Resign this match?",
     resignWarning: "This cannot be taken back.",
     insight: "Caster’s insight",
-    ended: "This table cannot be followed",
   },
   board: {
     hidden: "The board is hidden until every team has played this deal.",
@@ -296,6 +300,7 @@ export default {
   },
   frame: {
     offline: "Offline. Reconnecting…",
+    unsent: "Offline. Your last step is not sent yet: keep this page open.",
     busy: "The server is at one of its limits. Trying again…",
     theme: "Switch between light and dark",
     mute: "Mute sound",

@@ -35,6 +35,11 @@ export default {
     failed: "이 페이지를 표시할 수 없습니다",
     oldBrowser:
       "브라우저가 너무 오래되었습니다. 브라우저나 OBS를 업데이트해 주세요. Chromium 123, Safari 17.5, Firefox 120 이상이 필요합니다.",
+    ended: "이 페이지가 중단되었습니다",
+    revoked:
+      "로그인 링크나 카드가 취소되었거나 새것으로 바뀌어 더 이상 쓸 수 없습니다. 주최자에게 새로 받으세요.",
+    dismissed: "이제 이곳의 심판이 아닙니다.",
+    again: "다시 열기",
     noGame: (name) => `이 서버에 없는 게임입니다: ${name}`,
   },
   navigation: {
@@ -254,7 +259,6 @@ export default {
     resignTitle: "기권할까요?",
     resignWarning: "기권은 되돌릴 수 없습니다.",
     insight: "해설자 시야",
-    ended: "이 테이블을 볼 수 없습니다",
   },
   board: {
     hidden: "모든 팀이 이 배치를 마칠 때까지 보드를 공개하지 않습니다.",
@@ -298,6 +302,7 @@ export default {
   },
   frame: {
     offline: "연결이 끊겼습니다. 다시 연결하는 중…",
+    unsent: "연결이 끊겨 아직 보내지 못했습니다. 이 페이지를 열어 두세요.",
     busy: "서버가 한도에 도달했습니다. 다시 시도하는 중…",
     theme: "밝은 화면과 어두운 화면 전환",
     mute: "소리 끄기",

@@ -1,6 +1,7 @@
 // A place in a queue, from gathering a party to the ready check.
 
 import { call } from "../../lib/api.js";
+import { isOffline } from "../../lib/connectivity.js";
 import { fill, html } from "../../lib/dom.js";
 import { catalogue } from "../../lib/language.js";
 import { play } from "../../lib/sound.js";
@@ -25,7 +26,7 @@ export function ticketCard(games) {
   const clock = html("p", { class: "ticket-clock", role: "timer" });
   const detail = html("p", { class: "soft" });
   let [shown, shownAt, drawn] = [null, 0, ""];
-  const ticking = setInterval(showClock, TICK_MS);
+  const ticking = setInterval(() => isOffline() || showClock(), TICK_MS);
 
   function showClock() {
     const [since, waiting] = [performance.now() - shownAt, shown.state === WAITING];

@@ -3,6 +3,7 @@
 import { call } from "../../../lib/api.js";
 import { newRequestId } from "../../../lib/bytes.js";
 import { me } from "../../../lib/identity.js";
+import { ServerClock } from "../../../lib/server-clock.js";
 import { roundClock } from "../parts/round-clock.js";
 import { liveQuery } from "./live-query.js";
 
@@ -10,7 +11,7 @@ export class Attendance {
   /** @type {any} The newest Attendance; undefined if this person has not entered. */
   latest;
   #tournamentId;
-  #receivedAt = 0;
+  #clock = new ServerClock();
   #query;
 
   /** @param {string} tournamentId */
@@ -30,9 +31,7 @@ export class Attendance {
       this.#take(answer);
       listener();
     };
-    const onAge = (ageMs) => {
-      this.#receivedAt = performance.now() - ageMs;
-    };
+    const onAge = (ageMs) => this.#setClock(ageMs);
     this.#query = liveQuery("GetAttendance", () => this.#request(), onAnswer, onAge);
   }
 
@@ -47,9 +46,9 @@ export class Attendance {
     this.#query?.open();
   }
 
-  /** The server's time, advanced by the time since the newest answer arrived. */
+  /** The server's time. */
   now() {
-    return Number(this.latest.nowMs) + performance.now() - this.#receivedAt;
+    return this.#clock.now();
   }
 
   /** The clock of the round in which they play now. */
@@ -74,6 +73,11 @@ export class Attendance {
   /** @param {any} answer */
   #take({ attendance }) {
     this.latest = attendance;
-    this.#receivedAt = performance.now();
+    this.#setClock(0);
+  }
+
+  /** @param {number} ageMs Of the newest answer. */
+  #setClock(ageMs) {
+    if (this.latest) this.#clock.set(Number(this.latest.nowMs) + ageMs);
   }
 }

@@ -1,6 +1,7 @@
-// A call of TournamentService whose answer the server pushes again whenever it changes.
+// A call of TournamentService whose answer the server pushes again whenever it changes. If the
+// server comes to refuse it, the page ends.
 
-import { call, ownToken } from "../../../lib/api.js";
+import { call, endRefusedPage, ownToken } from "../../../lib/api.js";
 import { ReconnectingSocket } from "../../../lib/socket.js";
 
 /**
@@ -28,7 +29,6 @@ export function liveQuery(method, request, onAnswer, onAge) {
     },
     // A crowd behind one address can use up its streams, so each new try makes the plain call.
     onLimit: () => call(`TournamentService/${method}`, request()).then(onAnswer),
-    // The page shows a rejection as it does a failed call's.
-    onFailure: (error) => Promise.reject(error),
+    onFailure: endRefusedPage,
   });
 }

@@ -2,6 +2,9 @@
 
 import { call } from "../../../lib/api.js";
 import { newRequestId } from "../../../lib/bytes.js";
+import { endPage } from "../../../lib/connectivity.js";
+import { catalogue } from "../../../lib/language.js";
+import { ServerClock } from "../../../lib/server-clock.js";
 import { liveQuery } from "./live-query.js";
 import { parseReport } from "./report.js";
 
@@ -17,7 +20,7 @@ export class Tournament {
   /** @type {(() => void)[]} */
   #listeners = [];
   #asPublic;
-  #receivedAt = 0;
+  #clock = new ServerClock();
   #query;
 
   /** @param {string} id @param {{asPublic?: boolean}} [audience] */
@@ -50,9 +53,9 @@ export class Tournament {
     return this.report.paused_at_ms !== null;
   }
 
-  /** The server's time as this view shows it, advanced by the time since the view arrived. */
+  /** The server's time, as far as this view may know it. */
   now() {
-    return Number(this.view.nowMs) + performance.now() - this.#receivedAt;
+    return this.#clock.now();
   }
 
   /** @param {string} id A player's or a team's. @returns {any} */
@@ -69,9 +72,7 @@ export class Tournament {
   follow(listener) {
     listener();
     if (this.#listeners.push(listener) > 1) return;
-    const onAge = (ageMs) => {
-      this.#receivedAt = performance.now() - ageMs;
-    };
+    const onAge = (ageMs) => this.#clock.set(Number(this.view.nowMs) + ageMs);
     this.#query = liveQuery(
       "GetTournament",
       () => this.#request(),
@@ -94,13 +95,14 @@ export class Tournament {
 
   /** @param {any} answer */
   #take({ tournament: view }) {
+    if (this.view.staff && !view.staff) return endPage(catalogue.errors.dismissed);
     this.view = { ...this.view, ...view };
     if (view.reportJson) {
       this.report = parseReport(view);
       const { players, teams } = this.report;
       this.#entrants = new Map([...players, ...teams].map((one) => [one.id, one]));
     }
-    this.#receivedAt = performance.now();
+    this.#clock.set(Number(view.nowMs));
     this.#notify();
   }
 
