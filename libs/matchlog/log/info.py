@@ -70,8 +70,20 @@ def is_arbiter(info: MatchInfo, person_id: str) -> bool:
     return any(arbiter.person_id == person_id != "" for arbiter in info.arbiters)
 
 
+def voided_of(info: MatchInfo) -> Voided | None:
+    return Voided(cause=info.voided.cause) if info.HasField("voided") else None
+
+
 def seat_names(info: MatchInfo) -> list[str]:
-    return [marked_name(seat.person.name, seat.person) for seat in info.seats]
+    """Who has each seat, or else whom it is kept for. Empty for a seat that is free."""
+    people = map(seat_person, info.seats)
+    return [marked_name(person.name, person) for person in people]
+
+
+def seat_person(seat: SeatInfo) -> Person:
+    if seat.HasField("person"):
+        return seat.person
+    return seat.plan.person if seat.plan.HasField("person") else Person(name=seat.plan.bot_name)
 
 
 def marked_name(name: str, person: Person) -> str:

@@ -17,7 +17,7 @@ from typing import Any, Self
 
 from matchlog.core.catalog import find_game, open_table, parse_options
 from matchlog.core.errors import InputError, UnsupportedError, check_seat_number, require
-from matchlog.core.facts import Effect, Refusal
+from matchlog.core.facts import Effect, Refusal, Result
 from matchlog.core.game import DEAL_BYTES, AnyGame, AnyPosition, Table
 from matchlog.core.wording import coded
 from matchlog.log.deal import RANDOMNESS_BYTES, SEED_BYTES, commitment_to, mix_deal
@@ -27,6 +27,7 @@ from matchlog.log.record import (
     FORMAT_VERSION,
     BrokenLog,
     Record,
+    load_result,
     store_effect,
     store_refusal,
     store_result,
@@ -130,6 +131,16 @@ class Match:
         """When the server must next act by itself."""
         entry = self.last.entry
         return entry.deadline_ms if entry.HasField("deadline_ms") else None
+
+    @property
+    def result(self) -> Result | None:
+        """The one that stands. The game's own sheet does not, once someone has ruled otherwise."""
+        if self.info.stage != STAGE_OVER:
+            return None
+        own = self.position.result if self.position else None
+        return (
+            own if own and store_result(own) == self.info.result else load_result(self.info.result)
+        )
 
     def time_at(self, wall_ms: int) -> int:
         """The match time at a wall time. It never goes back, even if the wall clock does."""

@@ -1,7 +1,8 @@
 """Why a tournament gives an order: the stored cause, and the same in English."""
 
 from matchlog.v1 import log_pb2 as pb
-from matchlog.v1.log_pb2 import OrderCause
+from matchlog.v1.log_pb2 import OrderCause, Ruling
+from matchlog.v1.match_pb2 import Voided
 
 _ENGLISH = {
     pb.ORDER_CAUSE_ROUND_BEGINS: "The round begins.",
@@ -24,6 +25,16 @@ _ENGLISH = {
 def cause_words(cause: OrderCause.ValueType) -> str:
     """Empty if there is no cause, or it is a later version's."""
     return _ENGLISH.get(cause, "")
+
+
+def own_reason(ruling: Ruling) -> str:
+    """What a ruling's reason adds to its cause: a person's own words, if any."""
+    only_restates = ruling.cause in _ENGLISH and ruling.cause != pb.ORDER_CAUSE_PLAY_AGAIN
+    return "" if only_restates else ruling.reason
+
+
+def voided_words(voided: Voided) -> str:
+    return f"This match does not count. {cause_words(voided.cause)}".rstrip()
 
 
 def cause_name(cause: OrderCause.ValueType) -> str:

@@ -94,6 +94,18 @@ def load_refusal(stored: log_pb2.Refusal) -> Refusal:
     return Refusal(stored.code, tuple(stored.values))
 
 
+def load_result(stored: log_pb2.Result) -> Result:
+    """Without the game's score sheet, which is not stored."""
+    won = stored.won if stored.HasField("won") else None
+    return Result(
+        places=tuple(stored.places),
+        scores=tuple(stored.scores),
+        sheet={},
+        won=won,
+        rank=tuple(stored.rank),
+    )
+
+
 def store_result(result: Result) -> log_pb2.Result:
     return log_pb2.Result(
         places=result.places, scores=result.scores, won=result.won, rank=result.rank

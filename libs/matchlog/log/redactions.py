@@ -1,10 +1,10 @@
-"""Hidden names, chat and boards. They change what is shown, never what is stored or exported."""
+"""Hidden names, chat and boards, and void results. They change what is shown, never a log."""
 
 from dataclasses import dataclass, replace
 
-from matchlog.log.info import marked_name
+from matchlog.log.info import is_full, marked_name, seat_person, voided_of
 from matchlog.v1.log_pb2 import Person
-from matchlog.v1.match_pb2 import MatchInfo
+from matchlog.v1.match_pb2 import MatchInfo, Voided
 
 HIDDEN_TEXT = "…"
 
@@ -15,10 +15,14 @@ class Redactions:
     entry_hashes: frozenset[bytes] = frozenset()
     revision: int = 0
     boards_hidden: bool = False
+    voided: Voided | None = None
 
     def for_match(self, info: MatchInfo) -> "Redactions":
-        """Adds whether a match's boards are hidden now, which applies to its past updates too."""
-        return replace(self, boards_hidden=True) if info.boards_hidden else self
+        """Adds what holds of a match now and applies to its past updates too."""
+        voided = voided_of(info)
+        if not (info.boards_hidden or voided):
+            return self
+        return replace(self, boards_hidden=info.boards_hidden, voided=voided)
 
     def names(self, info: MatchInfo) -> list[str]:
         """Each seat's name as it may be shown; empty for an empty seat."""
@@ -26,6 +30,14 @@ class Redactions:
             marked_name(self._name(number, seat.person), seat.person)
             for number, seat in enumerate(info.seats)
         ]
+
+    def kept_for(self, info: MatchInfo) -> list[str]:
+        """Whom each empty seat is kept for. No names at all if none is."""
+        if is_full(info):
+            return []
+        kept = (Person() if seat.HasField("person") else seat_person(seat) for seat in info.seats)
+        names = [marked_name(self._name(seat, one), one) for seat, one in enumerate(kept)]
+        return names if any(names) else []
 
     def arbiter_name(self, info: MatchInfo, person_id: str) -> str:
         if person_id in self.person_ids:
@@ -37,8 +49,8 @@ class Redactions:
         for number, seat in enumerate(info.seats):
             if seat.HasField("person"):
                 seat.person.name = self._name(number, seat.person)
-            if seat.plan.person.person_id in self.person_ids:
-                seat.plan.person.name = HIDDEN_TEXT
+            if seat.plan.HasField("person"):
+                seat.plan.person.name = self._name(number, seat.plan.person)
         for arbiter in info.arbiters:
             arbiter.name = self.arbiter_name(info, arbiter.person_id)
         return info

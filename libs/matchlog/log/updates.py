@@ -12,10 +12,14 @@ from matchlog.core.facts import Effect
 from matchlog.core.game import AnyGame
 from matchlog.core.phrases import seat_name
 from matchlog.log.history import History
+from matchlog.log.info import voided_of
 from matchlog.log.match import HELD, LATE, NOT_STARTED, OVER, Match
-from matchlog.log.record import load_effect, load_refusal, store_result
+from matchlog.log.order_causes import cause_name, cause_words, own_reason
+from matchlog.log.record import load_effect, load_refusal
 from matchlog.log.redactions import HIDDEN_TEXT, NO_REDACTIONS, Redactions
-from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, Event, Update
+from matchlog.log.ruling_origin import origin_of
+from matchlog.v1.log_pb2 import RULING_ORIGIN_TOURNAMENT_VOID
+from matchlog.v1.match_pb2 import STAGE_PLAYING, Event, Update
 
 _PLATFORM_REFUSALS = {
     NOT_STARTED.code: "the match has not started: a seat is still empty",
@@ -37,6 +41,7 @@ _RULINGS = {
     "close_deal": "closes the deal",
     "appoint": "names the match's arbiters ({arbiters})",
 }
+_VOIDS = "declares that the match does not count"
 
 
 class UpdateRenderer:
@@ -46,6 +51,7 @@ class UpdateRenderer:
         self._match = match
         self._redactions = redactions
         self._names = redactions.names(match.info)
+        self._kept_for = redactions.kept_for(match.info)
         self._effects = [load_effect(stored) for stored in match.last.entry.effects]
         if match.last.hash in redactions.entry_hashes:
             hide = msgspec.structs.replace
@@ -66,14 +72,15 @@ class UpdateRenderer:
             held_by_tournament=info.held_by_tournament,
             calling_seats=info.calling_seats,
             names=self._names,
+            kept_for=self._kept_for,
             events=self.events(seat),
             entry_hash=match.last.hash,
         )
-        if stage == STAGE_OVER:
+        if result := match.result:
             update.result.CopyFrom(info.result)
-            own = position.result if position else None
-            # The game's own sheet does not stand once an arbiter has ruled otherwise.
-            update.sheet_json = _json(own.sheet if own and store_result(own) == info.result else {})
+            if voided := voided_of(info) or self._redactions.voided:
+                update.voided.CopyFrom(voided)
+            update.sheet_json = _json(result.sheet)
         if not position:
             return update
         if seat is None and self._redactions.boards_hidden:
@@ -188,22 +195,30 @@ def _refused(match: Match, redactions: Redactions) -> Event:
 
 
 def _ruled(match: Match, redactions: Redactions) -> Event:
-    ruling = match.last.entry.ruling
+    entry, info = match.last.entry, match.info
+    ruling = entry.ruling
     kind = ruling.WhichOneof("kind") or ""
-    name = HIDDEN_TEXT if match.last.entry.actor in redactions.person_ids else ruling.name
-    reason = HIDDEN_TEXT if match.last.hash in redactions.entry_hashes else ruling.reason
-    arbiters = [
-        redactions.arbiter_name(match.info, one.person_id) for one in ruling.appoint.arbiters
-    ]
+    name = HIDDEN_TEXT if entry.actor in redactions.person_ids else ruling.name
+    arbiters = [redactions.arbiter_name(info, one.person_id) for one in ruling.appoint.arbiters]
     details = {
         "seconds": ruling.add_time_ms // 1000,
         "seat": ruling.substitute.seat,
         "arbiters": arbiters,
     }
-    deed = _RULINGS[kind].format_map(details | {"arbiters": ", ".join(arbiters) or "none"})
-    words = f"{name} {deed}: {reason}"
-    used = {key: value for key, value in details.items() if f"{{{key}}}" in _RULINGS[kind]}
-    return _event("ruled", words, kind=kind, name=name, reason=reason, **used)
+    voids = origin_of(entry) == RULING_ORIGIN_TOURNAMENT_VOID
+    template = _VOIDS if voids else _RULINGS[kind]
+    values = {key: value for key, value in details.items() if f"{{{key}}}" in template}
+    if voids:
+        values["voids"] = True
+    own = own_reason(ruling)
+    own = HIDDEN_TEXT if own and match.last.hash in redactions.entry_hashes else own
+    if cause := cause_name(ruling.cause):
+        values |= {"cause": cause, "own_reason": own}
+    reason = " ".join(filter(None, (cause_words(ruling.cause), own)))
+    deed = template.format_map(details | {"arbiters": ", ".join(arbiters) or "none"})
+    return _event(
+        "ruled", f"{name} {deed}: {reason}", kind=kind, name=name, reason=reason, **values
+    )
 
 
 def _platform_events(match: Match, redactions: Redactions) -> Iterator[Event]:

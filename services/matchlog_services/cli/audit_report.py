@@ -15,8 +15,10 @@ from matchlog.log.evidence import check_evidence, parse_evidence
 from matchlog.log.export import CutOff
 from matchlog.log.history import History
 from matchlog.log.record import BrokenLog
+from matchlog.log.ruling_origin import origin_of
 from matchlog.log.what_if import divergence_under
 from matchlog.v1.evidence_pb2 import Evidence
+from matchlog.v1.log_pb2 import RULING_ORIGIN_TOURNAMENT_VOID
 from matchlog.v1.match_pb2 import STAGE_OVER
 
 Report = dict[str, Any]
@@ -123,7 +125,9 @@ def _caveats(history: History) -> Iterator[str]:
             yield f"entry {entry.index}: it was forked from {entry.forked.parent_id}"
         if entry.forked.fresh_deal or entry.ruling.take_back.fresh_deal:
             yield f"entry {entry.index}: the server alone dealt the hidden order afresh"
-        if (kind := entry.ruling.WhichOneof("kind")) in ("take_back", "result", "call_time"):
+        if origin_of(entry) == RULING_ORIGIN_TOURNAMENT_VOID:
+            yield f"entry {entry.index}: its tournament declared that it does not count"
+        elif (kind := entry.ruling.WhichOneof("kind")) in ("take_back", "result", "call_time"):
             yield f"entry {entry.index}: an arbiter's ruling ({kind.replace('_', ' ')})"
 
 

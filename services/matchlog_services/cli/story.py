@@ -7,8 +7,8 @@ from matchlog.log.history import History
 from matchlog.log.info import seat_names
 from matchlog.log.match import Match
 from matchlog.log.updates import events_for
-from matchlog.v1.match_pb2 import Event
-from matchlog_services.cli.terminal import draw, print_events, print_result, say
+from matchlog.v1.match_pb2 import Event, MatchInfo
+from matchlog_services.cli.terminal import draw, print_ending, print_events, say
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +42,9 @@ def print_story(story: Sequence[StoryEntry], most_lines: int | None = None) -> N
             say(f"{'⋮':>5}          (`matchlog replay` tells it all)", "dim")
 
 
-def show_position(match: Match, seat: int | None) -> None:
+def show_position(match: Match, seat: int | None, latest: MatchInfo | None = None) -> None:
+    """`latest` says whether the match counts, if its log goes on after this position."""
     if position := match.position:
-        names = seat_names(match.info)
-        draw(match.table.game, position.view(seat), names)
-        if result := position.result:
-            print_result(result, names)
+        draw(match.table.game, position.view(seat), seat_names(match.info))
+    if result := match.result:
+        print_ending(result, latest or match.info)

@@ -22,11 +22,12 @@ from rich.text import Text
 
 from matchlog.client import Seat, ServerError, Update
 from matchlog.core.errors import InputError
+from matchlog.core.facts import Result
 from matchlog.core.text import printable
 from matchlog.runtime.tasks import until_first_ends
 from matchlog.script.model import RESIGN
 from matchlog_services.cli.files import save
-from matchlog_services.cli.terminal import clock, console, draw, print_events, print_result, say
+from matchlog_services.cli.terminal import clock, console, draw, print_events, say
 
 _COMMANDS = {
     "help": "show this",
@@ -54,12 +55,12 @@ class TableScreen:
         self._renumbered = (0, 0.0)
         """The last update that changed a list of choices that was on show, and when."""
 
-    async def run(self) -> bool:
-        """Returns whether the match is over, rather than left."""
+    async def run(self) -> Result | None:
+        """Returns None if the match was left before its end."""
         self._help()
         with patch_stdout(raw=True) if _interactive() else contextlib.nullcontext():
             await until_first_ends(self._show(), self._read_commands())
-        return bool(self._update and self._update.result)
+        return self._update.result if self._update else None
 
     async def _show(self) -> None:
         async for update in self._seat.updates():
@@ -69,7 +70,6 @@ class TableScreen:
             print_events(update.events, update.match_time_ms)
             if update.result:
                 draw(self._game, update.view, update.names)
-                print_result(update.result, update.names)
             elif update.waiting:
                 if "" in update.names:
                     say("Waiting for the other seats to be taken.", "dim")

@@ -12,7 +12,9 @@ from matchlog.core.facts import Result
 from matchlog.core.game import AnyGame
 from matchlog.core.phrases import seat_name
 from matchlog.core.text import printable
-from matchlog.v1.match_pb2 import Event, MatchInfo, Stage
+from matchlog.log.info import seat_names
+from matchlog.log.order_causes import cause_name, voided_words
+from matchlog.v1.match_pb2 import Event, MatchInfo, SeatInfo, Stage
 
 
 class _Console(Console):
@@ -69,10 +71,18 @@ def draw(game: AnyGame, view: Any, names: Sequence[str]) -> None:
         console.print(Padding(game.draw(view, shown), (1, 0), expand=False))
 
 
+def print_ending(result: Result, info: MatchInfo) -> None:
+    """How a hosted match has ended, unless its tournament has said that it does not count."""
+    if info.HasField("voided"):
+        say(voided_words(info.voided), "bold")
+    else:
+        print_result(result, seat_names(info))
+
+
 def print_result(result: Result, names: Sequence[str]) -> None:
     if result.won is not None:
         sheet = ", ".join(f"{key} {value}" for key, value in result.sheet.items() if key != "won")
-        say(f"The team has {'won' if result.won else 'lost'}: {sheet}.", "bold")
+        say(f"The team has {'won' if result.won else 'lost'}{sheet and ': '}{sheet}.", "bold")
         return
     for seat in sorted(range(len(result.places)), key=lambda seat: result.places[seat]):
         place, score = result.places[seat], result.scores[seat]
@@ -85,7 +95,8 @@ def stage_word(stage: Stage.ValueType) -> str:
 
 
 def match_json(info: MatchInfo) -> dict[str, Any]:
-    over = info.HasField("result")
+    voided = info.HasField("voided")
+    counts = info.HasField("result") and not voided
     return {
         "match_id": info.match_id,
         "game": info.game,
@@ -93,11 +104,21 @@ def match_json(info: MatchInfo) -> dict[str, Any]:
         "sealed": info.sealed,
         "imported": info.imported,
         "created_ms": info.created_ms,
-        "seats": [{"name": s.person.name or None, "bot": s.plan.bot or None} for s in info.seats],
+        "seats": [_seat_json(seat) for seat in info.seats],
         "parent": {"match_id": info.parent_id, "at": info.forked_at} if info.parent_id else None,
-        "places": list(info.result.places) if over else None,
-        "scores": list(info.result.scores) if over else None,
-        "won": info.result.won if info.result.HasField("won") else None,
+        "places": list(info.result.places) if counts else None,
+        "scores": list(info.result.scores) if counts else None,
+        "won": info.result.won if counts and info.result.HasField("won") else None,
+        "voided": {"cause": cause_name(info.voided.cause) or None} if voided else None,
+    }
+
+
+def _seat_json(seat: SeatInfo) -> dict[str, str | None]:
+    kept_for = seat.plan.person.name or seat.plan.bot_name
+    return {
+        "name": seat.person.name or None,
+        "bot": seat.plan.bot or None,
+        "kept_for": kept_for or None,
     }
 
 

@@ -20,7 +20,9 @@ from google.protobuf.message import Message
 
 from matchlog.core.wording import coded
 from matchlog.log.history import History
+from matchlog.log.info import voided_of
 from matchlog.log.match import check_seat
+from matchlog.log.redactions import Redactions
 from matchlog.log.updates import refusals_in, updates_after
 from matchlog.runtime.errors import denied
 from matchlog.runtime.messaging.endpoints import service_errors
@@ -98,7 +100,8 @@ def _calls(history: History, secret: str) -> Calls:
 def _list_updates(history: History, request: pb.ListUpdatesRequest) -> pb.ListUpdatesResponse:
     seat = request.seat if request.HasField("seat") else None
     check_seat(history.head, seat)
-    updates = updates_after(history, seat, request.after, indexed=True)
+    voiding = Redactions(voided=voided_of(history.head.info))
+    updates = updates_after(history, seat, request.after, voiding, indexed=True)
     return pb.ListUpdatesResponse(
         updates=islice(updates, UPDATES_PER_PAGE), newest=history.head.newest_update[seat]
     )

@@ -9,6 +9,7 @@ from rich.text import Text
 from matchlog.core.catalog import find_game
 from matchlog.core.text import printable
 from matchlog.log.info import seat_names
+from matchlog.log.order_causes import cause_name
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo, Stage
 from matchlog_services.cli.columns import print_table
 from matchlog_services.cli.inputs import connect
@@ -54,10 +55,13 @@ def _players(info: MatchInfo) -> str:
 
 def _state(info: MatchInfo) -> str:
     state = stage_word(info.stage)
-    if info.result.HasField("won"):
+    if info.HasField("voided"):
+        cause = cause_name(info.voided.cause).replace("_", " ")
+        state = f"void ({cause})" if cause else "void"
+    elif info.result.HasField("won"):
         state = "won" if info.result.won else "lost"
     elif info.stage == STAGE_OVER:
-        places = zip(info.seats, info.result.places, strict=True)
-        best = [seat.person.name for seat, place in places if place == 1]
+        places = zip(seat_names(info), info.result.places, strict=True)
+        best = [name for name, place in places if place == 1]
         state = f"{best[0]} won" if len(best) == 1 else "drawn"
     return ", ".join([state, *["fork"] * bool(info.parent_id), *["imported"] * info.imported])

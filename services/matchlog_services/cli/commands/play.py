@@ -12,11 +12,10 @@ from matchlog.core.catalog import find_game, game_names, open_table
 from matchlog.core.errors import InputError, check_seat_number
 from matchlog.core.text import unknown
 from matchlog.log.identifiers import clean_name, game_of, is_match_id
-from matchlog.log.info import seat_names
 from matchlog_services.cli import local
 from matchlog_services.cli.inputs import connect, login_name, read_options, server_flag
 from matchlog_services.cli.table_screen import TableScreen
-from matchlog_services.cli.terminal import print_result, say, suggest
+from matchlog_services.cli.terminal import print_ending, say, suggest
 
 
 async def run(arguments: Namespace) -> None:
@@ -36,13 +35,12 @@ async def run(arguments: Namespace) -> None:
         seat: Seat[Any, Any] = await client.join(match_id, seat=arguments.seat)
         say(f"You have seat {seat.number} in {match_id}.", "bold")
         try:
-            if bot:
-                print_result(await seat.play(bot), seat_names(await client.get_match(match_id)))
-            over = bool(bot) or await TableScreen(seat).run()
+            if result := await (seat.play(bot) if bot else TableScreen(seat).run()):
+                print_ending(result, await client.get_match(match_id))
         finally:
             receipts = shlex.quote(str(local.keep_receipts(seat)))
     match = match_id + server_flag(arguments)
-    if over:
+    if result:
         suggest((f"matchlog replay {match}", "the story"))
         suggest((f"matchlog audit {match} --receipts {receipts}", "check it"))
     else:

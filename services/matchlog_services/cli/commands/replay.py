@@ -67,7 +67,7 @@ def _replay_log(history: History, arguments: Namespace) -> None:
     print_story(story)
     if not story[-1].events:
         say(f"This entry was hidden from {_audience(seat)}.", "dim")
-    show_position(match, seat)
+    show_position(match, seat, history.head.info)
 
 
 async def _replay_sealed(arguments: Namespace) -> None:

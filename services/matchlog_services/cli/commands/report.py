@@ -15,6 +15,7 @@ from matchlog.log.audit import audit
 from matchlog.log.history import History
 from matchlog.log.info import seat_names
 from matchlog.log.match import Match
+from matchlog.log.order_causes import voided_words
 from matchlog.log.record import BrokenLog
 from matchlog_services.cli.audit_report import AuditOptions, Report, check, findings, public_keys
 from matchlog_services.cli.dispatch import CHECK_FAILED
@@ -87,10 +88,13 @@ def _verdict(report: Report) -> str:
 def _standing(match: Match) -> str:
     names, result = seat_names(match.info), match.info.result
     lines = [f"Seat {seat}: {seat_name(seat, names)}" for seat in range(len(names))]
+    title = _tag("h2", match.table.game.title)
+    if match.info.HasField("voided"):
+        return title + _list(lines) + _tag("p", voided_words(match.info.voided))
     for seat, (place, score) in enumerate(zip(result.places, result.scores, strict=True)):
         outcome = ("won" if result.won else "lost") if result.HasField("won") else f"place {place}"
         lines[seat] += f", {outcome}, score {score}"
-    return _tag("h2", match.table.game.title) + _list(lines)
+    return title + _list(lines)
 
 
 def _disputed(history: History, index: int) -> Iterator[str]:

@@ -11,7 +11,7 @@ from matchlog.core.catalog import find_game
 from matchlog.core.errors import InputError
 from matchlog.log.identifiers import game_of
 from matchlog_services.cli.inputs import connect, match_id_of
-from matchlog_services.cli.terminal import draw, events_json, print_events, print_json, print_result
+from matchlog_services.cli.terminal import draw, events_json, print_ending, print_events, print_json
 
 _DRAW_EVERY_MS = 10_000
 
@@ -33,7 +33,7 @@ async def run(arguments: Namespace) -> None:
                 draw(game, update.view, update.names)
                 drawn_ms = update.match_time_ms
         if update.result and not arguments.json:
-            print_result(update.result, update.names)
+            print_ending(update.result, await client.get_match(match_id))
 
 
 def _json(update: Update[Any, Any]) -> dict[str, Any]:

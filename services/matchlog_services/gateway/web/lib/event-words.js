@@ -2,8 +2,9 @@
 
 import { catalogue } from "./language.js";
 import { durationWords } from "./time.js";
+import { seatNames } from "./updates.js";
 
-const { rulings, events, refusals, result: text } = catalogue;
+const { rulings, orderCauses, events, refusals, result: text, common } = catalogue;
 
 /**
  * @param {import("./games.js").Game} game
@@ -19,12 +20,32 @@ export function eventWords(game, event, names) {
     case "match/refused":
       return say(names[values.seat] ?? "", values.action, refusalWords(game, values, names));
     case "match/ruled":
-      return say(values, rulings[values.kind](values));
+      return say({ ...values, reason: reasonWords(values) }, deedWords(values));
     case "match/paused":
       return say(durationWords(values.duration_ms));
     default:
       return say?.(values, names) ?? event.words;
   }
+}
+
+/** @param {Record<string, any>} ruling The values of a "match/ruled" event. */
+function deedWords(ruling) {
+  return ruling.voids ? text.voids : rulings[ruling.kind](ruling);
+}
+
+/** @param {Record<string, any>} ruling */
+function reasonWords({ cause, own_reason: own, reason }) {
+  return cause in orderCauses ? `${orderCauses[cause]} ${own}`.trim() : reason;
+}
+
+/** @param {{cause: string}} voided @returns {string} Empty if an older log does not say. */
+export function whyVoided({ cause }) {
+  return orderCauses[`${cause}`.replace("ORDER_CAUSE_", "").toLowerCase()] ?? "";
+}
+
+/** @param {{heldByTournament: boolean}} held An update, or a MatchInfo. */
+export function pauseWords({ heldByTournament }) {
+  return heldByTournament ? common.pausedByTournament : common.paused;
 }
 
 /**
@@ -44,13 +65,15 @@ export function rerunWords(stop) {
 
 /** @param {import("./games.js").Game} game @param {import("./updates.js").Update} update */
 export function resultWords(game, update) {
+  if (update.voided) return `${text.voided} ${whyVoided(update.voided)}`.trim();
   // A result that an arbiter has ruled has no sheet, and need not follow from the view.
   const decidedByGame = update.view && Object.keys(update.result.sheet).length > 0;
   return decidedByGame ? game.resultWords(update, game.language) : plainResultWords(update);
 }
 
 /** @param {import("./board-contract.js").Update} update */
-export function plainResultWords({ result, names }) {
+export function plainResultWords(update) {
+  const [{ result }, names] = [update, seatNames(update)];
   if (result.won !== undefined) return result.won ? text.won : text.lost;
   return text.first(catalogue.list(names.filter((_, seat) => result.places[seat] === 1)));
 }

@@ -5,7 +5,8 @@ import { call } from "./api.js";
 /**
  * @typedef {import("./board-contract.js").Update &
  *   {entryHash: string, index?: number, held: boolean, heldByTournament: boolean,
- *   callingSeats: number[], progress: number | null}} Update
+ *   callingSeats: number[], keptFor: string[], voided: {cause: string} | null,
+ *   progress: number | null}} Update
  * @typedef {{matchId: string, seat?: number | null, token?: string}} Audience
  */
 
@@ -22,6 +23,8 @@ export function decodeUpdate(sent) {
     callingSeats: sent.callingSeats,
     progress: sent.progress === undefined ? null : Number(sent.progress),
     names: sent.names,
+    keptFor: sent.keptFor,
+    voided: sent.voided ?? null,
     events: sent.events.map(({ code, valuesJson, words, heading }) => {
       return { code, values: JSON.parse(valuesJson || "{}"), words, heading };
     }),
@@ -37,6 +40,11 @@ export function decodeUpdate(sent) {
         }
       : null,
   };
+}
+
+/** Who has each seat, or else whom it is kept for. @param {Update} update @returns {string[]} */
+export function seatNames({ names, keptFor = [] }) {
+  return names.map((name, seat) => name || keptFor[seat] || "");
 }
 
 /**

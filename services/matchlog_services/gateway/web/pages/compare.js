@@ -6,7 +6,7 @@ import { rerunWords, resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { catalogue } from "../lib/language.js";
 import { nextStop, pauseBetween } from "../lib/playback.js";
-import { getMatch, listUpdates } from "../lib/updates.js";
+import { getMatch, listUpdates, seatNames } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
 import { button, menu } from "../parts/controls.js";
 import { addressOf, originWords } from "../parts/fork-family.js";
@@ -45,7 +45,7 @@ export async function render(main, ...matchIds) {
     location.assign(location.pathname + (value && `?seat=${value}`));
   const views =
     open &&
-    menu(viewChoices(steps[0].at(-1).names), seat ?? "", {
+    menu(viewChoices(seatNames(steps[0].at(-1))), seat ?? "", {
       "aria-label": common.whoseView,
       onchange,
     });

@@ -33,7 +33,7 @@ export async function render(main) {
     search: { stages: LIVE },
     empty: common.noneLive,
     actions: (match) => [
-      match.seats.some(({ person }) => person) &&
+      peopleOf(match).length > 0 &&
         button(text.hideName, () => offerHiding(match).then(hidden.refresh), "quiet"),
       linkButton(text.open, `/m/${match.matchId}`),
     ],
@@ -124,9 +124,14 @@ function hiddenPanel() {
   return { element: panel(text.hidden, hint(text.hiddenHint), list), refresh };
 }
 
+/** Those whose names a list shows. @param {any} match */
+function peopleOf({ seats }) {
+  return seats.flatMap(({ person, plan }) => person ?? plan?.person ?? []);
+}
+
 /** @param {any} match */
 function offerHiding(match) {
-  const people = match.seats.flatMap(({ person }) => person ?? []);
+  const people = peopleOf(match);
   const who = menu(people.map(({ name }, value) => ({ value, label: name })));
   return ask({
     title: text.hideName,

@@ -9,7 +9,7 @@ import { catalogue } from "../lib/language.js";
 import { isKeyMoment, nextStop, pauseBetween } from "../lib/playback.js";
 import { MatchStream } from "../lib/stream.js";
 import { poll } from "../lib/time.js";
-import { decodeUpdate, getMatch, listUpdates } from "../lib/updates.js";
+import { decodeUpdate, getMatch, listUpdates, seatNames } from "../lib/updates.js";
 import { boardBox } from "../parts/board.js";
 import {
   button,
@@ -190,7 +190,7 @@ export class Replay {
       now: () => this.shown.matchTimeMs,
     });
     fill(this.stage, this.undealt, this.board.element);
-    fill(this.views, menuOptions(viewChoices(names), seat ?? ""));
+    fill(this.views, menuOptions(viewChoices(seatNames(updates.at(-1))), seat ?? ""));
     this.story.show(this.listed);
     this.timeline.mark(this.keyMoments);
     await this.seek(at);

@@ -24,6 +24,8 @@ export function boardBox(game, match, host) {
     element,
     /** @param {import("../lib/updates.js").Update} update @param {number} speed */
     async show(update, speed) {
+      // A board shows how the game itself ended, which is not the last word on a voided match.
+      element.dataset.voided = update.voided && update.view ? catalogue.common.voided : "";
       if (update.progress !== null) fill(element, hiddenBoard(update.progress));
       if (!update.view) return;
       if (!board) element.replaceChildren();

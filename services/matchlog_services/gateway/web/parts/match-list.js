@@ -2,6 +2,7 @@
 
 import { call } from "../lib/api.js";
 import { fill, html } from "../lib/dom.js";
+import { whyVoided } from "../lib/event-words.js";
 import { catalogue, language } from "../lib/language.js";
 import { holdsSeat } from "../lib/seating.js";
 import { durationWords, poll } from "../lib/time.js";
@@ -9,7 +10,7 @@ import { coverArt } from "./controls.js";
 
 const REFRESH_MS = 2000;
 
-const text = catalogue.matchList;
+const { matchList: text, common } = catalogue;
 
 export const LIVE = ["STAGE_WAITING", "STAGE_PLAYING"];
 export const FINISHED = ["STAGE_OVER"];
@@ -39,9 +40,13 @@ export function matchList({ games, search, empty, actions }) {
 
 /** @param {any} match */
 export function playersOf(match) {
-  const marked = ({ name, bot }) => (bot ? text.bot(name) : name);
-  const names = match.seats.flatMap(({ person }) => (person ? marked(person) : []));
-  return catalogue.list(names) || text.nobody;
+  return catalogue.list(match.seats.map(seatName).filter(Boolean)) || text.nobody;
+}
+
+/** Who has a seat, or else whom it is kept for. @param {any} seat A SeatInfo. @returns {string} */
+export function seatName({ person, plan }) {
+  const { name, bot } = person ?? plan?.person ?? { name: plan?.botName ?? "" };
+  return bot ? text.bot(name) : name;
 }
 
 /** @param {import("../lib/games.js").Game} game @param {any} match @param {any} actions */
@@ -58,16 +63,19 @@ function row(game, match, actions) {
 }
 
 /** @param {any} match @returns {string[]} */
-function statusWords({ result, seats, broadcastDelayMs }) {
+function statusWords({ result, voided, seats, broadcastDelayMs }) {
+  if (voided) return [common.voided, whyVoided(voided).replace(/\.$/, "")].filter(Boolean);
   if (result?.won !== undefined) return [result.won ? text.won : text.lost];
   if (result) {
     const first = seats.filter((_, seat) => result.places[seat] === 1);
-    const names = catalogue.list(first.map(({ person }) => person?.name));
+    const names = catalogue.list(first.map(seatName));
     return [first.length === seats.length ? text.draw : text.winner(names)];
   }
-  const free = seats.filter(({ person, plan }) => !person && !plan?.bot).length;
+  const empty = seats.filter(({ person, plan }) => !person && !plan?.bot);
+  const kept = empty.filter(({ plan }) => plan?.person).length;
+  const free = empty.length - kept;
   const delay = broadcastDelayMs && text.delay(durationWords(broadcastDelayMs));
-  return [free && text.free(free), delay].filter(Boolean);
+  return [free && text.free(free), kept && text.kept(kept), delay].filter(Boolean);
 }
 
 /** @param {any} match */

@@ -1,7 +1,7 @@
 // What an overlay can show: a live table, a replayed moment, or a card.
 
 import { html } from "../lib/dom.js";
-import { resultWords } from "../lib/event-words.js";
+import { pauseWords, resultWords } from "../lib/event-words.js";
 import { loadGame } from "../lib/games.js";
 import { catalogue } from "../lib/language.js";
 import { pauseBetween } from "../lib/playback.js";
@@ -49,7 +49,7 @@ async function matchParts(matchId, now, label) {
   const [seats, clock] = [seatList(game, match), countdown(now)];
   const waiting = Object.assign(cardOf(game.title, text.waiting), { hidden: true });
   const result = html("p", { class: "overlay-result", hidden: true });
-  const paused = html("p", { class: "overlay-paused", hidden: true }, common.paused);
+  const paused = html("p", { class: "overlay-paused", hidden: true });
   const title = html("h1", {}, game.title, label && html("span", { class: "tag" }, label));
   return {
     elements: [
@@ -67,8 +67,9 @@ async function matchParts(matchId, now, label) {
     ],
     /** @param {import("../lib/updates.js").Update} update @param {number} speed */
     async show(update, speed) {
-      waiting.hidden = Boolean(update.view) || update.progress !== null;
+      waiting.hidden = Boolean(update.view || update.result) || update.progress !== null;
       paused.hidden = !update.held;
+      paused.textContent = pauseWords(update);
       seats.show(update);
       clock.show(update);
       await board.show(update, speed);

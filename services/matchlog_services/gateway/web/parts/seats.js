@@ -17,8 +17,7 @@ export function seatList(game, match, { own, extra } = {}) {
   /** @param {import("../lib/updates.js").Update} update @param {number} seat */
   function row(update, seat) {
     const name = update.names[seat];
-    const { bot, person } = match.seats[seat].plan ?? {};
-    const vacant = bot ? text.botComing : person ? text.kept(person.name) : text.empty;
+    const { bot } = match.seats[seat].plan ?? {};
     const badge =
       update.view && update.stage !== "waiting"
         ? game.seatBadge(update, seat, game.language)
@@ -28,7 +27,8 @@ export function seatList(game, match, { own, extra } = {}) {
             awaited: false,
           };
     const awaited = badge.awaited && !update.result && !update.held;
-    const place = update.result?.won === undefined && update.result?.places[seat];
+    const ranked = update.result && update.result.won === undefined && !update.voided;
+    const place = ranked && update.result.places[seat];
     return html(
       "li",
       { class: `seat${awaited ? " awaited" : ""}${name ? "" : " empty"}` },
@@ -36,7 +36,7 @@ export function seatList(game, match, { own, extra } = {}) {
       html(
         "span",
         { class: "seat-words" },
-        html("bdi", { class: "seat-name" }, name || vacant),
+        html("bdi", { class: "seat-name" }, name || vacancyWords(update, seat, bot)),
         html("span", { class: "seat-status" }, badge.status),
       ),
       seat === own && html("span", { class: "tag" }, common.you),
@@ -62,6 +62,14 @@ export function seatList(game, match, { own, extra } = {}) {
       );
     },
   };
+}
+
+/** @param {import("../lib/updates.js").Update} update @param {number} seat @param {string} [bot] */
+function vacancyWords({ keptFor, result }, seat, bot) {
+  const name = keptFor[seat];
+  if (result) return name || text.empty;
+  if (bot) return text.botComing;
+  return name ? text.kept(name) : text.empty;
 }
 
 /** The views of a finished match, for a menu. @param {string[]} names */

@@ -1,6 +1,7 @@
 // Whose move it is and how long they have, said in words, in the tab's title and in sound.
 
 import { html } from "../lib/dom.js";
+import { pauseWords } from "../lib/event-words.js";
 import { catalogue } from "../lib/language.js";
 import { play, prepareSound } from "../lib/sound.js";
 import { countdown } from "./clock.js";
@@ -17,8 +18,10 @@ export function turnStatus(game, seat, now) {
   if (seat !== null) prepareSound();
 
   /** @param {import("../lib/updates.js").Update} update @param {number[]} awaited */
-  function describe({ stage, names, held }, awaited) {
-    if (held) return common.paused;
+  function describe(update, awaited) {
+    const { stage, names, held, voided } = update;
+    if (voided) return common.voided;
+    if (held) return pauseWords(update);
     if (mine) return text.yours;
     if (awaited.length === 1) return text.theirs(names[awaited[0]]);
     return awaited.length ? text.several(awaited.length) : text[stage];

@@ -26,6 +26,8 @@ export default {
     send: "Send",
     export: "Export",
     paused: "Paused by the arbiter",
+    pausedByTournament: "Paused by the tournament",
+    voided: "Does not count",
   },
   errors: {
     missing: "There is nothing at this address",
@@ -61,6 +63,22 @@ export default {
     close_deal: () => "closes the deal",
     appoint: ({ arbiters }) => `names the match’s arbiters (${arbiters.join(", ") || "none"})`,
   },
+  orderCauses: {
+    round_begins: "The round begins.",
+    all_paused: "All tables are paused.",
+    all_resumed: "Play goes on.",
+    time_up: "The round’s time is up.",
+    every_team_begun: "Every team has begun.",
+    every_team_done: "Every team is done.",
+    seat_forfeited: "This seat has forfeited, and the others play on.",
+    member_withdrew: "This member has withdrawn, and the team plays on.",
+    player_changed: "The organizer has changed who plays.",
+    arbiters_changed: "The tournament’s arbiters have changed.",
+    forfeited: "Forfeited.",
+    annulled: "Annulled, after the correction of an earlier result.",
+    called_off: "Called off.",
+    play_again: "To be played again.",
+  },
   events: {
     "match/called": ({ seat }, names) => `${names[seat]} calls the arbiter`,
     "match/ruled": ({ name, reason }, ruling) => `${name} ${ruling}: ${reason}`,
@@ -83,13 +101,15 @@ export default {
   refusals: {
     "match/not-started": "The match has not started",
     "match/late": "Too late: that turn had passed",
-    "match/held": "An arbiter has paused the match",
+    "match/held": "The match is paused",
     "match/over": "The match is over",
   },
   result: {
     won: "The team wins",
     lost: "The team loses",
     first: (names) => `First place: ${names}`,
+    voided: "This match does not count.",
+    voids: "declares that the match does not count",
   },
   time: { minutes: (count) => `${count} min`, seconds: (count) => `${count} s` },
   compare: {
@@ -328,6 +348,7 @@ export default {
   },
   matchList: {
     free: (count) => `${count} ${count === 1 ? "seat" : "seats"} free`,
+    kept: (count) => `Waiting for ${count} to sit down`,
     nobody: "Nobody yet",
     delay: (delay) => `${delay} behind`,
     won: "Won",

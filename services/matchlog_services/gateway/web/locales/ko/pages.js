@@ -29,6 +29,8 @@ export default {
     send: "보내기",
     export: "내보내기",
     paused: "심판이 일시 정지함",
+    pausedByTournament: "대회에서 일시 정지함",
+    voided: "무효",
   },
   errors: {
     missing: "이 주소에는 아무것도 없습니다",
@@ -64,6 +66,22 @@ export default {
     close_deal: () => "공통 배치 마감",
     appoint: ({ arbiters }) => `심판 지정(${arbiters.join(", ") || "없음"})`,
   },
+  orderCauses: {
+    round_begins: "라운드를 시작합니다.",
+    all_paused: "모든 테이블을 일시 정지했습니다.",
+    all_resumed: "경기를 계속합니다.",
+    time_up: "라운드 시간이 끝났습니다.",
+    every_team_begun: "모든 팀이 시작했습니다.",
+    every_team_done: "모든 팀이 마쳤습니다.",
+    seat_forfeited: "이 자리는 몰수패 처리되었고 나머지는 계속합니다.",
+    member_withdrew: "이 팀원은 기권했고 팀은 계속합니다.",
+    player_changed: "주최자가 선수를 바꿨습니다.",
+    arbiters_changed: "대회의 심판이 바뀌었습니다.",
+    forfeited: "몰수 처리되었습니다.",
+    annulled: "이전 결과가 정정되어 취소되었습니다.",
+    called_off: "경기가 취소되었습니다.",
+    play_again: "재경기를 합니다.",
+  },
   events: {
     "match/called": ({ seat }, names) => `${names[seat]} 님이 심판을 불렀습니다`,
     "match/ruled": ({ name, reason }, ruling) => `${name} 님의 판정, ${ruling}: ${reason}`,
@@ -86,13 +104,15 @@ export default {
   refusals: {
     "match/not-started": "게임이 아직 시작되지 않았습니다",
     "match/late": "이미 지나간 차례입니다",
-    "match/held": "심판이 게임을 일시 정지했습니다",
+    "match/held": "게임이 일시 정지되어 있습니다",
     "match/over": "게임이 끝났습니다",
   },
   result: {
     won: "팀이 승리했습니다",
     lost: "팀이 패배했습니다",
     first: (names) => `1위: ${names}`,
+    voided: "이 게임은 무효입니다.",
+    voids: "게임 무효 선언",
   },
   time: { minutes: (count) => `${count}분`, seconds: (count) => `${count}초` },
   compare: {
@@ -330,6 +350,7 @@ export default {
   },
   matchList: {
     free: (count) => `${count}자리 남음`,
+    kept: (count) => `${count}명 착석 대기 중`,
     nobody: "아직 아무도 없음",
     delay: (delay) => `${delay} 지연`,
     won: "승리",
