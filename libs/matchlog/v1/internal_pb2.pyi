@@ -793,6 +793,50 @@ class MilestoneBatch(_message.Message):
 Global___MilestoneBatch: _TypeAlias = MilestoneBatch  # noqa: Y015
 
 @_typing.final
+class EarlierFacts(_message.Message):
+    """What the search index keeps of a delayed match's past, oldest first."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Period(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        INFO_FIELD_NUMBER: _builtins.int
+        UNTIL_MS_FIELD_NUMBER: _builtins.int
+        until_ms: _builtins.int
+        """The wall time at which spectators may learn of the next change."""
+        @_builtins.property
+        def info(self) -> _match_pb2.MatchInfo: ...
+        def __init__(
+            self,
+            *,
+            info: _match_pb2.MatchInfo | None = ...,
+            until_ms: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["info", b"info"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["info", b"info", "until_ms", b"until_ms"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    PERIODS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def periods(self) -> _containers.RepeatedCompositeFieldContainer[Global___EarlierFacts.Period]: ...
+    def __init__(
+        self,
+        *,
+        periods: _abc.Iterable[Global___EarlierFacts.Period] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["periods", b"periods"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EarlierFacts: _TypeAlias = EarlierFacts  # noqa: Y015
+
+@_typing.final
 class LiveQueryRequest(_message.Message):
     """The one frame that a page sends on the WebSocket /api/v1/LiveQuery."""
 

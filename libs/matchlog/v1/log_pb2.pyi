@@ -546,7 +546,7 @@ class Inspected(_message.Message):
 
     PURPOSE_FIELD_NUMBER: _builtins.int
     purpose: _builtins.str
-    """"export", "fork", "audit" or "position"."""
+    """"export", "fork", "audit", "position" or "moves"."""
     def __init__(
         self,
         *,

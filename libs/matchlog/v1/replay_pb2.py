@@ -26,7 +26,7 @@ from matchlog.v1 import log_pb2 as matchlog_dot_v1_dot_log__pb2
 from matchlog.v1 import match_pb2 as matchlog_dot_v1_dot_match__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18matchlog/v1/replay.proto\x12\x0bmatchlog.v1\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"9\n\x10GetMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\xce\x01\n\x12ListMatchesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\"\n\x06stages\x18\x02 \x03(\x0e\x32\x12.matchlog.v1.Stage\x12\x0e\n\x06player\x18\x03 \x01(\t\x12\x14\n\x0cwanting_bots\x18\x04 \x01(\x08\x12\x11\n\tpage_size\x18\x05 \x01(\r\x12\x12\n\npage_token\x18\x06 \x01(\t\x12\x11\n\tperson_id\x18\x07 \x01(\t\x12\x11\n\tparent_id\x18\x08 \x01(\t\x12\x13\n\x0bmoved_after\x18\t \x01(\x04\"h\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.matchlog.v1.MatchInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0f\n\x07read_to\x18\x03 \x01(\x04\"`\n\x12ListUpdatesRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x12\n\x05\x61\x66ter\x18\x03 \x01(\rH\x01\x88\x01\x01\x42\x07\n\x05_seatB\x08\n\x06_after\"\x97\x01\n\x13ListUpdatesResponse\x12$\n\x07updates\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Update\x12\x0e\n\x06newest\x18\x02 \x01(\r\x12!\n\x05stage\x18\x03 \x01(\x0e\x32\x12.matchlog.v1.Stage\x12\x15\n\rmatch_time_ms\x18\x04 \x01(\x03\x12\x10\n\x08\x64\x65lay_ms\x18\x05 \x01(\r\"n\n\x12GetPositionRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0f\n\x02\x61t\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\x05\n\x03_atB\x07\n\x05_seat\"\x9d\x01\n\x13GetPositionResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Update\x12\x12\n\nstate_json\x18\x02 \x01(\t\x12\x13\n\x0b\x65ntry_count\x18\x03 \x01(\r\x12\x18\n\x0b\x61\x63ting_seat\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06\x61\x63tion\x18\x05 \x01(\tB\x0e\n\x0c_acting_seat\":\n\x12\x45xportMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\"%\n\x13\x45xportMatchResponse\x12\x0e\n\x06\x65xport\x18\x01 \x01(\x0c\"9\n\x11\x41uditMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\"`\n\x12\x41uditMatchResponse\x12\x0e\n\x06passed\x18\x01 \x01(\x08\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x13\n\x0b\x65ntry_count\x18\x03 \x01(\r\x12\x14\n\x0cwording_json\x18\x04 \x01(\t\"\x90\x01\n\x10\x46orkMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\n\n\x02\x61t\x18\x03 \x01(\r\x12$\n\x05seats\x18\x04 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x0f\n\x07replace\x18\x05 \x01(\t\x12\x13\n\x0b\x64\x65\x61l_afresh\x18\x06 \x01(\x08\":\n\x11\x46orkMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"$\n\x12ImportMatchRequest\x12\x0e\n\x06\x65xport\x18\x01 \x01(\x0c\"<\n\x13ImportMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\'\n\x13ListRefusalsRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"=\n\x14ListRefusalsResponse\x12%\n\x08refusals\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Update2\xe2\x05\n\rReplayService\x12G\n\x08GetMatch\x12\x1c.matchlog.v1.GetMatchRequest\x1a\x1d.matchlog.v1.GetMatchResponse\x12P\n\x0bListMatches\x12\x1f.matchlog.v1.ListMatchesRequest\x1a .matchlog.v1.ListMatchesResponse\x12P\n\x0bListUpdates\x12\x1f.matchlog.v1.ListUpdatesRequest\x1a .matchlog.v1.ListUpdatesResponse\x12S\n\x0cListRefusals\x12 .matchlog.v1.ListRefusalsRequest\x1a!.matchlog.v1.ListRefusalsResponse\x12P\n\x0bGetPosition\x12\x1f.matchlog.v1.GetPositionRequest\x1a .matchlog.v1.GetPositionResponse\x12P\n\x0b\x45xportMatch\x12\x1f.matchlog.v1.ExportMatchRequest\x1a .matchlog.v1.ExportMatchResponse\x12M\n\nAuditMatch\x12\x1e.matchlog.v1.AuditMatchRequest\x1a\x1f.matchlog.v1.AuditMatchResponse\x12J\n\tForkMatch\x12\x1d.matchlog.v1.ForkMatchRequest\x1a\x1e.matchlog.v1.ForkMatchResponse\x12P\n\x0bImportMatch\x12\x1f.matchlog.v1.ImportMatchRequest\x1a .matchlog.v1.ImportMatchResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18matchlog/v1/replay.proto\x12\x0bmatchlog.v1\x1a\x15matchlog/v1/log.proto\x1a\x17matchlog/v1/match.proto\"#\n\x0fGetMatchRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"9\n\x10GetMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\xce\x01\n\x12ListMatchesRequest\x12\x0c\n\x04game\x18\x01 \x01(\t\x12\"\n\x06stages\x18\x02 \x03(\x0e\x32\x12.matchlog.v1.Stage\x12\x0e\n\x06player\x18\x03 \x01(\t\x12\x14\n\x0cwanting_bots\x18\x04 \x01(\x08\x12\x11\n\tpage_size\x18\x05 \x01(\r\x12\x12\n\npage_token\x18\x06 \x01(\t\x12\x11\n\tperson_id\x18\x07 \x01(\t\x12\x11\n\tparent_id\x18\x08 \x01(\t\x12\x13\n\x0bmoved_after\x18\t \x01(\x04\"h\n\x13ListMatchesResponse\x12\'\n\x07matches\x18\x01 \x03(\x0b\x32\x16.matchlog.v1.MatchInfo\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0f\n\x07read_to\x18\x03 \x01(\x04\"w\n\x12ListUpdatesRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\x12\x11\n\x04seat\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x12\n\x05\x61\x66ter\x18\x03 \x01(\rH\x01\x88\x01\x01\x12\x15\n\rinspection_id\x18\x04 \x01(\tB\x07\n\x05_seatB\x08\n\x06_after\"\x97\x01\n\x13ListUpdatesResponse\x12$\n\x07updates\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Update\x12\x0e\n\x06newest\x18\x02 \x01(\r\x12!\n\x05stage\x18\x03 \x01(\x0e\x32\x12.matchlog.v1.Stage\x12\x15\n\rmatch_time_ms\x18\x04 \x01(\x03\x12\x10\n\x08\x64\x65lay_ms\x18\x05 \x01(\r\"n\n\x12GetPositionRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\x0f\n\x02\x61t\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x11\n\x04seat\x18\x04 \x01(\rH\x01\x88\x01\x01\x42\x05\n\x03_atB\x07\n\x05_seat\"\x9d\x01\n\x13GetPositionResponse\x12#\n\x06update\x18\x01 \x01(\x0b\x32\x13.matchlog.v1.Update\x12\x12\n\nstate_json\x18\x02 \x01(\t\x12\x13\n\x0b\x65ntry_count\x18\x03 \x01(\r\x12\x18\n\x0b\x61\x63ting_seat\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\x0e\n\x06\x61\x63tion\x18\x05 \x01(\tB\x0e\n\x0c_acting_seat\":\n\x12\x45xportMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\"%\n\x13\x45xportMatchResponse\x12\x0e\n\x06\x65xport\x18\x01 \x01(\x0c\"9\n\x11\x41uditMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\"`\n\x12\x41uditMatchResponse\x12\x0e\n\x06passed\x18\x01 \x01(\x08\x12\x0f\n\x07problem\x18\x02 \x01(\t\x12\x13\n\x0b\x65ntry_count\x18\x03 \x01(\r\x12\x14\n\x0cwording_json\x18\x04 \x01(\t\"\x90\x01\n\x10\x46orkMatchRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\x10\n\x08match_id\x18\x02 \x01(\t\x12\n\n\x02\x61t\x18\x03 \x01(\r\x12$\n\x05seats\x18\x04 \x03(\x0b\x32\x15.matchlog.v1.SeatPlan\x12\x0f\n\x07replace\x18\x05 \x01(\t\x12\x13\n\x0b\x64\x65\x61l_afresh\x18\x06 \x01(\x08\":\n\x11\x46orkMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"$\n\x12ImportMatchRequest\x12\x0e\n\x06\x65xport\x18\x01 \x01(\x0c\"<\n\x13ImportMatchResponse\x12%\n\x05match\x18\x01 \x01(\x0b\x32\x16.matchlog.v1.MatchInfo\"\'\n\x13ListRefusalsRequest\x12\x10\n\x08match_id\x18\x01 \x01(\t\"=\n\x14ListRefusalsResponse\x12%\n\x08refusals\x18\x01 \x03(\x0b\x32\x13.matchlog.v1.Update2\xe2\x05\n\rReplayService\x12G\n\x08GetMatch\x12\x1c.matchlog.v1.GetMatchRequest\x1a\x1d.matchlog.v1.GetMatchResponse\x12P\n\x0bListMatches\x12\x1f.matchlog.v1.ListMatchesRequest\x1a .matchlog.v1.ListMatchesResponse\x12P\n\x0bListUpdates\x12\x1f.matchlog.v1.ListUpdatesRequest\x1a .matchlog.v1.ListUpdatesResponse\x12S\n\x0cListRefusals\x12 .matchlog.v1.ListRefusalsRequest\x1a!.matchlog.v1.ListRefusalsResponse\x12P\n\x0bGetPosition\x12\x1f.matchlog.v1.GetPositionRequest\x1a .matchlog.v1.GetPositionResponse\x12P\n\x0b\x45xportMatch\x12\x1f.matchlog.v1.ExportMatchRequest\x1a .matchlog.v1.ExportMatchResponse\x12M\n\nAuditMatch\x12\x1e.matchlog.v1.AuditMatchRequest\x1a\x1f.matchlog.v1.AuditMatchResponse\x12J\n\tForkMatch\x12\x1d.matchlog.v1.ForkMatchRequest\x1a\x1e.matchlog.v1.ForkMatchResponse\x12P\n\x0bImportMatch\x12\x1f.matchlog.v1.ImportMatchRequest\x1a .matchlog.v1.ImportMatchResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,33 +42,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LISTMATCHESRESPONSE']._serialized_start=394
   _globals['_LISTMATCHESRESPONSE']._serialized_end=498
   _globals['_LISTUPDATESREQUEST']._serialized_start=500
-  _globals['_LISTUPDATESREQUEST']._serialized_end=596
-  _globals['_LISTUPDATESRESPONSE']._serialized_start=599
-  _globals['_LISTUPDATESRESPONSE']._serialized_end=750
-  _globals['_GETPOSITIONREQUEST']._serialized_start=752
-  _globals['_GETPOSITIONREQUEST']._serialized_end=862
-  _globals['_GETPOSITIONRESPONSE']._serialized_start=865
-  _globals['_GETPOSITIONRESPONSE']._serialized_end=1022
-  _globals['_EXPORTMATCHREQUEST']._serialized_start=1024
-  _globals['_EXPORTMATCHREQUEST']._serialized_end=1082
-  _globals['_EXPORTMATCHRESPONSE']._serialized_start=1084
-  _globals['_EXPORTMATCHRESPONSE']._serialized_end=1121
-  _globals['_AUDITMATCHREQUEST']._serialized_start=1123
-  _globals['_AUDITMATCHREQUEST']._serialized_end=1180
-  _globals['_AUDITMATCHRESPONSE']._serialized_start=1182
-  _globals['_AUDITMATCHRESPONSE']._serialized_end=1278
-  _globals['_FORKMATCHREQUEST']._serialized_start=1281
-  _globals['_FORKMATCHREQUEST']._serialized_end=1425
-  _globals['_FORKMATCHRESPONSE']._serialized_start=1427
-  _globals['_FORKMATCHRESPONSE']._serialized_end=1485
-  _globals['_IMPORTMATCHREQUEST']._serialized_start=1487
-  _globals['_IMPORTMATCHREQUEST']._serialized_end=1523
-  _globals['_IMPORTMATCHRESPONSE']._serialized_start=1525
-  _globals['_IMPORTMATCHRESPONSE']._serialized_end=1585
-  _globals['_LISTREFUSALSREQUEST']._serialized_start=1587
-  _globals['_LISTREFUSALSREQUEST']._serialized_end=1626
-  _globals['_LISTREFUSALSRESPONSE']._serialized_start=1628
-  _globals['_LISTREFUSALSRESPONSE']._serialized_end=1689
-  _globals['_REPLAYSERVICE']._serialized_start=1692
-  _globals['_REPLAYSERVICE']._serialized_end=2430
+  _globals['_LISTUPDATESREQUEST']._serialized_end=619
+  _globals['_LISTUPDATESRESPONSE']._serialized_start=622
+  _globals['_LISTUPDATESRESPONSE']._serialized_end=773
+  _globals['_GETPOSITIONREQUEST']._serialized_start=775
+  _globals['_GETPOSITIONREQUEST']._serialized_end=885
+  _globals['_GETPOSITIONRESPONSE']._serialized_start=888
+  _globals['_GETPOSITIONRESPONSE']._serialized_end=1045
+  _globals['_EXPORTMATCHREQUEST']._serialized_start=1047
+  _globals['_EXPORTMATCHREQUEST']._serialized_end=1105
+  _globals['_EXPORTMATCHRESPONSE']._serialized_start=1107
+  _globals['_EXPORTMATCHRESPONSE']._serialized_end=1144
+  _globals['_AUDITMATCHREQUEST']._serialized_start=1146
+  _globals['_AUDITMATCHREQUEST']._serialized_end=1203
+  _globals['_AUDITMATCHRESPONSE']._serialized_start=1205
+  _globals['_AUDITMATCHRESPONSE']._serialized_end=1301
+  _globals['_FORKMATCHREQUEST']._serialized_start=1304
+  _globals['_FORKMATCHREQUEST']._serialized_end=1448
+  _globals['_FORKMATCHRESPONSE']._serialized_start=1450
+  _globals['_FORKMATCHRESPONSE']._serialized_end=1508
+  _globals['_IMPORTMATCHREQUEST']._serialized_start=1510
+  _globals['_IMPORTMATCHREQUEST']._serialized_end=1546
+  _globals['_IMPORTMATCHRESPONSE']._serialized_start=1548
+  _globals['_IMPORTMATCHRESPONSE']._serialized_end=1608
+  _globals['_LISTREFUSALSREQUEST']._serialized_start=1610
+  _globals['_LISTREFUSALSREQUEST']._serialized_end=1649
+  _globals['_LISTREFUSALSRESPONSE']._serialized_start=1651
+  _globals['_LISTREFUSALSRESPONSE']._serialized_end=1712
+  _globals['_REPLAYSERVICE']._serialized_start=1715
+  _globals['_REPLAYSERVICE']._serialized_end=2453
 # @@protoc_insertion_point(module_scope)

@@ -7,7 +7,8 @@ import { call } from "./api.js";
  *   {entryHash: string, index?: number, held: boolean, heldByTournament: boolean,
  *   callingSeats: number[], keptFor: string[], voided: {cause: string} | null,
  *   progress: number | null}} Update
- * @typedef {{matchId: string, seat?: number | null, token?: string}} Audience
+ * @typedef {{matchId: string, seat?: number | null, token?: string, inspectionId?: string}} Audience
+ *   With `inspectionId`, an arbiter is shown a hidden board, and the match's log says so.
  */
 
 /** @param {any} sent @returns {Update} */
@@ -54,11 +55,15 @@ export function seatNames({ names, keptFor = [] }) {
  * @param {number} [last]
  * @returns {Promise<Update[]>}
  */
-export async function listUpdates({ matchId, seat, token }, after = 0, last = Infinity) {
+export async function listUpdates(
+  { matchId, seat, token, inspectionId },
+  after = 0,
+  last = Infinity,
+) {
   const updates = [];
   for (;;) {
     const request = { matchId, seat: seat ?? undefined, after: updates.at(-1)?.number ?? after };
-    const page = await call("ReplayService/ListUpdates", request, token);
+    const page = await call("ReplayService/ListUpdates", { ...request, inspectionId }, token);
     updates.push(...page.updates.map(decodeUpdate));
     if (!page.updates.length || updates.at(-1).number >= Math.min(page.newest, last)) {
       return updates.filter((update) => update.number <= last);

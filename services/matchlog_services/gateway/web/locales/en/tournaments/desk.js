@@ -10,6 +10,7 @@ export default {
   },
   corrections: {
     set: "Set the result",
+    unknown: "This match has a result, which you cannot see yet. What you enter replaces it.",
     again: "Play it again",
     againHint: "The match no longer counts, and its players get a new one.",
     laterTitle: "Later play rests on this result",
@@ -47,9 +48,6 @@ export default {
     resume: "Resume",
     resumeHint: "The match is paused. Its clock will run again.",
     seconds: "Seconds to add",
-    takeBack: "Take back",
-    point: "Go back to just after",
-    afresh: "Deal afresh what was still hidden",
     substitute: "Substitute",
     substituteHint: "For this match only. It waits until the seat is taken.",
     leaves: "Who leaves",
@@ -61,5 +59,26 @@ export default {
     callTimeHint: "The match ends now, and the game ranks the position as it stands.",
     adjudicate: "Adjudicate",
     correct: "Correct the result",
+    allPaused: "All tables are paused. This one goes on when the organizer resumes them.",
+    countdown: "The tournament holds this table, and starts it when the countdown ends.",
+    voided: (why) =>
+      `This match does not count. ${why} To give its table a result, use Result on the run page.`,
+  },
+  takeBack: {
+    label: "Take back",
+    point: "Go back to just after",
+    afresh: "Deal afresh what was still hidden",
+    hiddenMove: (percent) => `A hidden move (${percent}% done)`,
+    sealed:
+      "The moves are hidden while the deal is sealed. If you look, the log tells the players.",
+    show: "Show me the moves",
+    sealedFromYou:
+      "The moves are hidden from you while the deal is sealed. An arbiter of this match can see them.",
+    someDelayed: (delay) =>
+      `You watch ${delay} behind. Later moves are not listed, and are taken back too. An arbiter of this match sees them all.`,
+    allDelayed: (delay) =>
+      `You watch ${delay} behind, so no move has reached you yet. Wait, or ask an arbiter of this match, who sees it live.`,
+    nothing: "Nothing has been played yet.",
+    noPoint: "There is no point to go back to.",
   },
 };

@@ -10,6 +10,7 @@ export default {
   },
   corrections: {
     set: "결과 입력",
+    unknown: "이 경기에는 아직 볼 수 없는 결과가 있습니다. 입력하면 그 결과를 대신합니다.",
     again: "재경기",
     againHint: "이 경기는 무효가 되고 새 경기가 열립니다.",
     laterTitle: "이 결과를 바탕으로 이후 경기가 시작되었습니다",
@@ -46,9 +47,6 @@ export default {
     resume: "재개",
     resumeHint: "멈춘 시계가 다시 갑니다.",
     seconds: "추가할 시간(초)",
-    takeBack: "무르기",
-    point: "이 시점 직후로 되돌리기",
-    afresh: "공개되지 않았던 것은 새로 섞기",
     substitute: "선수 교체",
     substituteHint: "이 경기에만 적용됩니다. 새 선수가 앉을 때까지 경기가 멈춥니다.",
     leaves: "나가는 선수",
@@ -60,5 +58,25 @@ export default {
     callTimeHint: "경기를 지금 끝내고 현재 상황으로 순위를 정합니다.",
     adjudicate: "결과 판정",
     correct: "결과 정정",
+    allPaused: "모든 테이블이 일시 정지 중입니다. 주최자가 재개하면 이 테이블도 계속됩니다.",
+    countdown: "대회에서 멈춰 둔 테이블입니다. 카운트다운이 끝나면 시작됩니다.",
+    voided: (why) =>
+      `이 경기는 무효입니다. ${why} 테이블의 결과는 진행 페이지의 ‘결과’에서 입력하세요.`,
+  },
+  takeBack: {
+    label: "무르기",
+    point: "이 시점 직후로 되돌리기",
+    afresh: "공개되지 않았던 것은 새로 섞기",
+    hiddenMove: (percent) => `비공개 수 (진행도 ${percent}%)`,
+    sealed: "배치가 비공개인 동안에는 수가 가려집니다. 열람하면 기록에 남고 선수들에게 알려집니다.",
+    show: "수 열람하기",
+    sealedFromYou:
+      "배치가 비공개인 동안에는 수를 볼 수 없습니다. 이 경기의 심판은 열람할 수 있습니다.",
+    someDelayed: (delay) =>
+      `${delay} 늦게 보고 있습니다. 그 뒤의 수는 목록에 없지만 함께 되돌려집니다. 이 경기의 심판은 모두 볼 수 있습니다.`,
+    allDelayed: (delay) =>
+      `${delay} 늦게 보고 있어 아직 보이는 수가 없습니다. 기다리거나, 실시간으로 보는 이 경기의 심판에게 맡기세요.`,
+    nothing: "아직 둔 수가 없습니다.",
+    noPoint: "되돌릴 시점이 없습니다.",
   },
 };

@@ -3,32 +3,30 @@
 import { call } from "../../../lib/api.js";
 import { newRequestId, newRetrySecret } from "../../../lib/bytes.js";
 import { html } from "../../../lib/dom.js";
-import { eventWords } from "../../../lib/event-words.js";
+import { whyVoided } from "../../../lib/event-words.js";
 import { loadGame } from "../../../lib/games.js";
-import { clockWords } from "../../../lib/time.js";
-import { getMatch, listUpdates } from "../../../lib/updates.js";
+import { getMatch } from "../../../lib/updates.js";
 import { field, input, menu } from "../../../parts/controls.js";
 import { icon } from "../../../parts/icons.js";
+import { seatName } from "../../../parts/match-list.js";
 import { showDialog } from "../../../parts/messages.js";
 import { shareCard } from "../../../parts/share.js";
 import { Tournament } from "../data/tournament.js";
 import { words } from "../parts/words.js";
 import { askChoice } from "./choices.js";
-import { placesForm, teamForm } from "./result-form.js";
+import { placesForm, reportedResult, teamForm } from "./result-form.js";
+import { takingBack } from "./take-back.js";
 
 /** @typedef {(ruling: object, reason: string, more?: object) => Promise<unknown>} Rule */
-
-const POINTS_OFFERED = 200;
 
 const text = words.rulings;
 
 /** @param {{matchId: string, tournamentId: string}} match */
 export async function offerRuling({ matchId, tournamentId }) {
-  const match = await liveInfo(matchId, tournamentId);
+  const tournament = tournamentId ? await Tournament.open(tournamentId, { asPublic: false }) : null;
+  const match = await presentInfo(matchId, tournament);
   const game = await loadGame(match.game);
-  const names = match.seats.map(
-    ({ person, plan }, seat) => (person ?? plan?.person)?.name ?? text.seat(seat + 1),
-  );
+  const names = match.seats.map((one, seat) => seatName(one) || text.seat(seat + 1));
   /** @type {Rule} */
   const rule = (ruling, reason, more) => {
     const request = { requestId: newRequestId(), matchId, ruling: { ...ruling, reason }, ...more };
@@ -37,29 +35,28 @@ export async function offerRuling({ matchId, tournamentId }) {
   const plain = (kind, label, hint) => ({ label, hint, work: (why) => rule({ [kind]: {} }, why) });
   const [over, playing] = [match.stage === "STAGE_OVER", match.stage === "STAGE_PLAYING"];
   const callers = match.callingSeats.map((seat) => names[seat]).join(", ");
-  const result = game.info.cooperative
-    ? teamForm(names.length, match.result)
-    : placesForm(names, match.result);
 
   const choices = [
-    !over &&
-      (match.held
-        ? plain("resume", text.resume, text.resumeHint)
-        : plain("hold", text.hold, text.holdHint)),
+    callers && plain("note", text.answer, text.noteHint),
+    !over && !match.held && plain("hold", text.hold, text.holdHint),
+    match.held && !match.heldByTournament && plain("resume", text.resume, text.resumeHint),
     playing && addingTime(rule),
     playing && (await takingBack(rule, game, match)),
     !over && substituting(rule, game, match, names),
     playing && plain("callTime", text.callTime, text.callTimeHint),
-    {
-      label: over ? text.correct : text.adjudicate,
-      fields: result.fields,
-      work: (reason) => rule({ result: result.read() }, reason),
-    },
-    plain("note", callers ? text.answer : text.note, text.noteHint),
+    !match.voided && deciding(rule, game, match, names),
+    !callers && plain("note", text.note, text.noteHint),
+  ];
+  const warnings = [
+    callers && text.calling(callers),
+    match.heldByTournament && (tournament?.paused ? text.allPaused : text.countdown),
+    match.voided && text.voided(whyVoided(match.voided)),
   ];
   const intro = [
     html("p", { class: "soft" }, `${game.title} · ${names.join(", ")}`),
-    callers && html("p", { class: "warning-line" }, icon("warning"), text.calling(callers)),
+    warnings
+      .filter(Boolean)
+      .map((one) => html("p", { class: "warning-line" }, icon("warning"), one)),
   ];
   return askChoice(
     text.title,
@@ -68,12 +65,43 @@ export async function offerRuling({ matchId, tournamentId }) {
   );
 }
 
-/** The organizer watches behind the broadcast delay, but must rule on the match as it is. */
-async function liveInfo(matchId, tournamentId) {
-  if (!tournamentId) return getMatch(matchId);
-  const { view } = await Tournament.open(tournamentId, { asPublic: false });
-  const live = view.liveTables.find(({ info }) => info.matchId === matchId);
-  return live?.info ?? getMatch(matchId);
+/**
+ * The organizer watches behind the broadcast delay, but must rule on the match as it is.
+ * @param {string} matchId
+ * @param {Tournament | null} tournament
+ */
+async function presentInfo(matchId, tournament) {
+  const live = tournament?.view.liveTables.find(({ info }) => info.matchId === matchId);
+  if (live) return live.info;
+  const info = await getMatch(matchId);
+  const reported = tournament?.report.rounds
+    .flatMap(({ tables }) => tables.flatMap(({ matches }) => matches))
+    .find((match) => match.match_id === matchId);
+  if (info.stage === "STAGE_OVER" || !["over", "cancelled"].includes(reported?.state)) return info;
+  const ending = reported.state === "over" ? { result: reportedResult(reported) } : { voided: {} };
+  return { ...info, stage: "STAGE_OVER", held: false, heldByTournament: false, ...ending };
+}
+
+/**
+ * @param {Rule} rule
+ * @param {import("../../../lib/games.js").Game} game
+ * @param {any} match
+ * @param {string[]} names
+ */
+function deciding(rule, game, { stage, result: standing }, names) {
+  const form = game.info.cooperative
+    ? teamForm(names.length, standing)
+    : placesForm(names, standing);
+  function work(reason) {
+    const result = form.read();
+    // A result that is left as it was is no correction, but its reason still answers a call.
+    return rule(result === standing ? { note: {} } : { result }, reason);
+  }
+  return {
+    label: stage === "STAGE_OVER" ? text.correct : text.adjudicate,
+    fields: form.fields,
+    work,
+  };
 }
 
 /** @param {Rule} rule */
@@ -83,29 +111,6 @@ function addingTime(rule) {
     label: words.addTime,
     fields: field(text.seconds, seconds),
     work: (reason) => rule({ addTimeMs: seconds.valueAsNumber * 1000 }, reason),
-  };
-}
-
-/** @param {Rule} rule @param {import("../../../lib/games.js").Game} game @param {any} match */
-async function takingBack(rule, game, match) {
-  const updates = await listUpdates({ matchId: match.matchId });
-  const points = updates.flatMap(({ number, stage, events, names, matchTimeMs }) => {
-    const descriptions = events.map((event) => eventWords(game, event, names)).filter(Boolean);
-    const label = `${clockWords(matchTimeMs)} ${descriptions.at(-1) ?? ""}`;
-    return stage === "playing" && (descriptions.length || match.boardsHidden)
-      ? { value: number, label }
-      : [];
-  });
-  const point = menu(points.slice(-POINTS_OFFERED).reverse(), undefined, {
-    size: 6,
-    required: true,
-  });
-  const afresh = input({ type: "checkbox" });
-  const more = () => ({ toUpdate: Number(point.value), dealAfresh: afresh.checked });
-  return {
-    label: text.takeBack,
-    fields: [field(text.point, point), !match.sharedDeal && field(text.afresh, afresh)],
-    work: (reason) => rule({ takeBack: {} }, reason, more()),
   };
 }
 

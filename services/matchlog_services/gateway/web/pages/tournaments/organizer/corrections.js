@@ -1,11 +1,13 @@
 // Corrects a table's result, and asks what to do with the later tables that depended on it.
 
 import { html } from "../../../lib/dom.js";
-import { isOrganizer } from "../../../lib/identity.js";
+import { isMe, isOrganizer } from "../../../lib/identity.js";
 import { localize } from "../../../lib/language.js";
+import { getMatch } from "../../../lib/updates.js";
+import { hint } from "../../../parts/controls.js";
 import { Mistake } from "../../../parts/messages.js";
 import { askChoice } from "../arbiters/choices.js";
-import { placesForm, teamForm } from "../arbiters/result-form.js";
+import { placesForm, reportedResult, teamForm } from "../arbiters/result-form.js";
 import { roundName, words } from "../parts/words.js";
 
 /** @typedef {import("../data/tournament.js").Tournament} Tournament */
@@ -22,10 +24,12 @@ const tableTitle = (tournament, round, table) =>
   `${roundName(tournament, round.number)} · ${words.table(table.number)}`;
 
 /** @param {Tournament} tournament @param {string} tableKey */
-export function offerCorrection(tournament, tableKey) {
+export async function offerCorrection(tournament, tableKey) {
   const { round, table } = findTable(tournament, ({ key }) => key === tableKey);
+  const standing = await Promise.all(table.matches.map(standingResult));
   const choices = table.matches.map((match, index) => {
-    const form = formFor(tournament, round, table, match);
+    const form = formFor(tournament, round, table, match, standing[index]);
+    const isUnknown = match.state === "over" && !standing[index];
     const game = table.matches.length > 1 ? `${words.game(index + 1)}: ` : "";
     const correct = (result, reason) =>
       sendCorrection(tournament, { match: match.key, result }, reason);
@@ -33,7 +37,7 @@ export function offerCorrection(tournament, tableKey) {
     return [
       {
         label: game + text.set,
-        fields: form.fields,
+        fields: [isUnknown && hint(text.unknown), form.fields],
         work: (reason) => correct(form.read(), reason),
       },
       mayReplay && {
@@ -52,9 +56,22 @@ export function offerCorrection(tournament, tableKey) {
   );
 }
 
-function formFor(tournament, round, table, match) {
+/**
+ * The report leaves out the results of a sealed deal, but each match tells its own.
+ * @param {any} match A match of the report.
+ * @returns {Promise<import("../arbiters/result-form.js").Result | undefined>}
+ */
+async function standingResult(match) {
+  const reported = reportedResult(match);
+  if (reported || match.state !== "over" || !match.match_id) return reported;
+  const { result, broadcastDelayMs, arbiters } = await getMatch(match.match_id);
+  const mayBeOutdated = match.corrected && broadcastDelayMs > 0 && !arbiters.some(isMe);
+  return mayBeOutdated ? undefined : result;
+}
+
+function formFor(tournament, round, table, match, standing) {
   const names = match.seats.map((id) => tournament.label(id));
-  if (!tournament.duplicate) return placesForm(names, match);
+  if (!tournament.duplicate) return placesForm(names, standing);
   const rivals = round.tables
     .filter((other) => other !== table)
     .map((other) => ({
@@ -62,7 +79,7 @@ function formFor(tournament, round, table, match) {
       rank: other.matches.at(-1)?.rank,
     }))
     .filter(({ rank }) => rank?.length);
-  return teamForm(names.length, match, rivals);
+  return teamForm(names.length, standing, rivals);
 }
 
 /** @param {Tournament} tournament @param {object} correction @param {string} reason */
@@ -98,16 +115,15 @@ export function offerDecision(tournament, { match, ruling, wordingJson }) {
   const isIt = ({ key }) => key === match;
   const { round, table } = findTable(tournament, ({ matches }) => matches.some(isIt));
   if (!ruling) return offerCorrection(tournament, table.key);
-  const { places, scores, rank } = table.matches.find(isIt);
-  const old = { match, result: { places, scores, rank } };
+  const result = reportedResult(table.matches.find(isIt));
   const problem = localize(JSON.parse(wordingJson));
   const intro = [html("p", {}, text.ruled(ruling)), html("p", { class: "soft sentence" }, problem)];
   return askChoice(tableTitle(tournament, round, table), intro, [
     ...laterChoices(tournament, { match, result: ruling.result }, ruling.reason),
-    places.length > 0 && {
+    result && {
       label: text.overrule,
       reason: "required",
-      work: (reason) => tournament.direct({ correct: old }, reason),
+      work: (reason) => tournament.direct({ correct: { match, result } }, reason),
     },
   ]);
 }
