@@ -1,61 +1,17 @@
 """What a tournament's orders do to a match, on a real platform."""
 
-import contextlib
-import secrets
-from dataclasses import dataclass
-
 import pytest
 from grpc import StatusCode
 
 from matchlog.client import ServerError
 from matchlog.log.audit import audit
-from matchlog.log.identifiers import derive_match_id
 from matchlog.runtime.errors import ServiceError
-from matchlog.runtime.messaging.bus import Bus
 from matchlog.v1 import log_pb2 as pb
-from matchlog.v1.internal_pb2 import OpenRequest, OpenResponse, OrderRequest, OrderResponse
 from matchlog.v1.log_pb2 import Appointment, Nothing, Person, Result, Ruling, SeatPlan, Substitution
+from tests.support.orders import invited, opened
+from tests.support.people import People
 
 LOST = Result(places=[1], scores=[0], won=False)
-
-
-@dataclass
-class Table:
-    bus: Bus
-    id: str
-
-    async def order(self, origin=pb.RULING_ORIGIN_TOURNAMENT, **fields):
-        ruling = Ruling(origin=origin, reason="" if "cause" in fields else "test", **fields)
-        request = OrderRequest(match_id=self.id, request_id=secrets.token_hex(8), ruling=ruling)
-        return (await self.bus.call(request, OrderResponse)).match
-
-    async def appoint(self, *people):
-        appointment = Appointment(arbiters=people)
-        return await self.order(appoint=appointment, cause=pb.ORDER_CAUSE_ARBITERS_CHANGED)
-
-    async def listed(self, client):
-        return await anext(one async for one in client.list_matches() if one.match_id == self.id)
-
-    async def story(self, client):
-        return [event.words async for one in client.updates(self.id) for event in one.events]
-
-
-@contextlib.asynccontextmanager
-async def opened(platform, **settings):
-    bus = await Bus.connect(platform.nats_url, "test")
-    table = Table(bus, derive_match_id("mine-map", "test", secrets.token_hex(8)))
-    settings = {"seats": [SeatPlan()], "tournament_id": "event"} | settings
-    await bus.call(OpenRequest(match_id=table.id, **settings), OpenResponse)
-    yield table
-    await bus.close(0)
-
-
-@contextlib.asynccontextmanager
-async def invited(platform, name):
-    async with platform.organizer() as organizer:
-        invitation = await organizer.invite_arbiter(name)
-    async with platform.client(token=invitation.token) as client:
-        yield client, Person(person_id=invitation.person_id, name=name)
 
 
 async def test_an_appointment_moves_the_desk_and_the_secrets_to_the_new_arbiters(platform):
@@ -135,3 +91,44 @@ async def test_only_the_tournament_ends_its_own_pause(platform):
             assert not (await desk.rule(table.id, hold)).held_by_tournament
             await desk.rule(table.id, resume)
             await table.order(hold=Nothing())
+
+
+async def test_a_voided_match_names_no_winner_even_in_its_past(platform):
+    void = pb.RULING_ORIGIN_TOURNAMENT_VOID
+    async with (
+        opened(platform) as table,
+        platform.client("Ada") as ada,
+        People(platform) as people,
+    ):
+        await (await ada.join(table.id)).resign()
+        await table.order(void, note=Nothing(), cause=pb.ORDER_CAUSE_PLAY_AGAIN, reason="A slip")
+        assert (await table.listed(ada)).voided.cause == pb.ORDER_CAUSE_PLAY_AGAIN
+        page = await people.call(ada, "ReplayService/ListUpdates", matchId=table.id, after=0)
+        assert all(("voided" in one) == ("result" in one) for one in page["updates"])
+        assert (await table.story(ada))[-1] == (
+            "Organizer declares that the match does not count: To be played again. A slip"
+        )
+        told = platform.run("replay", table.id).stdout
+        assert told.endswith("This match does not count. To be played again.\n")
+
+        counted = await table.order(pb.RULING_ORIGIN_TOURNAMENT_RESULT, result=LOST)
+        assert not counted.HasField("voided")
+
+
+async def test_a_seat_that_nobody_took_is_named_after_its_person(platform):
+    kept = [Person(person_id=f"kept-{name}", name=name) for name in ("Keptone", "Kepttwo")]
+    seats = [SeatPlan(person=one) for one in kept]
+    async with (
+        opened(platform, "volt", seats=seats) as table,
+        platform.organizer() as organizer,
+        People(platform) as people,
+    ):
+        result = Result(places=[1, 2], scores=[0, 0])
+        await table.order(pb.RULING_ORIGIN_TOURNAMENT_RESULT, result=result)
+        hidden = {"person": {"personId": kept[1].person_id, "name": kept[1].name}}
+        await people.call(organizer, "BroadcastService/Hide", hidden=hidden)
+        listed = " ".join(platform.run("list", "--player", "keptone").stdout.split())
+        assert "Keptone, Player 1 Keptone won" in listed
+        assert not [one async for one in organizer.list_matches(player="kepttwo")]
+        page = await people.call(organizer, "ReplayService/ListUpdates", matchId=table.id)
+        assert page["updates"][0]["keptFor"] == ["Keptone", "Player 1"]
