@@ -17,7 +17,7 @@ from matchlog.log.match import HELD, LATE, NOT_STARTED, OVER, Match
 from matchlog.log.order_causes import cause_name, cause_words, own_reason
 from matchlog.log.record import load_effect, load_refusal
 from matchlog.log.redactions import HIDDEN_TEXT, NO_REDACTIONS, Redactions
-from matchlog.log.ruling_origin import origin_of
+from matchlog.log.ruling_origin import ORGANIZER_ID, origin_of
 from matchlog.v1.log_pb2 import RULING_ORIGIN_TOURNAMENT_VOID
 from matchlog.v1.match_pb2 import STAGE_PLAYING, Event, Update
 
@@ -210,6 +210,8 @@ def _ruled(match: Match, redactions: Redactions) -> Event:
     values = {key: value for key, value in details.items() if f"{{{key}}}" in template}
     if voids:
         values["voids"] = True
+    if entry.actor == ORGANIZER_ID:  # Their name is a title, which pages translate.
+        values["by_organizer"] = True
     own = own_reason(ruling)
     own = HIDDEN_TEXT if own and match.last.hash in redactions.entry_hashes else own
     if cause := cause_name(ruling.cause):

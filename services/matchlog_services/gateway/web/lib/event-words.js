@@ -20,7 +20,7 @@ export function eventWords(game, event, names) {
     case "match/refused":
       return say(names[values.seat] ?? "", values.action, refusalWords(game, values, names));
     case "match/ruled":
-      return say({ ...values, reason: reasonWords(values) }, deedWords(values));
+      return rulingWords(values);
     case "match/paused":
       return say(durationWords(values.duration_ms));
     default:
@@ -29,13 +29,12 @@ export function eventWords(game, event, names) {
 }
 
 /** @param {Record<string, any>} ruling The values of a "match/ruled" event. */
-function deedWords(ruling) {
-  return ruling.voids ? text.voids : rulings[ruling.kind](ruling);
-}
-
-/** @param {Record<string, any>} ruling */
-function reasonWords({ cause, own_reason: own, reason }) {
-  return cause in orderCauses ? `${orderCauses[cause]} ${own}`.trim() : reason;
+function rulingWords(ruling) {
+  const name = ruling.by_organizer ? common.organizer : ruling.name;
+  const deed = ruling.voids ? text.voids : rulings[ruling.kind](ruling);
+  const cause = orderCauses[ruling.cause];
+  const reason = cause ? `${cause} ${ruling.own_reason}`.trim() : ruling.reason;
+  return events["match/ruled"]({ name, reason }, deed);
 }
 
 /** @param {{cause: string}} voided @returns {string} Empty if an older log does not say. */

@@ -27,6 +27,7 @@ export default {
     export: "Export",
     paused: "Paused by the arbiter",
     pausedByTournament: "Paused by the tournament",
+    organizer: "Organizer",
     voided: "Does not count",
   },
   errors: {

@@ -30,6 +30,7 @@ export default {
     export: "내보내기",
     paused: "심판이 일시 정지함",
     pausedByTournament: "대회에서 일시 정지함",
+    organizer: "주최자",
     voided: "무효",
   },
   errors: {
