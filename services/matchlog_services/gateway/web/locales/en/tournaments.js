@@ -42,7 +42,8 @@ export default {
     matchpoints: "On each deal, 2 for each team beaten and 1 for each tied.",
     knockout: "How far they got.",
     buchholz: "The sum of their rivals’ points.",
-    "buchholz-cut": "Buchholz without its lowest term.",
+    "buchholz-cut":
+      "Buchholz without its lowest term, or without a round that they chose not to play.",
     "sonneborn-berger": "The points of rivals beaten, and half of those of rivals tied.",
     "head-to-head": "Results among those who are tied.",
     wins: "Tables won outright.",
@@ -70,8 +71,10 @@ export default {
     waiting: "Waiting",
     playing: "In play",
     paused: "Paused",
-    calling: "Calls the arbiter",
-    done: "Finished",
+    called: "Calls the arbiter",
+    void: "Annulled",
+    forfeited: "Forfeited",
+    finished: "Finished",
   },
   tieBreaks: {
     "buchholz-cut": "Buchholz cut",
@@ -83,11 +86,13 @@ export default {
   },
   bracketView: {
     open: "To be decided",
+    empty: "Nobody",
     first: "first",
   },
   exports: {
     export: "Export the results",
     hint: "The results as they stand now.",
+    private: "The file has the members’ ids. For one to publish, export from the public page.",
   },
   heading: {
     cut: (count) => `then the top ${count}`,
@@ -117,12 +122,41 @@ export default {
     called: "The arbiter is called",
     desk: "Arbiter’s desk",
     mine: "My tournament page",
-    next: "Go to my next table",
     tournament: "Tournament",
     tables: "All tables",
   },
+  nextTable: {
+    started: (round) => `${round} has started`,
+    sit: "Take my seat",
+    go: "Go to my table",
+  },
   noticesView: {
     reason: (why) => `Reason: ${why}`,
+  },
+  outcomes: {
+    forfeited: {
+      headline: "You forfeited",
+      detail: (where) =>
+        `${where}: you lost by forfeit. If that is wrong, tell an arbiter or the organizer, who can correct it.`,
+    },
+    teamForfeited: {
+      headline: "Your team forfeited",
+      detail: (where) =>
+        `${where}: your team lost by forfeit. If that is wrong, tell an arbiter or the organizer, who can correct it.`,
+    },
+    walkover: {
+      headline: "You win by forfeit",
+      detail: (where) => `${where}: everyone else forfeited, so the win is yours.`,
+    },
+    void: {
+      headline: "Your table was annulled",
+      detail: (where) => `${where}: it does not count, as an earlier result was corrected.`,
+    },
+    replaced: {
+      headline: "Someone else has your seat",
+      detail: (where) =>
+        `${where}: a stand-in took your place. If that is wrong, tell an arbiter or the organizer.`,
+    },
   },
   overview: {
     run: "Run it",
@@ -130,7 +164,7 @@ export default {
   },
   player: {
     stranger: "You are not in this tournament",
-    howIn: "Scan your card, or open the sign-up link.",
+    howIn: "Scan your card, or open the sign-up link. A new card replaces any older one.",
     stay: "Keep this page open: your table will appear here.",
     checkIn: "Are you at the event?",
     checkInHint: "Only players who have checked in get a table.",
@@ -138,10 +172,14 @@ export default {
     entered: "You are in",
     between: "Waiting for the next round",
     bye: "You have a bye this round",
+    requestedBye: "You have the bye that you asked for",
+    excused: "You have asked for a bye in the next round. To play after all, tell the organizer.",
+    noMore: "You have no more matches.",
     out: "You have no more matches",
     over: "The tournament is over",
     thanks: "Thank you for playing.",
     withdrawn: "You have withdrawn",
+    teamWithdrawn: "Your team has withdrawn",
     disqualified: "You are disqualified",
     askStaff: "The organizer can tell you more.",
     missed: "Rounds that you miss earn nothing.",
@@ -149,7 +187,8 @@ export default {
     against: (names) => `Against ${names}`,
     together: (names) => `With ${names}`,
     series: (game, most) => `game ${game} of up to ${most}`,
-    sit: "Take my seat",
+    sitBy: (time) => `Whoever has not sat down by ${time} forfeits.`,
+    lastMatch: "See that match",
     team: (team, names) => `Team ${team}: ${names}`,
     chooseTeam: "Choose my team",
     rank: (rank, all) => `Rank ${rank} of ${all}`,
@@ -178,7 +217,7 @@ export default {
     kind: "Tables shown",
     all: "All tables",
     live: "Not finished",
-    troubled: "Absences and calls",
+    troubled: "Absences, pauses and calls",
     sealed:
       "Every team plays the same deal, so results are sealed until the last team has finished.",
     earlier: (rounds) => `Still in play: ${rounds}`,
@@ -200,5 +239,16 @@ export default {
     away: (names) => `Not seated: ${names}`,
     corrected: "By a ruling",
     series: "Games won",
+    standIn: "A stand-in",
+    playsFor: (standIn, name) => `${standIn} (for ${name})`,
+    requested: "Requested",
+  },
+  tableClock: {
+    running: "Time left",
+    forfeit: "No-shows forfeit in",
+  },
+  tableStrip: {
+    called: "Arbiter called",
+    announcements: "Announcements",
   },
 };

@@ -40,7 +40,8 @@ export default {
     matchpoints: "딜마다 이긴 팀 하나에 2점, 비긴 팀 하나에 1점입니다.",
     knockout: "본선에서 올라간 단계입니다.",
     buchholz: "상대들의 승점을 모두 더한 값입니다.",
-    "buchholz-cut": "부흐홀츠에서 가장 낮은 값을 뺍니다.",
+    "buchholz-cut":
+      "부흐홀츠에서 가장 낮은 값을 뺍니다. 스스로 빠진 라운드가 있으면 그 값을 먼저 뺍니다.",
     "sonneborn-berger": "이긴 상대의 승점과 비긴 상대의 승점 절반을 더합니다.",
     "head-to-head": "동률인 선수끼리의 결과입니다.",
     wins: "단독 1위를 한 횟수입니다.",
@@ -68,8 +69,10 @@ export default {
     waiting: "대기 중",
     playing: "진행 중",
     paused: "일시 정지",
-    calling: "심판 호출",
-    done: "종료",
+    called: "심판 호출",
+    void: "무효",
+    forfeited: "몰수",
+    finished: "종료",
   },
   tieBreaks: {
     "buchholz-cut": "부흐홀츠 컷",
@@ -81,11 +84,13 @@ export default {
   },
   bracketView: {
     open: "미정",
+    empty: "진출자 없음",
     first: "1위",
   },
   exports: {
     export: "결과 내보내기",
     hint: "현재까지의 결과를 저장합니다.",
+    private: "회원 ID가 들어 있습니다. 공개할 파일은 공개 페이지에서 내보내세요.",
   },
   heading: {
     cut: (count) => `상위 ${count}명 본선`,
@@ -115,12 +120,41 @@ export default {
     called: "심판을 불렀습니다",
     desk: "심판석",
     mine: "내 대회 페이지",
-    next: "다음 테이블로 가기",
     tournament: "대회",
     tables: "전체 테이블",
   },
+  nextTable: {
+    started: (round) => `${round} 시작`,
+    sit: "내 자리에 앉기",
+    go: "내 테이블로 가기",
+  },
   noticesView: {
     reason: (why) => `사유: ${why}`,
+  },
+  outcomes: {
+    forfeited: {
+      headline: "몰수패했습니다",
+      detail: (where) =>
+        `${where}: 몰수패로 처리되었습니다. 잘못되었다면 심판이나 주최자에게 정정을 요청하세요.`,
+    },
+    teamForfeited: {
+      headline: "팀이 몰수패했습니다",
+      detail: (where) =>
+        `${where}: 팀이 몰수패로 처리되었습니다. 잘못되었다면 심판이나 주최자에게 정정을 요청하세요.`,
+    },
+    walkover: {
+      headline: "몰수승을 거두었습니다",
+      detail: (where) => `${where}: 상대가 모두 몰수패하여 승리했습니다.`,
+    },
+    void: {
+      headline: "경기가 무효가 되었습니다",
+      detail: (where) => `${where}: 앞선 결과가 정정되어 성적에 반영되지 않습니다.`,
+    },
+    replaced: {
+      headline: "다른 선수가 대신 앉았습니다",
+      detail: (where) =>
+        `${where}: 대체 선수가 자리를 맡았습니다. 잘못되었다면 심판이나 주최자에게 알리세요.`,
+    },
   },
   overview: {
     run: "운영하기",
@@ -128,7 +162,8 @@ export default {
   },
   player: {
     stranger: "이 대회의 참가자가 아닙니다",
-    howIn: "내 카드를 스캔하거나 참가 신청 링크를 여세요.",
+    howIn:
+      "내 카드를 스캔하거나 참가 신청 링크를 여세요. 새 카드를 받았다면 이전 카드는 쓸 수 없습니다.",
     stay: "이 페이지를 열어 두면 내 테이블이 여기에 표시됩니다.",
     checkIn: "대회장에 도착했나요?",
     checkInHint: "체크인해야 테이블이 배정됩니다.",
@@ -136,10 +171,14 @@ export default {
     entered: "참가가 확정되었습니다",
     between: "다음 라운드를 기다리는 중",
     bye: "이번 라운드는 부전승입니다",
+    requestedBye: "이번 라운드는 신청한 대로 쉽니다",
+    excused: "다음 라운드는 쉬기로 신청했습니다. 다시 뛰려면 주최자에게 알리세요.",
+    noMore: "남은 경기가 없습니다.",
     out: "남은 경기가 없습니다",
     over: "대회가 끝났습니다",
     thanks: "함께해 주셔서 고맙습니다.",
     withdrawn: "기권한 상태입니다",
+    teamWithdrawn: "팀이 기권한 상태입니다",
     disqualified: "실격되었습니다",
     askStaff: "자세한 내용은 주최자에게 문의하세요.",
     missed: "빠진 라운드의 승점은 없습니다.",
@@ -147,7 +186,8 @@ export default {
     against: (names) => `상대: ${names}`,
     together: (names) => `함께: ${names}`,
     series: (game, most) => `최대 ${most}게임 중 ${game}번째`,
-    sit: "내 자리에 앉기",
+    sitBy: (time) => `${time}까지 자리에 앉지 않으면 몰수패입니다.`,
+    lastMatch: "지난 경기 보기",
     team: (team, names) => `${team} 팀: ${names}`,
     chooseTeam: "팀 선택",
     rank: (rank, all) => `${rank}위 / ${all}`,
@@ -176,7 +216,7 @@ export default {
     kind: "표시할 테이블",
     all: "모든 테이블",
     live: "진행 중인 테이블",
-    troubled: "미착석과 호출",
+    troubled: "미착석, 일시 정지, 호출",
     sealed: "모든 팀이 같은 딜을 하므로, 마지막 팀이 끝날 때까지 결과는 공개되지 않습니다.",
     earlier: (rounds) => `아직 진행 중: ${rounds}`,
   },
@@ -197,5 +237,16 @@ export default {
     away: (names) => `미착석: ${names}`,
     corrected: "판정 결과",
     series: "이긴 게임 수",
+    standIn: "대체 선수",
+    playsFor: (standIn, name) => `${standIn} (${name} 대신)`,
+    requested: "휴식 신청",
+  },
+  tableClock: {
+    running: "남은 시간",
+    forfeit: "미착석 몰수까지",
+  },
+  tableStrip: {
+    called: "심판 호출 중",
+    announcements: "공지",
   },
 };

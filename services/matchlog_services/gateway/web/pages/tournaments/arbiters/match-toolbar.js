@@ -8,9 +8,10 @@ import { loadStyles } from "../../../lib/styles.js";
 import { button, linkButton } from "../../../parts/controls.js";
 import { icon } from "../../../parts/icons.js";
 import { Attendance } from "../data/attendance.js";
-import { announcementLine } from "../parts/notices.js";
-import { setText, syncItem } from "../parts/redraw.js";
+import { setText } from "../parts/redraw.js";
 import { words } from "../parts/words.js";
+import { nextTableBar } from "../players/next-table.js";
+import { tableStrip } from "../players/table-strip.js";
 
 const text = words.matchToolbar;
 
@@ -42,37 +43,28 @@ export function matchToolbar(match, { matchId, seat, token }) {
   const controls = [tournamentId && back, seated && !mayRule && callButton, mayRule && desk];
   const element = html("div", { class: "match-toolbar" }, html("div", { class: "row" }, controls));
   const attendance = new Attendance(tournamentId);
+  const strip = tournamentId && seated ? tableStrip(attendance, matchId) : null;
 
+  /** @param {boolean} called */
   function showCall(called) {
     callButton.disabled = called;
     setText(callButton, called ? text.called : text.call);
+    strip?.showCall(called);
   }
 
-  function followTournament() {
-    const banner = html("div", { role: "status" });
-    const showAnnouncement = syncItem(banner, announcementLine);
-    element.append(attendance.clock(), banner);
-    attendance.follow(() => {
-      const { table, announcements } = attendance.latest ?? {};
-      if (table && table.matchId !== matchId) setText(back, text.next);
-      showAnnouncement(announcements?.at(-1));
-    });
-  }
-
-  showCall(match.callingSeats.includes(seat));
-  if (tournamentId && seated) followTournament();
+  if (strip) element.append(strip.element);
+  const bar = tournamentId ? nextTableBar(attendance, { matchId, onChange: strip?.show }) : null;
   return {
     element,
     /** @param {import("../../../lib/updates.js").Update} update */
-    show({ events, stage }) {
-      for (const { code, values } of events) {
-        if (code === "match/ruled") showCall(false);
-        if (code === "match/called" && values.seat === seat) showCall(true);
-      }
-      back.classList.toggle("primary", seated && stage === "over");
+    show({ callingSeats, stage }) {
+      showCall(callingSeats.includes(seat));
+      const isLeaving = Boolean(strip) && stage === "over";
+      element.classList.toggle("leaving", isLeaving);
+      back.classList.toggle("primary", isLeaving);
     },
     destroy() {
-      attendance.close();
+      bar?.destroy();
     },
   };
 }

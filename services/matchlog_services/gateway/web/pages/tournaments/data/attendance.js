@@ -4,7 +4,6 @@ import { call } from "../../../lib/api.js";
 import { newRequestId } from "../../../lib/bytes.js";
 import { me } from "../../../lib/identity.js";
 import { ServerClock } from "../../../lib/server-clock.js";
-import { roundClock } from "../parts/round-clock.js";
 import { liveQuery } from "./live-query.js";
 
 export class Attendance {
@@ -49,21 +48,6 @@ export class Attendance {
   /** The server's time. */
   now() {
     return this.#clock.now();
-  }
-
-  /** The clock of the round in which they play now. */
-  clock() {
-    const optional = (ms) => (ms === undefined ? null : Number(ms));
-    const times = () => {
-      if (!this.latest?.table) return null;
-      const { table, pausedAtMs } = this.latest;
-      return {
-        startsAtMs: Number(table.startsAtMs),
-        endsAtMs: optional(table.endsAtMs),
-        pausedAtMs: optional(pausedAtMs),
-      };
-    };
-    return roundClock(times, () => this.now());
   }
 
   #request() {

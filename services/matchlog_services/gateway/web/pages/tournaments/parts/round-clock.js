@@ -1,23 +1,35 @@
+// The clocks of a round and of a table.
+
 import { html } from "../../../lib/dom.js";
 import { clockWords } from "../../../lib/time.js";
 import { setText } from "./redraw.js";
 import { words } from "./words.js";
 
-/** @typedef {{startsAtMs: number, endsAtMs: number | null, pausedAtMs: number | null}} Times */
+/**
+ * @typedef {object} Times
+ * @property {number} startsAtMs
+ * @property {number | null} endsAtMs
+ * @property {number | null} pausedAtMs
+ * @property {number | null} [forfeitsAtMs] When those who have not sat down forfeit.
+ */
 
 const REDRAW_MS = 250;
 const LOW_MS = 60_000;
 
-const text = words.roundClock;
+const ROUND_CAPTIONS = words.roundClock;
+const TABLE_CAPTIONS = { ...words.roundClock, ...words.tableClock };
 
 /**
- * Counts down to a round's start and then to its end; with no limit, it counts up.
- * @param {() => Times | null} times Null while no round is in play.
+ * Counts down to the start, to any forfeit and then to the end; with no limit, it counts up.
+ * It stops for good once it has been taken off the page.
+ * @param {() => Times | null} times Null while nothing is in play.
  * @param {() => number} now
+ * @param {Record<string, string>} captions
  */
-export function roundClock(times, now) {
+function clock(times, now, captions) {
   const [caption, digits] = [html("small"), html("strong")];
   const element = html("div", { class: "round-clock", role: "timer" }, caption, digits);
+  let wasOnPage = false;
 
   function draw() {
     const shown = times();
@@ -25,22 +37,32 @@ export function roundClock(times, now) {
     if (!shown) return;
     const [state, ms] = reading(shown, shown.pausedAtMs ?? now());
     element.dataset.state = shown.pausedAtMs === null ? state : "paused";
-    element.classList.toggle("low", state === "up" || (state === "running" && ms <= LOW_MS));
-    setText(caption, text[element.dataset.state]);
+    element.classList.toggle("low", !["countdown", "open"].includes(state) && ms <= LOW_MS);
+    setText(caption, captions[element.dataset.state]);
     setText(digits, clockWords(ms));
   }
 
+  const timer = setInterval(() => {
+    if (wasOnPage && !element.isConnected) clearInterval(timer);
+    wasOnPage = element.isConnected;
+    draw();
+  }, REDRAW_MS);
   draw();
-  setInterval(draw, REDRAW_MS);
   return element;
 }
 
 /** @param {Times} times @param {number} nowMs @returns {[string, number]} */
-function reading({ startsAtMs, endsAtMs }, nowMs) {
+function reading(times, nowMs) {
+  const { startsAtMs, endsAtMs, forfeitsAtMs } = times;
   if (nowMs < startsAtMs) return ["countdown", startsAtMs - nowMs];
+  if (forfeitsEarly(times)) return ["forfeit", forfeitsAtMs - nowMs];
   if (endsAtMs === null) return ["open", nowMs - startsAtMs];
   return [nowMs < endsAtMs ? "running" : "up", endsAtMs - nowMs];
 }
+
+/** @param {Times} times */
+const forfeitsEarly = ({ forfeitsAtMs, endsAtMs }) =>
+  (forfeitsAtMs ?? Infinity) < (endsAtMs ?? Infinity);
 
 /** @param {import("../data/tournament.js").Tournament} tournament */
 export function tournamentClock(tournament) {
@@ -51,5 +73,46 @@ export function tournamentClock(tournament) {
       ? { startsAtMs: round.starts_at_ms, endsAtMs: round.ends_at_ms, pausedAtMs }
       : null;
   }
-  return roundClock(times, () => tournament.now());
+  return clock(times, () => tournament.now(), ROUND_CAPTIONS);
+}
+
+/**
+ * A table's times, or null where the round's clock says all that there is to say.
+ * @param {any} report @param {any} round @param {any} table
+ * @returns {Times | null}
+ */
+export function ownTimes(report, round, table) {
+  const times = {
+    startsAtMs: round.starts_at_ms,
+    endsAtMs: table.ends_at_ms,
+    pausedAtMs: table.paused_at_ms,
+    forfeitsAtMs: table.forfeits_at_ms,
+  };
+  const differs = times.endsAtMs !== round.ends_at_ms || times.pausedAtMs !== report.paused_at_ms;
+  return !table.done && ((times.endsAtMs !== null && differs) || forfeitsEarly(times))
+    ? times
+    : null;
+}
+
+/** @param {Times} times @param {() => number} now */
+export const tableClock = (times, now) => clock(() => times, now, TABLE_CAPTIONS);
+
+/**
+ * The clock of the table at which a player is to sit.
+ * @param {import("../data/attendance.js").Attendance} attendance
+ * @param {string} [matchId] Shows it only while they are in this match.
+ */
+export function attendanceClock(attendance, matchId) {
+  const optional = (ms) => (ms === undefined ? null : Number(ms));
+  function times() {
+    const table = attendance.latest?.table;
+    if (!table || (matchId && table.matchId !== matchId)) return null;
+    return {
+      startsAtMs: Number(table.startsAtMs),
+      endsAtMs: optional(table.endsAtMs),
+      pausedAtMs: optional(table.pausedAtMs),
+      forfeitsAtMs: optional(table.forfeitsAtMs),
+    };
+  }
+  return clock(times, () => attendance.now(), TABLE_CAPTIONS);
 }

@@ -10,8 +10,9 @@ const text = words.roundsView;
 
 const KINDS = {
   all: () => true,
-  live: ({ byes, state }) => !byes && state !== "done",
-  troubled: ({ state, sides }) => state === "calling" || sides?.some(({ missing }) => missing),
+  live: ({ byes, done, state }) => !byes && (!done || state === "called"),
+  troubled: ({ state, sides }) =>
+    ["called", "paused"].includes(state) || sides?.some(({ missing }) => missing),
 };
 
 /** A search field for names. @param {() => void} oninput */

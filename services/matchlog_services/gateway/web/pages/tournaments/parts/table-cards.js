@@ -3,11 +3,13 @@
 import { html } from "../../../lib/dom.js";
 import { icon } from "../../../parts/icons.js";
 import { progressMeter } from "./progress.js";
+import { ownTimes, tableClock } from "./round-clock.js";
 import { formatNumber, words } from "./words.js";
 
 /**
  * @typedef {ReturnType<typeof describeTable>} Card
  * @typedef {Card["sides"][number]} Side
+ * @typedef {{id: string, label: string, requested: boolean}} Bye
  * @typedef {import("../data/tournament.js").Tournament} Tournament
  */
 
@@ -15,40 +17,51 @@ const text = words.tableCard;
 
 /** @param {Tournament} tournament @param {any} round @param {any} table */
 export function describeTable(tournament, round, table) {
-  const match = table.matches.findLast(({ match_id, state }) => match_id && state !== "cancelled");
-  const live = tournament.view.liveTables.find((one) => one.match === match?.key);
-  const missing = live?.players.filter((_, seat) => !live.info.seats[seat]?.person) ?? [];
+  const isVoid = table.state === "void";
+  const match = table.matches.findLast(
+    ({ match_id, state }) => match_id && (isVoid || state !== "cancelled"),
+  );
+  const live = !table.done && tournament.view.liveTables.find((one) => one.match === match?.key);
+  const missing = live ? live.players.filter((_, seat) => !live.info.seats[seat]?.person) : [];
   const { bestOf, cutBestOf } = tournament.settings;
-  const isSeries = ((round.knockout && cutBestOf) || bestOf) > 1 && Boolean(table.key);
+  const isSeries = ((round.knockout && cutBestOf) || bestOf) > 1 && Boolean(table.key) && !isVoid;
   const isTeam = table.members.length > 0;
+  const standIn = (id) => (id in table.stand_ins ? table.stand_ins[id] || text.standIn : "");
+  const seatHolder = (id) => standIn(id) || tournament.label(id);
   return {
     key: table.key,
     number: table.number,
     title: table.title,
-    state: table.key ? stateOf(tournament, table, match, live?.info) : "proposed",
+    state: table.key ? table.state : "proposed",
+    done: table.done || isVoid,
+    timed: table.ends_at_ms !== null,
+    times: table.key && !isVoid ? ownTimes(tournament.report, round, table) : null,
+    now: () => tournament.now(),
     matchId: match?.match_id ?? "",
     sealed: round.sealed && !round.boards_public,
-    corrected: table.matches.some(({ corrected }) => corrected),
-    members: table.members.map((id) => tournament.label(id)),
-    away: isTeam ? missing.map((id) => tournament.label(id)) : [],
+    corrected: !isVoid && table.matches.some(({ corrected }) => corrected),
+    members: table.members.map(seatHolder),
+    away: isTeam ? missing.map(seatHolder) : [],
     sides: table.entrants.map((id, index) => ({
       id,
-      label: tournament.label(id),
-      outcome: outcomeWords(table, index),
-      leads: table.places[index] === 1,
+      label: standIn(id) ? text.playsFor(standIn(id), tournament.label(id)) : tournament.label(id),
+      outcome: isVoid ? "" : outcomeWords(table, index),
+      leads: !isVoid && table.places[index] === 1 && !table.absent.includes(id),
+      forfeited: table.absent.includes(id),
       series: isSeries ? formatNumber(table.series[index] ?? 0) : "",
       missing: !table.absent.includes(id) && (isTeam ? missing.length > 0 : missing.includes(id)),
     })),
   };
 }
 
-/** @returns {keyof typeof words.tableStates} */
-function stateOf(tournament, table, match, info) {
-  if (table.done) return "done";
-  if (info?.callingSeats.length) return "calling";
-  if (tournament.paused) return "paused";
-  if (info?.stage === "STAGE_WAITING" || match?.state !== "playing") return "waiting";
-  return info?.held && tournament.now() > tournament.round.starts_at_ms ? "paused" : "playing";
+/** A table's state, in the same word and colour on every page. @param {string} state */
+export function stateLabel(state) {
+  return html(
+    "span",
+    { class: "table-state", "data-state": state },
+    state === "called" && icon("warning"),
+    words.tableStates[state],
+  );
 }
 
 /** @param {any} table @param {number} index */
@@ -73,13 +86,8 @@ export function tableCard(card, { name = nameOf, actions } = {}) {
     "div",
     { class: "card-head" },
     html("h3", {}, words.table(card.number), card.title && ` · ${card.title}`),
-    state in words.tableStates &&
-      html(
-        "span",
-        { class: "card-state" },
-        state === "calling" && icon("warning"),
-        words.tableStates[state],
-      ),
+    card.times && tableClock(card.times, card.now),
+    state in words.tableStates && stateLabel(state),
   );
   const side = (one) =>
     html(
@@ -92,7 +100,8 @@ export function tableCard(card, { name = nameOf, actions } = {}) {
     );
   return html(
     "article",
-    { class: "table-card", "data-state": state, "data-table": card.number },
+    // An annulled table's number may have gone to the table that replaced it.
+    { class: "table-card", "data-state": state, "data-table": state !== "void" && card.number },
     head,
     html("ul", {}, card.sides.map(side)),
     members.length > 0 && html("small", { class: "soft" }, members.join(", ")),
@@ -107,23 +116,28 @@ export function tableCard(card, { name = nameOf, actions } = {}) {
 export const nameOf = ({ label }) => html("bdi", { class: "side-name" }, label);
 
 /**
- * @param {{id: string, label: string}[]} byes
+ * @param {Bye[]} byes
  * @param {(side: any) => import("../../../lib/dom.js").Child} [name]
  */
 export function byeCard(byes, name = nameOf) {
-  const sides = byes.map((one) => html("li", { class: "side" }, name(one)));
+  const requested = () => html("span", { class: "outcome" }, text.requested);
+  const sides = byes.map((one) =>
+    html("li", { class: "side" }, name(one), one.requested && requested()),
+  );
   const head = html("div", { class: "card-head" }, html("h3", {}, words.bye));
   return html("article", { class: "table-card", "data-state": "bye" }, head, html("ul", {}, sides));
 }
 
 /**
- * A round's cards, and then its byes as one item.
+ * A round's cards, then its byes as one item, and last any tables that were annulled.
  * @param {Tournament} tournament
  * @param {any} round
- * @returns {(Card | {byes: {id: string, label: string}[]})[]}
+ * @returns {(Card | {byes: Bye[]})[]}
  */
 export function describeRound(tournament, round) {
-  const cards = round.tables.map((table) => describeTable(tournament, round, table));
-  const byes = round.byes.map((id) => ({ id, label: tournament.label(id) }));
-  return byes.length ? [...cards, { byes }] : cards;
+  const cards = (tables) => tables.map((table) => describeTable(tournament, round, table));
+  const byes = round.byes.map((id) => {
+    return { id, label: tournament.label(id), requested: round.requested_byes.includes(id) };
+  });
+  return [...cards(round.tables), ...(byes.length ? [{ byes }] : []), ...cards(round.annulled)];
 }

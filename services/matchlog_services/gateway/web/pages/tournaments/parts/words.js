@@ -5,7 +5,7 @@ import { language, loadCatalogue } from "../../../lib/language.js";
 /** @type {typeof import("../../../locales/en/tournaments.js").default} */
 export const words = await loadCatalogue("tournaments");
 
-/** @param {import("../data/tournament.js").Tournament} tournament @param {number} number */
+/** @param {{duplicate: boolean}} tournament @param {number} number */
 export const roundName = ({ duplicate }, number) => (duplicate ? words.deal : words.round)(number);
 
 /** The current round, or that it has not started or is over.

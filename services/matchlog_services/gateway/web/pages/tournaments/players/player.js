@@ -1,20 +1,19 @@
 // A player's own page, which shows their next table throughout the event.
 
-import { randomBytes } from "../../../lib/bytes.js";
 import { fill, html } from "../../../lib/dom.js";
-import { goToTable } from "../../../lib/seating.js";
-import { play, prepareSound } from "../../../lib/sound.js";
-import { getMatch } from "../../../lib/updates.js";
 import { button, linkButton } from "../../../parts/controls.js";
-import { ask, notice, setTitle } from "../../../parts/messages.js";
+import { ask, notice } from "../../../parts/messages.js";
 import { Attendance } from "../data/attendance.js";
 import { Tournament } from "../data/tournament.js";
 import { teamField } from "../organizer/registration.js";
 import { heading } from "../parts/layout.js";
 import { announcementLine } from "../parts/notices.js";
 import { syncItem, syncList } from "../parts/redraw.js";
+import { attendanceClock } from "../parts/round-clock.js";
 import { showWorkings } from "../parts/standings.js";
-import { formatNumber, roundName, words } from "../parts/words.js";
+import { formatNumber, words } from "../parts/words.js";
+import { newsOf, newsSignal } from "./next-table.js";
+import { drawSituation } from "./situation.js";
 
 const ANNOUNCEMENTS_SHOWN = 3;
 
@@ -43,31 +42,25 @@ export async function render(main, id) {
   const chooseTeam = button(text.chooseTeam, () =>
     offerTeams(tournament, attendance.latest, attend),
   );
-  let matchId = entered.table?.matchId;
+  const signal = newsSignal(() => now.scrollIntoView({ block: "nearest" }));
 
   function show() {
-    if (!attendance.latest) return location.reload(); // A stand-in has taken their place.
+    if (!attendance.latest) return location.reload(); // They were removed, or their card replaced.
     const { nowMs, announcements, ...own } = attendance.latest;
-    const { standings, players } = tournament.report;
+    const { standings, players, rounds } = tournament.report;
     const entrant = players.find((one) => one.id === own.player)?.team || own.player;
     const row = standings.find((one) => one.id === entrant);
-    showNow({ ...own, out: isEliminated(tournament, entrant) });
+    const requestedBye = rounds[own.round - 1]?.requested_byes.includes(entrant);
+    showNow({ ...own, out: isEliminated(tournament, entrant), requestedBye });
     showAnnouncements(announcements.slice(-ANNOUNCEMENTS_SHOWN).reverse());
     showStanding(
       row?.played && { row, all: standings.filter(({ group }) => group === row.group).length },
     );
     withdraw.hidden = own.finished || own.status !== "STATUS_ACTIVE";
     chooseTeam.hidden = !tournament.duplicate || own.round > 0;
-    if (own.table && own.table.matchId !== matchId) play("turn");
-    matchId = own.table?.matchId;
-    setTitle(
-      [own.table && words.table(own.table.number), tournament.report.name]
-        .filter(Boolean)
-        .join(" · "),
-    );
+    signal(newsOf(own));
   }
 
-  prepareSound();
   main.className = "page stack tournament narrow";
   const links = html(
     "div",
@@ -76,58 +69,18 @@ export async function render(main, id) {
     chooseTeam,
     withdraw,
   );
-  fill(main, await heading(tournament), now, attendance.clock(), banner, standing, links);
+  fill(main, await heading(tournament), now, attendanceClock(attendance), banner, standing, links);
   tournament.follow(show);
   attendance.follow(show);
 }
 
 /** Whether a knockout has begun and has no table left for them. @param {Tournament} tournament */
-function isEliminated({ report: { bracket } }, id) {
-  const awaitsThem = ({ entrants, finish }) => !finish.length && entrants.includes(id);
+function isEliminated({ report: { bracket, rounds } }, id) {
+  const tables = rounds.flatMap((round) => round.tables);
+  const isOver = ({ finish, table }) =>
+    finish.length > 0 || tables.some(({ key, done }) => key === table && done);
+  const awaitsThem = (node) => node.entrants.includes(id) && !isOver(node);
   return bracket.length > 0 && !bracket.some(awaitsThem);
-}
-
-/** @returns {[string, string, HTMLElement?]} A headline, a hint and perhaps a button. */
-function situation(tournament, own, attend) {
-  const action = (label, work) => button(label, work, "primary large");
-  const { table } = own;
-  if (table) {
-    const others = table.names.filter((_, seat) => seat !== table.seat).join(", ");
-    const facts = [
-      roundName(tournament, table.round),
-      table.bestOf > 1 && text.series(table.game, table.bestOf),
-      others && (tournament.duplicate ? text.together : text.against)(others),
-    ];
-    const sit = async () => goToTable(await getMatch(table.matchId), table.seat);
-    return [words.table(table.number), facts.filter(Boolean).join(" · "), action(text.sit, sit)];
-  }
-  if (own.status === "STATUS_DISQUALIFIED") return [text.disqualified, text.askStaff];
-  if (own.finished) return [text.over, text.thanks];
-  if (own.status === "STATUS_WITHDRAWN") {
-    return [text.withdrawn, text.missed, action(text.comeBack, () => attend({ signUp: {} }))];
-  }
-  if (own.mustCheckIn) {
-    return [
-      text.checkIn,
-      text.checkInHint,
-      action(text.here, () => attend({ checkIn: randomBytes(32) })),
-    ];
-  }
-  if (own.out) return [text.out, text.thanks];
-  return [own.bye ? text.bye : own.round ? text.between : text.entered, text.stay];
-}
-
-function drawSituation(tournament, own, attend) {
-  const [headline, hint, action] = situation(tournament, own, attend);
-  return html(
-    "section",
-    { class: `situation panel stack ${action ? "due" : ""}` },
-    html("bdi", { class: "soft" }, own.name),
-    html("h2", {}, headline),
-    html("p", {}, hint),
-    action,
-    own.team && html("small", {}, text.team(own.team, own.teamMembers.join(", "))),
-  );
 }
 
 function drawStanding({ row, all }) {

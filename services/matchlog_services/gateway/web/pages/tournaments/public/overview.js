@@ -15,20 +15,19 @@ import { roundsView } from "../parts/rounds.js";
 import { standingsView } from "../parts/standings.js";
 import { tableCard } from "../parts/table-cards.js";
 import { words } from "../parts/words.js";
+import { nextTableBar } from "../players/next-table.js";
 
 const text = words.overview;
 
 /** @param {HTMLElement} main @param {string} id */
 export async function render(main, id) {
-  const [tournament, entered] = await Promise.all([
-    Tournament.open(id),
-    new Attendance(id).refresh(),
-  ]);
+  const attendance = new Attendance(id);
+  const [tournament] = await Promise.all([Tournament.open(id), nextTableBar(attendance).loaded]);
   const isStaff =
     isOrganizer() ||
     (me.role === "ROLE_ARBITER" && (await Tournament.open(id, { asPublic: false })).view.staff);
   const actions = [
-    entered && linkButton(words.mine, `/t/${id}/me`, "primary"),
+    attendance.latest && linkButton(words.mine, `/t/${id}/me`, "primary"),
     isStaff && linkButton(text.run, `/t/${id}/run`, "primary"),
     tournamentClock(tournament),
   ];
@@ -55,7 +54,7 @@ export async function render(main, id) {
 
 /** @param {import("../parts/table-cards.js").Card} card */
 function publicCard(card) {
-  const label = card.state === "done" ? text.open : words.watch;
+  const label = card.done ? text.open : words.watch;
   return tableCard(card, {
     actions: card.matchId && linkButton(label, `/m/${card.matchId}`, "quiet"),
   });
