@@ -6,67 +6,99 @@ import { syncItem } from "./redraw.js";
 import { describeTable } from "./table-cards.js";
 import { words } from "./words.js";
 
-const [WIDTH, GUTTER, LINE, SPACE, TITLE] = [13, 2.5, 2, 0.8, 2.2];
+/** @typedef {ReturnType<typeof describeBracket>[number]} Node */
+
+const [WIDTH, GUTTER, LINE, SPACE, TITLE] = [14, 2, 1.55, 0.45, 1.7];
 
 const text = words.bracketView;
 
 /**
+ * The report's nodes, each with the lines that it shows.
  * @param {import("../data/tournament.js").Tournament} tournament
- * @returns {any[]} The report's nodes, each with the lines that it shows.
  */
 export function describeBracket(tournament) {
   const { bracket, rounds } = tournament.report;
   const played = new Map(rounds.flatMap((r) => r.tables.map((table) => [table.key, [r, table]])));
   return bracket.map((node) => {
-    const card = played.has(node.table) && describeTable(tournament, ...played.get(node.table));
-    const lines = node.entrants.map((id, index) => ({
-      label: id ? tournament.label(id) : "",
-      series: card ? card.sides[index]?.series : "",
-      first: node.finish[0] === id,
-      beaten: node.finish.indexOf(id) >= Math.ceil(node.finish.length / 2),
-    }));
-    const from = node.sources.map(([id]) => id);
-    return { id: node.id, side: node.side, title: node.title, from, lines };
+    const card = played.has(node.table)
+      ? describeTable(tournament, ...played.get(node.table))
+      : null;
+    const seats = node.entrants.map((id, index) => {
+      const side = card?.sides[index];
+      return {
+        id,
+        label: id ? tournament.label(id) : text.open,
+        series: side?.series,
+        forfeited: side?.forfeited,
+        first: node.finish[0] === id,
+        beaten: node.finish.indexOf(id) >= Math.ceil(node.entrants.length / 2),
+      };
+    });
+    // Nobody goes on by forfeiting, and the report leaves out a seat that so stays empty.
+    const empty = node.sources.slice(seats.length).map(() => ({ id: null, label: text.empty }));
+    // The final's reset has no sources, since the same entrants meet again.
+    const sources = node.side === "R" ? [["F", 0]] : node.sources;
+    return {
+      id: node.id,
+      side: node.side,
+      title: node.title,
+      from: sources.map(([id]) => id),
+      winnersOf: sources.filter(([, position]) => position === 0).map(([id]) => id),
+      settled: Boolean(card?.done) || node.finish.length > 0 || seats.length < 2,
+      bye: seats.length === 1 && node.side !== "F",
+      lines: [...seats, ...empty],
+    };
   });
 }
 
-/** Draws the winners' side and the final, with the losers' side below. @param {any[]} nodes */
-export function drawBracket(nodes) {
+/** The columns of one side. The final is on the winners'. @param {Node[]} nodes @param {boolean} losers */
+export function stagesOf(nodes, losers) {
+  const half = nodes.filter(({ side }) => (side === "L") === losers);
+  return [...Map.groupBy(half, ({ title }) => title).values()];
+}
+
+/** Places the winners' side and the final, with the losers' side below. @param {Node[]} nodes */
+export function layOutBracket(nodes) {
   const [titles, boxes] = [[], new Map()];
-  let bottom = 0;
+  let [across, down] = [0, 0];
   for (const losers of [false, true]) {
-    const top = bottom && bottom + SPACE;
-    const half = nodes.filter(({ side }) => (side === "L") === losers);
-    for (const [column, title] of [...new Set(half.map((node) => node.title))].entries()) {
+    const top = down && down + SPACE;
+    for (const [column, stage] of stagesOf(nodes, losers).entries()) {
       const x = column * (WIDTH + GUTTER);
       let free = top + TITLE;
-      titles.push(placed(html("h3", {}, title), x, top));
-      for (const node of half.filter((one) => one.title === title)) {
+      titles.push({ title: stage[0].title, x, y: top });
+      for (const node of stage) {
         const height = node.lines.length * LINE;
-        const from = node.side === "R" ? ["F"] : node.from;
-        const feeders = from.map((id) => boxes.get(id)).filter((box) => box?.losers === losers);
+        const feeders = node.from
+          .map((id) => boxes.get(id))
+          .filter((box) => box?.losers === losers);
         const middle = feeders.reduce((sum, box) => sum + box.middle, 0) / (feeders.length || 1);
         const y = Math.max(free, middle - height / 2);
         boxes.set(node.id, { node, losers, feeders, x, y, middle: y + height / 2 });
         free = y + height + SPACE;
       }
-      bottom = Math.max(bottom, free);
+      [across, down] = [Math.max(across, x + WIDTH), Math.max(down, free)];
     }
   }
-  const right = Math.max(0, ...[...boxes.values()].map(({ x }) => x)) + WIDTH;
-  const joins = [...boxes.values()].flatMap(({ feeders, x, middle }) =>
+  return { titles, boxes: [...boxes.values()], across, down };
+}
+
+/** @param {Node[]} nodes */
+export function drawBracket(nodes) {
+  const { titles, boxes, across, down } = layOutBracket(nodes);
+  const joins = boxes.flatMap(({ feeders, x, middle }) =>
     feeders.map((box) => `M${box.x + WIDTH} ${box.middle}H${x - GUTTER / 2}V${middle}H${x}`),
   );
   return html(
     "div",
-    { class: "bracket", style: { "--across": right, "--down": bottom } },
+    { class: "bracket", style: { "--across": across, "--down": down } },
     svg(
       "svg",
-      { viewBox: `0 0 ${right} ${bottom}`, "aria-hidden": "true" },
+      { viewBox: `0 0 ${across} ${down}`, "aria-hidden": "true" },
       svg("path", { d: joins.join("") }),
     ),
-    titles,
-    [...boxes.values()].map(({ node, x, y }) => placed(drawNode(node), x, y)),
+    titles.map(({ title, x, y }) => placed(html("h3", {}, title), x, y)),
+    boxes.map(({ node, x, y }) => placed(drawNode(node), x, y)),
   );
 }
 
@@ -76,14 +108,15 @@ function placed(element, x, y) {
   return element;
 }
 
-/** @param {any} node */
-function drawNode({ title, lines }) {
-  const line = ({ label, series, first, beaten }) =>
+/** @param {Node} node */
+function drawNode({ title, lines, bye }) {
+  const line = ({ id, label, series, forfeited, first, beaten }, index) =>
     html(
       "li",
-      { class: first ? "first" : beaten || !label ? "soft" : null },
-      html("bdi", {}, label || text.open),
-      lines.length === 1 && html("small", {}, words.bye),
+      { class: first ? "first" : beaten || forfeited || !id ? "soft" : null },
+      html("bdi", {}, label),
+      bye && index === 0 && html("small", {}, words.bye),
+      forfeited && html("small", {}, words.tableCard.forfeit),
       first && [icon("check"), html("span", { class: "visually-hidden" }, text.first)],
       series && html("b", {}, series),
     );

@@ -6,6 +6,7 @@ import { setText, syncItem, syncList } from "../parts/redraw.js";
 import { criterionNames, standingsHead, standingsRow } from "../parts/standings.js";
 import { byeCard, describeRound, tableCard } from "../parts/table-cards.js";
 import { words } from "../parts/words.js";
+import { bracketPages } from "./bracket-pages.js";
 
 /**
  * @typedef {import("../data/tournament.js").Tournament} Tournament
@@ -15,7 +16,8 @@ import { words } from "../parts/words.js";
 const SLIDE_MS = 10_000;
 const ROWS = 10;
 const TIE_BREAKS_SHOWN = 2;
-const LARGEST_STAGE = 8;
+/** The smallest legible text, as a part of a 16:9 screen's height: 25 px at 1080p. */
+const LEGIBLE = 1 / 43;
 
 /** @template T @param {T[]} items @param {number} most @returns {T[][]} */
 function pages(items, most) {
@@ -44,12 +46,8 @@ const SCENES = {
     const grouped = standings.some(({ group }) => group);
     return pages(standings, ROWS).map((rows) => ({ rows, names, grouped }));
   },
-  /** Leaves out the stages that have too many tables to be legible. @param {Tournament} tournament */
-  bracket(tournament) {
-    const nodes = describeBracket(tournament);
-    const sizeOf = (title) => nodes.filter((node) => node.title === title).length;
-    return nodes.length ? [nodes.filter(({ title }) => sizeOf(title) <= LARGEST_STAGE)] : [];
-  },
+  /** @param {Tournament} tournament @param {{across: number, down: number}} room */
+  bracket: (tournament, room) => bracketPages(describeBracket(tournament), room),
 };
 
 function drawStandings({ rows, names, grouped }) {
@@ -77,14 +75,14 @@ export function slideShow(tournament, wanted) {
     bracket: syncItem(parts.bracket, drawBracket),
   };
   const element = html("section", { class: "slides" }, caption, Object.values(parts));
-  let [roundShown, since] = [0, 0];
+  let [roundShown, since, room] = [0, 0, { across: Infinity, down: Infinity }];
 
-  tournament.follow(() => {
+  function show() {
     // A new round starts from the first page, since people are looking for their tables.
     if (roundShown !== tournament.report.rounds.length) since = performance.now();
     roundShown = tournament.report.rounds.length;
     const slides = wanted().flatMap((scene) =>
-      SCENES[scene](tournament).map((content, page, all) => {
+      SCENES[scene](tournament, room).map((content, page, all) => {
         return { scene, content, count: all.length > 1 ? ` ${page + 1}/${all.length}` : "" };
       }),
     );
@@ -95,6 +93,17 @@ export function slideShow(tournament, wanted) {
     if (!slide) return;
     setText(caption, words[slide.scene] + slide.count);
     draw[slide.scene](slide.content);
-  });
+  }
+
+  tournament.follow(show);
+  new ResizeObserver(([{ contentRect }]) => {
+    if (element.hidden) return;
+    const em = Math.min(innerHeight, (innerWidth * 9) / 16) * LEGIBLE;
+    room = {
+      across: contentRect.width / em,
+      down: (contentRect.height - caption.offsetHeight) / em,
+    };
+    show();
+  }).observe(element);
   return element;
 }
