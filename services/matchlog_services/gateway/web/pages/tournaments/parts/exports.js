@@ -16,14 +16,21 @@ const text = words.exports;
 export function exportButton(tournament, kind) {
   async function save(format) {
     const request = { tournamentId: tournament.id, format };
-    const { file } = await call("TournamentService/ExportResults", request);
+    // The public page gives the public's file even in the organizer's browser.
+    const token = tournament.view.staff ? undefined : "";
+    const { file } = await call("TournamentService/ExportResults", request, token);
     download(`${tournament.report.name}.${format}`, fromBase64(file));
   }
   function offer() {
     const choices = Object.entries(FILES).map(([format, label]) =>
       button([icon("download"), label], () => save(format)),
     );
-    const hint = html("p", { class: "soft" }, text.hint);
+    const hint = html(
+      "p",
+      { class: "soft" },
+      text.hint,
+      tournament.view.staff && ` ${text.private}`,
+    );
     showDialog(
       text.export,
       html("div", { class: "stack" }, hint, html("div", { class: "row" }, choices)),
