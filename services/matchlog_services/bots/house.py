@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import sys
 from typing import Any
 
 import structlog
@@ -14,6 +15,7 @@ from matchlog.core import Sight
 from matchlog.core.bots import quick_level
 from matchlog.runtime.projections.milestones import ACTIVITY_MS
 from matchlog.runtime.tasks import until_first_ends
+from matchlog.runtime.workers.fair_queue import FairQueue
 from matchlog.v1.match_pb2 import STAGE_WAITING, MatchInfo
 from matchlog_services.bots.thinking import Thinking
 
@@ -22,6 +24,7 @@ IDLE_SECONDS = 2 * ACTIVITY_MS / 1000
 """After this long without a milestone, the match's next entry is sure to make one."""
 
 _READING_MS = 30_000
+_JOIN_TURN_SECONDS = 0.25  # A slower join is waiting for a service, and lets others pass.
 _UNSEATED = (StatusCode.PERMISSION_DENIED, StatusCode.FAILED_PRECONDITION, StatusCode.NOT_FOUND)
 
 _SEATS = Gauge("matchlog_bot_seats", "Seats in which a house bot plays or stands by")
@@ -39,6 +42,7 @@ class HouseBots:
         self._tasks = tasks
         self._idle_seconds = idle_seconds
         self._thinking = Thinking()
+        self._joining = FairQueue(slots=2, max_waiting=sys.maxsize)
         _SEATS.set_function(self.seats.__len__)
 
     def note_move(self, info: MatchInfo) -> None:
@@ -59,6 +63,17 @@ class HouseBots:
         # Replicas hear of a seat together. One got there first, so the receipt had its randomness.
         return await self._client.join(match_id, seat=number)
 
+    async def _join_in_turn(self, info: MatchInfo, number: int) -> Seat[Any, Any]:
+        """No quota binds the house bots, and a hundred joins at once would hold up every table."""
+        async with self._joining.turn(_patron_of(info)):
+            joining = asyncio.create_task(self.join(info.match_id, number))
+            try:
+                await asyncio.wait([joining], timeout=_JOIN_TURN_SECONDS)
+            except asyncio.CancelledError:
+                joining.cancel()
+                raise
+        return await joining
+
     async def _sit(self, match_id: str, number: int) -> None:
         while _needs_a_bot(info := self.seats[match_id, number], number):
             try:
@@ -75,7 +90,7 @@ class HouseBots:
 
     async def _play(self, info: MatchInfo, number: int) -> MatchInfo:
         """Plays until the match is over or idle. Returns the last MatchInfo that it handled."""
-        seat, plan = await self.join(info.match_id, number), info.seats[number].plan
+        seat, plan = await self._join_in_turn(info, number), info.seats[number].plan
         log.info("a bot is seated", match_id=info.match_id, seat=number)
         key, latest = (info.match_id, number), info
 
@@ -102,18 +117,21 @@ class HouseBots:
         game, level = seat.table.game, info.seats[seat.number].plan.bot
         quick = min(level, quick_level(game), key=game.bot_levels.index)
         bots = {one: game.bot(one, secrets.randbits(63)) for one in (level, quick)}
-        # A tournament has a share of its own, apart from its organizer's other matches.
-        person = info.tournament_id or info.creator_id
         with_people = not all(one.plan.bot for one in info.seats)
 
         async def choose(sight: Sight[Any, Any]) -> Any:
             deadline_ms = seat.deadline_ms
             action = await self._thinking.choose(
-                person, sight, deadline_ms, bots[level], bots[quick]
+                _patron_of(info), sight, deadline_ms, bots[level], bots[quick]
             )
             return None if with_people and _starts_too_soon(sight, action) else action
 
         return choose
+
+
+def _patron_of(info: MatchInfo) -> str:
+    """Whose turns a bot uses. A tournament has its own, apart from its organizer's."""
+    return info.tournament_id or info.creator_id
 
 
 def _needs_a_bot(info: MatchInfo, number: int) -> bool:
