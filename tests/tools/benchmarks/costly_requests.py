@@ -6,7 +6,9 @@ what came of it. `REQUESTS` also names the game whose rules process it burdens.
 
 import asyncio
 import contextlib
+import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 
 import aiohttp
@@ -21,7 +23,8 @@ from tests.support.stored_logs import Log, long_heist, person, store
 
 SECONDS = 10
 FORK_ENTRIES, PAGED_BYTES = 50_000, 30_000_000
-FIELD, PHONES, CHANGES = 1000, 300, 8
+FIELD, PHONES, PHONES_NICENESS = 1000, 300, 10
+CHANGES, CHANGE_SECONDS = 8, 2
 BOT_MATCHES, BOT_SECONDS, BOT_CLOCK_SECONDS = 40, 30, 5
 
 
@@ -76,47 +79,63 @@ async def what_if(platform):
 
 @contextlib.asynccontextmanager
 async def phones(platform):
-    async def listen(query):
-        async with session.ws_connect("/api/v1/LiveQuery?encoding=gzip", max_msg_size=0) as socket:
-            await socket.send_json(query)
-            async for frame in socket:
-                pushed.append(frame.type == aiohttp.WSMsgType.BINARY)
-        raise AssertionError("a phone's stream has ended")
-
-    async def phone(number, card):
-        """As the pages do: one call, then live queries for the report and the player's table."""
-        await asyncio.sleep(SECONDS * number / PHONES)
-        query, started = {"tournamentId": event.id}, time.perf_counter()
-        route, public = "/api/v1/TournamentService/GetTournament", query | {"asPublic": True}
-        async with session.post(route, json=public) as response:
-            assert response.ok, await response.read()
-            await response.read()
-        loads_ms.append(1000 * (time.perf_counter() - started))
-        own = {"getAttendance": query, "token": card.token}
-        await asyncio.gather(listen({"getTournament": public}), listen(own))
-
     async def crowd():
-        async with asyncio.TaskGroup() as tasks:
-            everyone = [tasks.create_task(phone(*one)) for one in enumerate(cards[:PHONES])]
+        hall = Phones(platform.address, event.id)
+        # Phones are other machines, so here they give way. On Linux a thread has its own priority.
+        with ThreadPoolExecutor(1, initializer=os.nice, initargs=[PHONES_NICENESS]) as thread:
+            staying = hall.visit(cards[:PHONES], SECONDS + CHANGES * CHANGE_SECONDS)
+            visit = asyncio.wrap_future(thread.submit(asyncio.run, staying))
             await asyncio.sleep(SECONDS)
             for number in range(CHANGES):
                 await event.organizer.tournaments.direct(event.id, announce=f"News {number}")
-                await asyncio.sleep(2)
-            for task in everyone:
-                task.cancel()
+                await asyncio.sleep(CHANGE_SECONDS)
+            await visit
         kb = len((await event.view(as_public=True)).report_json) / 1e3
-        loading = f"a page loads in {median(loads_ms):.0f} ms"
-        return f"a report of {kb:.0f} KB, pushed {sum(pushed)} times; {loading}"
+        loading = f"a page loads in {median(hall.loads_ms):.0f} ms"
+        return f"a report of {kb:.0f} KB, pushed {hall.pushed} times; {loading}"
 
     field = people(*(f"Player number {number}" for number in range(FIELD)))
-    pushed, loads_ms = [], []
-    session = aiohttp.ClientSession(
-        f"http://{platform.address}", connector=aiohttp.TCPConnector(limit=0), auto_decompress=False
-    )
-    async with session, hosted(platform, field) as event:
+    async with hosted(platform, field) as event:
         await event.open_round()
         cards = await event.organizer.tournaments.cards(event.id)
         yield crowd
+
+
+class Phones:
+    def __init__(self, address, tournament_id):
+        self.pushed, self.loads_ms = 0, []
+        self._address, self._query = address, {"tournamentId": tournament_id}
+
+    async def visit(self, cards, seconds):
+        """They come one after another, and each stays for so long."""
+        connector = aiohttp.TCPConnector(limit=0)
+        url, spacing = f"http://{self._address}", SECONDS / len(cards)
+        async with (
+            aiohttp.ClientSession(url, connector=connector, auto_decompress=False) as session,
+            asyncio.TaskGroup() as tasks,
+        ):
+            for card in cards:
+                tasks.create_task(self._follow(session, card, seconds))
+                await asyncio.sleep(spacing)
+
+    async def _follow(self, session, card, seconds):
+        """As the pages do: one call, then live queries for the report and the player's table."""
+        started, public = time.perf_counter(), self._query | {"asPublic": True}
+        async with session.post("/api/v1/TournamentService/GetTournament", json=public) as response:
+            assert response.ok, await response.read()
+            await response.read()
+        self.loads_ms.append(1000 * (time.perf_counter() - started))
+        queries = {"getTournament": public}, {"getAttendance": self._query, "token": card.token}
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await asyncio.gather(*(self._listen(session, query) for query in queries))
+
+    async def _listen(self, session, query):
+        async with session.ws_connect("/api/v1/LiveQuery?encoding=gzip", max_msg_size=0) as socket:
+            await socket.send_json(query)
+            async for frame in socket:
+                self.pushed += frame.type == aiohttp.WSMsgType.BINARY
+        raise AssertionError("a phone's stream has ended")
 
 
 @contextlib.asynccontextmanager

@@ -1,6 +1,7 @@
 """What processes cost, read from Linux's /proc."""
 
 import contextlib
+import itertools
 import os
 import re
 import threading
@@ -38,18 +39,21 @@ def status_mb(pid, field):
 class PeakGrowth:
     """How far the platform's files, and each process below this one, grow during a `with` block.
 
-    Memory is the kernel's high-water mark of RSS. A worker or a command counts whole.
+    Memory is the kernel's high-water mark of RSS, so only the processes that may end early are
+    sampled. Sampling them all would take a quarter of a core. A worker or a command counts whole.
     """
 
     def __init__(self, platform):
         self.memory_mb, self.stored_mb = {}, 0
         self._folder = platform.data / "jetstream"
         self._names = {pid: name for name, pid in platform.pids().items()}
+        self._passing = {}
+        """The workers' and the commands' names, by process."""
         self._ended = threading.Event()
         self._thread = threading.Thread(target=self._keep_sampling)
 
     def __enter__(self):
-        self._earlier = set(family(os.getpid()))
+        self._earlier, self._seen = set(family(os.getpid())), set()
         self._before = {pid: status_mb(pid, "VmRSS") for pid in self._names}
         for pid in self._names:
             Path(f"/proc/{pid}/clear_refs").write_text("5")  # Resets the mark.
@@ -60,23 +64,30 @@ class PeakGrowth:
     def __exit__(self, *_):
         self._ended.set()
         self._thread.join()
+        for pid, name in self._names.items():
+            self.memory_mb[name] = status_mb(pid, "VmHWM") - self._before[pid]
 
     def _keep_sampling(self):
-        ended = False
-        while not ended:
+        for count in itertools.count():
             ended = self._ended.wait(0.1)
             with contextlib.suppress(FileNotFoundError, ProcessLookupError):
-                self._sample()
+                self._sample_memory()
+            with contextlib.suppress(FileNotFoundError):
+                if ended or count % 10 == 0:
+                    self.stored_mb = max(self.stored_mb, self._stored_mb() - self._stored_before)
+            if ended:
+                return
 
-    def _sample(self):
-        names = {pid: "a command" for pid in family(os.getpid()) if pid not in self._earlier}
-        for service, name in self._names.items():
-            names |= dict.fromkeys(family(service), f"a worker of {name}") | {service: name}
-        for pid, name in names.items():
-            if pid in self._before or _has_own_program(pid):
-                grown = status_mb(pid, "VmHWM") - self._before.get(pid, 0)
-                self.memory_mb[name] = max(self.memory_mb.get(name, 0), grown)
-        self.stored_mb = max(self.stored_mb, self._stored_mb() - self._stored_before)
+    def _sample_memory(self):
+        alive = {int(name) for name in os.listdir("/proc") if name.isdecimal()}  # noqa: PTH208
+        if alive - self._seen:
+            self._passing = dict.fromkeys(set(family(os.getpid())) - self._earlier, "a command")
+            for service, name in self._names.items():
+                self._passing |= dict.fromkeys(family(service)[1:], f"a worker of {name}")
+            self._seen = alive
+        for pid, name in self._passing.items():
+            if pid in alive and _has_own_program(pid):
+                self.memory_mb[name] = max(self.memory_mb.get(name, 0), status_mb(pid, "VmHWM"))
 
     def _stored_mb(self):
         return sum(path.stat().st_size for path in self._folder.glob("*/streams/*/msgs/*")) / 1e6

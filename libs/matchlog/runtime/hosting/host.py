@@ -34,7 +34,8 @@ READY = "listening on "
 """How a service says on standard output that it has started. Its address follows."""
 
 _GRACE_SECONDS = 3.0
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
+# The middle generation is kept small, since a crowd's arrival would fill it for a 100 ms scan.
+_GC_THRESHOLDS = (10_000, 1, 50)
 
 log = structlog.get_logger()
 
@@ -176,7 +177,7 @@ async def _observable(settings: Settings) -> AsyncIterator[GrpcPort]:
 def _tune_garbage_collector() -> None:
     """By default the collector often scans every module and log for tens of ms, in vain."""
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_GC_THRESHOLDS)
 
 
 async def until_signalled(work: Coroutine[Any, Any, None]) -> None:
