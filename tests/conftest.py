@@ -5,6 +5,7 @@ import pytest
 
 from matchlog.log.signing import Signer
 from matchlog.runtime.messaging.bus import Bus
+from matchlog.runtime.messaging.nats_version import format_version
 from matchlog.runtime.storage.streams import STREAMS, create_streams
 from matchlog_services.operations.launcher.nats_binary import find_nats_server, version_of
 from matchlog_services.operations.nats_install.program import NoNatsServer
@@ -50,7 +51,7 @@ def pytest_collection_modifyitems(items):
 
 def pytest_report_header():
     path = find_nats_server(print)
-    return f"nats-server {'.'.join(map(str, version_of(path)))}: {path}"
+    return f"nats-server {format_version(version_of(path))}: {path}"
 
 
 @pytest.fixture(scope="module")

@@ -3,11 +3,10 @@
 import os
 from pathlib import Path
 
-from matchlog.runtime.messaging.nats_version import CURRENT, OLDEST
+from matchlog.runtime.messaging.nats_version import CURRENT, OLDEST, parse_version
 from matchlog_services.operations.nats_install import debian, search
 from matchlog_services.operations.nats_install.program import (
     NoNatsServer,
-    parse_version,
     version_of,
 )
 from matchlog_services.operations.nats_install.release import OFF, RELEASES_SETTING

@@ -12,7 +12,7 @@ from matchlog.runtime.messaging import subjects
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.storage.leaders import ask_to_step_down
 from matchlog.runtime.tasks import despite_outages, until_first_ends, wait_for_event
-from matchlog_services.copier.journals import DISAGREES, OpenJournals
+from matchlog_services.copier.journals import JournalAhead, OpenJournals
 from matchlog_services.copier.news import tell
 from matchlog_services.copier.writer import JournalWriter
 from matchlog_services.operations.integrity.comparison import dissenters, falls_short
@@ -77,7 +77,7 @@ class Follower:
             return False
         for writer in writers:
             if writer.journal in against:
-                writer.fail(DISAGREES)
+                writer.fail(JournalAhead())
         if self._damaged_since.pop(stream, None) and stream in self._told:
             self._told.remove(stream)
             tell(f"{stream} is whole again. If a node was at fault, `matchlog doctor` names it.")

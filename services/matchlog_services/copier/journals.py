@@ -17,10 +17,13 @@ from matchlog_services.operations.integrity.messages import SAVED
 from matchlog_services.operations.integrity.witnesses import Witnesses
 from matchlog_services.operations.launcher.data_folder import ROOMY_BYTES, same_disk
 
-DISAGREES = InputError("it holds messages that the streams lack; run `matchlog repair`")
-
 _REOPEN_SECONDS = 2.0
 _RESERVE_BYTES = 2 * ROOMY_BYTES
+
+
+class JournalAhead(InputError):
+    def __init__(self) -> None:
+        super().__init__("it holds messages that the streams lack; run `matchlog repair`")
 
 
 class OpenJournals:
@@ -74,7 +77,7 @@ class OpenJournals:
     async def _require_agreement(self, journal: Journal) -> None:
         for stream in SAVED:
             if await dissenters(self._bus, stream, [journal], 1):
-                raise DISAGREES.with_traceback(None)
+                raise JournalAhead
 
     def _open(self, journal: Journal, stack: contextlib.ExitStack) -> JournalWriter:
         is_beside_streams = isinstance(journal, SecondCopy) and self._is_beside_streams(journal)

@@ -10,6 +10,7 @@ import os
 import platform
 import sys
 
+from matchlog.runtime.messaging.nats_version import format_version
 from matchlog_services.operations.launcher.nats_binary import find_nats_server, version_of
 
 SECTIONS = (
@@ -29,7 +30,7 @@ SECTIONS = (
 def main():
     sys.stdout.reconfigure(line_buffering=True)
     sections = chosen_sections()
-    nats = ".".join(map(str, version_of(find_nats_server(print))))
+    nats = format_version(version_of(find_nats_server(print)))
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, nats-server {nats}")
     ratios = {}
     for name in sections:

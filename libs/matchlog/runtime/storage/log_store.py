@@ -26,7 +26,13 @@ from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.subjects import MATCH_LOGS, STORAGE_DAMAGED, LogStream
 from matchlog.runtime.storage.consumer import consume
 from matchlog.runtime.storage.leaders import ask_to_step_down
-from matchlog.runtime.storage.streams import STALE_FENCE, current_info, get_message, node_of
+from matchlog.runtime.storage.streams import (
+    STALE_FENCE,
+    current_info,
+    get_message,
+    node_of,
+    subject_count,
+)
 
 LOST_HEADER = "Matchlog-Lost"
 
@@ -163,8 +169,7 @@ class LogStore:
 
     async def count(self, log_id: str) -> int:
         """Counts a log's messages. Unlike a read, the answer never comes from a deposed leader."""
-        info = await self._sound_info(self._stream.subject(log_id))
-        return sum((info.state.subjects or {}).values())
+        return subject_count(await self._sound_info(self._stream.subject(log_id)))
 
     async def read(
         self, log_id: str, after: int = 0, batch: int = 0
@@ -225,9 +230,8 @@ class LogStore:
 
     async def _sound_info(self, subject: str | None = None) -> StreamInfo:
         info = await current_info(self._js, self._stream.name, subject)
-        if (
-            info.state.messages < info.state.last_seq
-        ):  # Nothing is deleted, so a disk has lost some.
+        # Nothing is ever deleted, so a disk has lost the difference.
+        if info.state.messages < info.state.last_seq:
             raise unavailable(_DAMAGED)
         return info
 

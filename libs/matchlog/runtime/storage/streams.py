@@ -150,8 +150,9 @@ def node_of(info: StreamInfo | ConsumerInfo) -> str | None:
     return info.cluster.leader if info.cluster else None
 
 
-async def count_messages(js: JetStreamContext, stream: str, subject: str) -> int:
-    return sum(((await current_info(js, stream, subject)).state.subjects or {}).values())
+def subject_count(info: StreamInfo) -> int:
+    """The messages of the subject that the info was asked for."""
+    return sum((info.state.subjects or {}).values())
 
 
 def _is_followed(cluster: ClusterInfo | None) -> bool:
@@ -177,7 +178,7 @@ async def get_message(
         if last or subject == ">":  # There NATS looks only at the last sequence, which may be gone.
             return last
         # Clients never retry "not found", so confirm it with a leader that has not been deposed.
-        if not await count_messages(js, stream, subject):
+        if not subject_count(await current_info(js, stream, subject)):
             return None
     raise ServiceUnavailableError
 

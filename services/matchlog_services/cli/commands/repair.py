@@ -8,7 +8,7 @@ from matchlog_services.cli.damage_report import print_losses
 from matchlog_services.cli.dispatch import CHECK_FAILED, print_error
 from matchlog_services.cli.installation import installation, witnesses
 from matchlog_services.cli.terminal import print_json, say, suggest
-from matchlog_services.operations.backups.repair import FolderRepair, repair_nats
+from matchlog_services.operations.backups.repair import FolderRepair, has_history, repair_nats
 from matchlog_services.operations.integrity.damage import Damage, describe
 from matchlog_services.operations.integrity.witnesses import Witnesses
 from matchlog_services.operations.launcher.data_folder import DataFolder
@@ -36,7 +36,7 @@ async def run(arguments: Namespace) -> int:
 
 
 async def _repair_folder(folder: DataFolder, journals: Witnesses, arguments: Namespace) -> Damage:
-    if not (folder.streams.exists() or journals.have_seen_anything()):
+    if not has_history(folder, journals):
         raise InputError(f"there is nothing to repair in {folder.path}; pass --data or --copy")
     with folder.locked() as lock:
         repair = FolderRepair(folder, lock, journals, print_error if arguments.json else say)

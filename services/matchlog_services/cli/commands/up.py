@@ -14,7 +14,6 @@ from matchlog_services.cli.local import advertising
 from matchlog_services.cli.settings import policy, policy_environment
 from matchlog_services.cli.terminal import say, suggest
 from matchlog_services.operations.integrity.damage import Damaged
-from matchlog_services.operations.integrity.witnesses import Witnesses
 from matchlog_services.operations.launcher.addresses import checked_public_url, lan_addresses
 from matchlog_services.operations.launcher.data_folder import DataFolder, same_disk
 from matchlog_services.operations.launcher.platform import (
@@ -46,14 +45,11 @@ async def _run_platform(arguments: Namespace) -> None:
     elif addresses or options.tls:
         scheme = "https" if options.tls else "http"
         options.public_url = f"{scheme}://{next(iter(addresses), LOOPBACK)}:{{port}}"
-    is_new = not (
-        folder.streams.exists() or Witnesses.of_folder(folder, arguments.copy).have_seen_anything()
-    )
     async with running_platform(folder, game_names(), say, options) as platform:
         with advertising(platform.address, platform.organizer_token):
             _print_banner(platform)
             if arguments.copy:
-                _print_doubts_about(arguments.copy, folder, is_new)
+                _print_doubts_about(arguments.copy, folder, platform.is_new)
             if arguments.lan and not arguments.public_url:
                 _print_other_addresses(addresses)
             say("Ctrl-C stops it. Matches are kept, and their clocks stand still meanwhile.", "dim")

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -28,11 +28,21 @@ from matchlog_services.operations.integrity.damage import Damage, Damaged, descr
 from matchlog_services.operations.integrity.messages import DERIVED, Unreadable
 from matchlog_services.operations.integrity.witnesses import Witnesses, dated
 from matchlog_services.operations.launcher.data_folder import DataFolder, sync
-from matchlog_services.operations.launcher.nats_server import NatsDidNotStart, NatsHangs, serving
+from matchlog_services.operations.launcher.nats_server import (
+    NatsChild,
+    NatsDidNotStart,
+    NatsHangs,
+    serving,
+    start_nats,
+)
 
 ResultT = TypeVar("ResultT")
 
 _SALVAGED = "repairing.zip"
+
+
+def has_history(folder: DataFolder, witnesses: Witnesses) -> bool:
+    return folder.streams.exists() or witnesses.have_seen_anything()
 
 
 @dataclass(slots=True)
@@ -43,12 +53,14 @@ class FolderRepair:
     lock: int
     witnesses: Witnesses
     say: Callable[[str], None]
+    _suspects: set[str] = field(default_factory=set)
+    """The streams that nats-server has failed on once. The machine may have been to blame."""
 
     def prepare(self) -> None:
         """Sees that the folder has its key, and that the copy is its own."""
-        is_new = not self.folder.streams.exists()
+        lacks_streams = not self.folder.streams.exists()
         copy = self.witnesses.restore_key(self.folder.key_file)
-        if copy and not is_new:
+        if copy and not lacks_streams:
             self.say(f"The signing key was missing or damaged, and is back from {copy.path}.")
         elif copy:
             written = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(copy.written_at()))
@@ -57,13 +69,30 @@ class FolderRepair:
         self.witnesses, objection = self.witnesses.vetted(self.folder.signer())
         if objection:
             raise objection
-        if is_new:  # So that the next command goes on with this rescue, whatever becomes of it.
+        if lacks_streams:  # So that the next command goes on with a rescue, whatever becomes of it.
             self.witnesses.remember_copy()
+
+    async def start_when_sound(self, nats: NatsChild) -> str:
+        """Starts the server for play, and returns its URL. If need be, it mends the streams first.
+
+        Nothing writes yet, so that server can also serve the comparison.
+        """
+        try:
+            async with connected(url := await start_nats(nats)) as bus:
+                with contextlib.suppress(Unreadable):
+                    if not await damaged_streams(bus, self.witnesses):
+                        return url
+        except NatsHangs as error:
+            self._suspects.add(error.stream)
+        except NatsDidNotStart as error:
+            self.say(str(error))
+        await nats.stop()
+        if await self.is_needed():
+            await self.mend()
+        return await start_nats(nats)
 
     async def is_needed(self) -> bool:
         """The quick comparison."""
-        if not (self.folder.streams.exists() or self.witnesses.have_seen_anything()):
-            return False
         return bool(await self._read(lambda bus: damaged_streams(bus, self.witnesses)))
 
     async def mend(self) -> None:
@@ -97,17 +126,22 @@ class FolderRepair:
             shutil.rmtree(aside, ignore_errors=True)
 
     async def _read(self, work: Callable[[Bus], Awaitable[ResultT]]) -> ResultT:
-        """A stream that nats-server cannot read at all is moved out of its way."""
+        """A stream that nats-server twice fails to read at all is moved out of its way."""
         while True:
             try:
-                async with self._reading() as bus:
+                async with self._serving() as url, connected(url) as bus:
                     try:
-                        return await work(bus)
+                        result = await work(bus)
                     except Unreadable as error:
                         stream = error.stream
+                    else:
+                        self._suspects.clear()
+                        return result
             except NatsHangs as error:
                 stream = error.stream
-            self._set_aside(stream)
+            if stream in self._suspects:
+                self._set_aside(stream)
+            self._suspects ^= {stream}
 
     def _set_aside(self, stream: str) -> None:
         is_replaceable = stream in DERIVED or any(
@@ -121,19 +155,29 @@ class FolderRepair:
         self.say(f"nats-server cannot read {stream}, so its files are moved to {aside}.")
 
     @contextlib.asynccontextmanager
-    async def _reading(self) -> AsyncIterator[Bus]:
-        """If nats-server cannot start on the damaged files, only the journals can tell anything."""
+    async def _serving(self) -> AsyncIterator[str]:
+        """Serves empty streams in the place of files that nats-server cannot start on.
+
+        They are blamed only if it starts on none, and panics on them both before and after that.
+        """
         folder = replace(self.folder, run_name="run/repair")
         async with contextlib.AsyncExitStack() as stack:
+
+            def serve(place: DataFolder) -> Awaitable[str]:
+                return stack.enter_async_context(serving(place, self.lock, self.say))
+
             try:
-                url = await stack.enter_async_context(serving(folder, self.lock, self.say))
-            except NatsDidNotStart as error:
-                if not self.witnesses.have_seen_anything():
-                    raise
-                self.say(str(error))
+                url = await serve(folder)
+            except NatsDidNotStart as first:
                 empty = DataFolder(Path(stack.enter_context(tempfile.TemporaryDirectory())))
-                url = await stack.enter_async_context(serving(empty, self.lock, self.say))
-            yield await stack.enter_async_context(connected(url))
+                url = await serve(empty) if first.has_panicked else ""
+                try:
+                    url = await serve(folder)
+                except NatsDidNotStart as second:
+                    if not (url and second.has_panicked and self.witnesses.have_seen_anything()):
+                        raise
+                    self.say(str(second))
+            yield url
 
     def _refusal(self, damage: Damage) -> str:
         copy = self.witnesses.copies[0].path

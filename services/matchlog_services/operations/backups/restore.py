@@ -54,6 +54,7 @@ async def restore_folder(
             for path in journals:
                 path.rename(aside / path.name)
             say(f"What the folder knew of its earlier history is now in {aside}.")
+        remove_staging(folder)
         await replace_streams(backup, folder, say)
 
 
@@ -61,7 +62,6 @@ async def replace_streams(
     backup: BackupReader, folder: DataFolder, say: Callable[[str], None], aside: Path | None = None
 ) -> None:
     """Builds the streams in a staging folder, and moves them into place last."""
-    remove_staging(folder)
     # A new name each time, as an interrupted run's nats-server may still be stopping.
     with folder.needing_room(), tempfile.TemporaryDirectory("", _STAGING, folder.path) as name:
         staging = DataFolder(Path(name))
@@ -82,6 +82,7 @@ async def replace_streams(
 
 
 def remove_staging(folder: DataFolder) -> None:
+    """Frees the room that an interrupted `replace_streams` has taken."""
     for abandoned in folder.path.glob(f"{_STAGING}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from matchlog.core.errors import InputError
 from matchlog.log.signing import Signer
+from matchlog.runtime.messaging.nats_version import format_version
 from matchlog_services.operations.doctor.findings import (
     Finding,
     Findings,
@@ -39,7 +40,7 @@ def check_nats_server() -> Finding:
         path = find_nats_server(lambda _: None, fetch=False)
     except InputError as error:
         return problem("nats-server", str(error), f"install one, or name it in {SETTING}")
-    return ok("nats-server", f"{path} is version {'.'.join(map(str, version_of(path) or ()))}")
+    return ok("nats-server", f"{path} is version {format_version(version_of(path) or ())}")
 
 
 def check_disk(folder: DataFolder) -> Finding:

@@ -27,10 +27,7 @@ async def damaged_streams(bus: Bus, witnesses: Witnesses) -> list[str]:
     """Those that are shorter than they were, have gaps, or differ in their newest messages."""
 
     async def is_sound(stream: str) -> bool:
-        state = await stream_state(bus.js, stream)
-        if stream == subjects.MATCHES_STREAM and state.last_sequence < await last_milestone(bus.js):
-            return False
-        if falls_short(stream, state, SavedStream()):
+        if stream == subjects.MATCHES_STREAM and await _is_behind_the_milestones(bus.js):
             return False
         return not await dissenters(bus, stream, witnesses.journals, TAIL_MESSAGES)
 
@@ -41,14 +38,19 @@ async def dissenters(
     bus: Bus, stream: str, journals: Sequence[Journal], depth: int
 ) -> list[Journal]:
     """The journals that know of something that the stream lacks, by their last `depth` records."""
+
+    def read(journal: Journal) -> tuple[Journal, SavedStream, list[SavedMessage]]:
+        tail = journal.tail(stream, depth)
+        return journal, journal.extent(stream, tail), tail
+
+    testimonies = [await asyncio.to_thread(read, journal) for journal in journals]
+    state = await stream_state(bus.js, stream)  # Last, since the journals may be growing.
     found = []
     stored: dict[int, SavedMessage] = {}
-    for journal in journals:
-        extent = await asyncio.to_thread(journal.extent, stream)
-        if falls_short(stream, await stream_state(bus.js, stream), extent):
+    for journal, extent, tail in testimonies:
+        if falls_short(stream, state, extent):
             found.append(journal)
         elif stream != subjects.HEARTBEATS_STREAM:  # Those expire.
-            tail = await asyncio.to_thread(journal.tail, stream, depth)
             if unread := [one.sequence for one in tail if one.sequence not in stored]:
                 reading = read_messages(bus, stream, unread[0] - 1, unread[-1])
                 stored |= {one.sequence: one async for one in reading}
@@ -88,6 +90,11 @@ async def missing_records(
         if not (is_current or (last and last.sequence > record.sequence)):
             unreplaced.append(record)
     return unreplaced
+
+
+async def _is_behind_the_milestones(js: JetStreamContext) -> bool:
+    reached = await last_milestone(js)
+    return (await stream_state(js, subjects.MATCHES_STREAM)).last_sequence < reached
 
 
 async def last_milestone(js: JetStreamContext) -> int:

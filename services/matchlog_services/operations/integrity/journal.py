@@ -93,11 +93,13 @@ class Journal:
                 break
         return [found[sequence] for sequence in sorted(found)[-count:]]
 
-    def extent(self, stream: str) -> SavedStream:
-        """The least that the stream must hold."""
+    def extent(self, stream: str, tail: Sequence[SavedMessage] | None = None) -> SavedStream:
+        """The least that the stream must hold. A caller who has a `tail` saves reading it again."""
         known = self.manifest().streams.get(stream, SavedStream())
-        last = max([known.last_sequence, *(one.sequence for one in self.tail(stream, 1))])
-        return SavedStream(known.messages, last)
+        tail = self.tail(stream, 1) if tail is None else tail
+        return SavedStream(
+            known.messages, max(known.last_sequence, tail[-1].sequence if tail else 0)
+        )
 
     def append(self, stream: str, messages: Sequence[SavedMessage]) -> set[Path]:
         """Returns what has yet to be synced. Lines may come in any order, and more than once."""

@@ -79,6 +79,9 @@ class Child:
                 process_group=self.group,
             )
 
+    async def restart(self) -> None:
+        await self.start()
+
     async def next_line(self) -> str:
         """The next line of its output, or nothing if it dies before writing one."""
         assert self.process.stdout
@@ -100,10 +103,12 @@ class Child:
             steady = time.monotonic() - started > _STEADY_SECONDS
             pause = _FIRST_PAUSE_SECONDS if steady else min(2 * pause, _LONGEST_PAUSE_SECONDS)
             await asyncio.sleep(pause)
-            await self.start()
+            await self.restart()
             restarted()
 
     async def stop(self) -> None:
+        if not hasattr(self, "process"):  # It was never started.
+            return
         with contextlib.suppress(ProcessLookupError):
             self.process.terminate()
             try:

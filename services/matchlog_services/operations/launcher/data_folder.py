@@ -19,6 +19,10 @@ ROOMY_BYTES = 2 * FULL_BYTES
 """With this much, storing begins again."""
 
 
+class NoRoom(InputError):
+    """The folder's disk is full."""
+
+
 @dataclass(frozen=True, slots=True)
 class DataFolder:
     path: Path
@@ -76,6 +80,10 @@ class DataFolder:
             f"{ROOMY_BYTES >> 20} MiB are free. No match is lost, and the clocks stand still."
         )
 
+    def require_room(self) -> None:
+        if self.free_bytes() < FULL_BYTES:
+            raise NoRoom(self.no_room())
+
     @contextlib.contextmanager
     def needing_room(self) -> Iterator[None]:
         try:
@@ -83,7 +91,7 @@ class DataFolder:
         except OSError as error:
             if error.errno != errno.ENOSPC:
                 raise
-            raise InputError(self.no_room()) from None
+            raise NoRoom(self.no_room()) from None
 
     def in_use(self) -> bool:
         try:

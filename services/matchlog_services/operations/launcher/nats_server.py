@@ -19,10 +19,16 @@ from pathlib import Path
 from matchlog.core.errors import InputError
 from matchlog.runtime.tasks import until_first_ends
 from matchlog_services.operations.launcher.children import Child, process_group
-from matchlog_services.operations.launcher.data_folder import FULL_BYTES, ROOMY_BYTES, DataFolder
+from matchlog_services.operations.launcher.data_folder import (
+    FULL_BYTES,
+    ROOMY_BYTES,
+    DataFolder,
+    NoRoom,
+)
 from matchlog_services.operations.launcher.nats_binary import find_nats_server
 
 _ANY_PORT = -1
+_PANIC_STATUS = 2  # Go's.
 _POLL_SECONDS = 0.02
 _DISK_SECONDS = 0.25
 # By default JetStream syncs every two minutes, and would acknowledge what a power cut can lose.
@@ -41,6 +47,13 @@ _SLOW_DISK_BYTES = 2_000_000  # In a second.
 class NatsDidNotStart(InputError):
     """nats-server ended before it listened."""
 
+    def __init__(self, child: Child) -> None:
+        status = child.process.returncode or 0
+        cause = f"signal {-status} ended it" if status < 0 else child.last_log_line()
+        super().__init__(f"nats-server did not start: {cause} (see {child.log_file})")
+        self.has_panicked = status == _PANIC_STATUS
+        """Otherwise it was killed, or refused for a reason that it has named."""
+
 
 class NatsHangs(InputError):
     """One flipped bit can have nats-server count to a trillion as it opens a stream."""
@@ -56,29 +69,23 @@ class NatsChild(Child):
     read_only: bool = False
     synced: bool = True
     """Whether each write is synced. If not, the caller syncs the files after the server stops."""
-    after_crash: Callable[[], Awaitable[None]] | None = None
+    check_files: Callable[[], Awaitable[None]] | None = None
     """Runs before it takes writes again, since it may cut a damaged file short as it starts."""
-    _has_crashed: bool = False
-    _should_be_running: bool = False
     _log_read: int = 0
 
     async def start(self) -> None:
-        self._has_crashed |= self._should_be_running
-        if self._has_crashed and self.after_crash:
-            while self.folder.free_bytes() < FULL_BYTES and not self.read_only:  # noqa: ASYNC110
-                await asyncio.sleep(_DISK_SECONDS)
-            if not self.read_only:
-                await self.after_crash()
-                self._has_crashed = False
         self.environment = {**os.environ, "STORE_BYTES": str(1 if self.read_only else _NO_LIMIT)}
         self.new_log_output()
         await super().start()
-        self._should_be_running = True
 
-    async def stop(self) -> None:
-        if self._should_be_running and self.process.returncode is None:
-            self._should_be_running = False
-            await super().stop()
+    async def restart(self) -> None:
+        while self.check_files and not self.read_only:
+            with contextlib.suppress(NoRoom):
+                self.folder.require_room()
+                await self.check_files()
+                break
+            await asyncio.sleep(_DISK_SECONDS)
+        await self.start()
 
     async def keep_alive(self, say: Callable[[str], None], restarted: Callable[[], None]) -> None:
         await until_first_ends(super().keep_alive(say, restarted), self._watch_disk(say))
@@ -134,8 +141,8 @@ def nats_child(binary: Path, folder: DataFolder, group: int, lock: int) -> NatsC
 async def start_nats(child: NatsChild) -> str:
     """Returns its URL, password included. When it is started again, it takes the same port."""
     folder = child.folder
-    if folder.free_bytes() < FULL_BYTES and not child.read_only:
-        raise InputError(folder.no_room())
+    if not child.read_only:
+        folder.require_room()
     for stale in folder.run.glob("*.ports"):
         stale.unlink()
     with folder.needing_room():
@@ -151,13 +158,13 @@ async def start_nats(child: NatsChild) -> str:
                 (folder.run / "first.ports").hardlink_to(next(folder.run.glob("*.ports")))
             return url
         if not folder.free_bytes():
-            raise InputError(folder.no_room())
+            raise NoRoom(folder.no_room())
         if stream := opening.overdue(child.new_log_output()):
             child.process.kill()
+            await child.process.wait()
             raise NatsHangs(stream)
         await asyncio.sleep(_POLL_SECONDS)
-    cause = child.last_log_line()
-    raise NatsDidNotStart(f"nats-server did not start: {cause} (see {child.log_file})")
+    raise NatsDidNotStart(child)
 
 
 def nats_url(folder: DataFolder) -> str | None:

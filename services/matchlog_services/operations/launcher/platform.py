@@ -17,10 +17,10 @@ from matchlog.runtime.auth.staff import HOUSE_BOTS, ORGANIZER
 from matchlog.runtime.hosting.grpc_port import join_address
 from matchlog.runtime.hosting.host import READY
 from matchlog.runtime.hosting.settings import Tls
-from matchlog_services.operations.backups.repair import FolderRepair
+from matchlog_services.operations.backups.repair import FolderRepair, has_history
 from matchlog_services.operations.integrity.witnesses import Witnesses
 from matchlog_services.operations.launcher.children import Child, process_group
-from matchlog_services.operations.launcher.data_folder import FULL_BYTES, DataFolder
+from matchlog_services.operations.launcher.data_folder import DataFolder
 from matchlog_services.operations.launcher.fork_server import ForkedChild, start_fork_server
 from matchlog_services.operations.launcher.nats_binary import find_nats_server
 from matchlog_services.operations.launcher.nats_server import nats_child, start_nats
@@ -56,6 +56,8 @@ class Platform:
     options: LaunchOptions
     witnesses: Witnesses
     say: Callable[[str], None]
+    is_new: bool
+    """Whether neither the folder nor the copy had anything to go on from."""
     nats_url: str = ""
     address: str = ""
     """The gateway's, from this machine and without TLS."""
@@ -137,19 +139,16 @@ async def running_platform(
         binary = find_nats_server(say)
         repair = FolderRepair(folder, lock, Witnesses.of_folder(folder, options.copy), try_to_say)
         repair.prepare()
-        witnesses = repair.witnesses
-        if folder.free_bytes() < FULL_BYTES:
-            raise InputError(folder.no_room())
-        if await repair.is_needed():
-            await repair.mend()
-        witnesses.remember_copy()
+        witnesses, is_new = repair.witnesses, not has_history(folder, repair.witnesses)
         async with process_group() as group:
-            platform = Platform(folder, folder.signer(), group, options, witnesses, try_to_say)
+            signer = folder.signer()
+            platform = Platform(folder, signer, group, options, witnesses, try_to_say, is_new)
             try:
+                nats = platform.children["nats"] = nats_child(binary, folder, group, lock)
+                nats.check_files = partial(_mend_if_damaged, platform, repair)
+                platform.nats_url = await (start_nats if is_new else repair.start_when_sound)(nats)
+                witnesses.remember_copy()
                 async with asyncio.timeout(_START_SECONDS):
-                    nats = platform.children["nats"] = nats_child(binary, folder, group, lock)
-                    nats.after_crash = partial(_mend_if_damaged, platform, repair)
-                    platform.nats_url = await start_nats(nats)
                     await _start_services(platform, games)
                 platform.write_process_list()
                 for child in platform.children.values():

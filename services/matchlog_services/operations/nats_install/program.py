@@ -4,9 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from matchlog.runtime.messaging.nats_version import too_old
-
-Version = tuple[int, ...]
+from matchlog.runtime.messaging.nats_version import Version, parse_version, too_old
 
 
 class NoNatsServer(Exception):
@@ -15,10 +13,6 @@ class NoNatsServer(Exception):
 
 class Unreachable(NoNatsServer):
     """A source gave nothing, so the next may be tried."""
-
-
-def parse_version(text: str) -> Version:
-    return tuple(map(int, text.split(".")))
 
 
 def version_of(path: Path) -> Version | None:

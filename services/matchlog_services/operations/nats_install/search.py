@@ -13,7 +13,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from matchlog.runtime.messaging.nats_version import CURRENT, OLDEST
+from matchlog.runtime.messaging.nats_version import CURRENT, OLDEST, format_version
 from matchlog_services.operations.nats_install import debian
 from matchlog_services.operations.nats_install.program import (
     NoNatsServer,
@@ -92,7 +92,7 @@ def _install(source: Source) -> Path:
         program = source(Path(work))
         if problem := unfit(program):
             raise Unreachable(f"it {problem}")
-        folder = cache_folder() / f"v{'.'.join(map(str, version_of(program) or ()))}"
+        folder = cache_folder() / f"v{format_version(version_of(program) or ())}"
         folder.mkdir(exist_ok=True)
         return program.replace(folder / "nats-server")
 

@@ -18,7 +18,8 @@ from matchlog_services.operations.integrity.messages import SAVED, SavedMessage
 from matchlog_services.operations.integrity.witnesses import Witnesses
 from matchlog_services.operations.launcher import nats_server
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.nats_server import nats_alone
+from matchlog_services.operations.launcher.nats_binary import SETTING, find_nats_server
+from matchlog_services.operations.launcher.nats_server import NatsDidNotStart, nats_alone
 from tests.services.operations.backups.season import kept
 from tests.support import damage
 from tests.support.harness import matchlog
@@ -88,7 +89,7 @@ async def test_a_sound_folder_needs_nothing(data):
 @pytest.mark.parametrize("harm", HARMS)
 async def test_the_copy_brings_everything_back(season, data, harm, monkeypatch):
     if "sequence" in harm:  # It never opens, so there is no need to wait long.
-        monkeypatch.setattr(nats_server, "_OPEN_SECONDS", 3)
+        monkeypatch.setattr(nats_server, "_OPEN_SECONDS", 1.5)
     HARMS[harm](data)
     with repairing(data) as repair:
         assert await repair.is_needed()
@@ -243,3 +244,61 @@ async def test_the_copy_of_another_platform_is_refused(season, tmp_path):
         repairing(tmp_path / "other", season.data / "copy"),
     ):
         pass
+
+
+# A nats-server that fails to start is no proof of damage.
+KILLED, PANICS = "kill -9 $$", "echo 'panic: out of range' >&2; exit 2"
+REFUSES = "echo 'too many open files' >&2; exit 1"
+HANGS = "echo \"Starting restore for stream '\\$G > MATCHES'\" >&2; exec sleep 60"
+
+
+@pytest.fixture
+def failing(tmp_path, monkeypatch):
+    """Has the real nats-server fail whenever a shell condition holds. Its store is `$4`."""
+
+    def install(failure, condition):
+        real, script = find_nats_server(print), tmp_path / "nats-server"
+        script.write_text(
+            f'#!/bin/sh\nif [ "$1" != --version ] && {condition}; then {failure}; fi\n'
+            f'exec "{real}" "$@"\n'
+        )
+        script.chmod(0o700)
+        monkeypatch.setenv(SETTING, str(script))
+
+    return install
+
+
+@pytest.mark.parametrize("failure", [KILLED, PANICS, REFUSES, HANGS], ids=lambda one: one[:12])
+async def test_a_passing_failure_changes_nothing(data, failing, failure, monkeypatch):
+    if failure == HANGS:
+        monkeypatch.setattr(nats_server, "_OPEN_SECONDS", 2)
+    failing(failure, f'mkdir "{data}/has-failed" 2>/dev/null')
+    with repairing(data) as repair:
+        assert not await repair.is_needed()
+    assert (data / "has-failed").exists()
+    assert not list(data.glob("damaged*"))
+
+
+@pytest.mark.parametrize(
+    ("failure", "condition", "cause"),
+    [
+        (KILLED, '[ -d "$4/jetstream" ]', "signal 9 ended it"),
+        (REFUSES, '[ -d "$4/jetstream" ]', "too many open files"),
+        (PANICS, "true", "panic: out of range"),
+    ],
+)
+async def test_a_lasting_fault_of_the_machine_is_named(data, failing, failure, condition, cause):
+    failing(failure, condition)
+    with repairing(data) as repair, pytest.raises(NatsDidNotStart, match=cause):
+        await repair.run()
+    assert not list(data.glob("damaged*"))
+
+
+async def test_files_that_it_always_panics_on_are_replaced_from_the_copy(season, data, failing):
+    (data / "jetstream/poison").touch()
+    failing(PANICS, '[ -f "$4/jetstream/poison" ]')
+    with repairing(data) as repair:
+        assert await repair.is_needed()
+        await repair.mend()
+    async with served(data) as url:
+        assert await kept(url) == season.kept
