@@ -45,6 +45,7 @@ def environment(home, **settings):
         if not name.startswith("MATCHLOG_") or name == "MATCHLOG_NATS_SERVER"
     }
     own = {"XDG_STATE_HOME": str(home / "state"), "XDG_DATA_HOME": str(home / "share")}
+    own["SSL_CERT_FILE"] = os.devnull  # aiohttp would parse every public authority as it loads.
     return {**inherited, **own, "COLUMNS": "100", **settings}
 
 

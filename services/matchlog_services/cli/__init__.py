@@ -4,9 +4,11 @@ import os
 import sys
 from collections.abc import Sequence
 
+from matchlog_services.cli.loading import without_collecting
 from matchlog_services.cli.parser import build_parser
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
+_RUN_A_PLATFORM = ("up", "demo")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -18,7 +20,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("GRPC_VERBOSITY", "ERROR")
     try:
         # Imported only now, so that `--help` answers at once.
-        from matchlog_services.cli.dispatch import dispatch
+        with without_collecting():
+            if arguments.command in _RUN_A_PLATFORM:  # Its services load on another core meanwhile.
+                from matchlog_services.operations.launcher.fork_server import start_fork_server
+
+                start_fork_server()
+            from matchlog_services.cli.dispatch import dispatch
 
         status = dispatch(arguments)
         sys.stdout.flush()

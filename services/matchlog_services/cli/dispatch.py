@@ -10,6 +10,7 @@ from matchlog.client import ServerError
 from matchlog.core.errors import InputError
 from matchlog.core.text import printable, quote
 from matchlog.log.record import BrokenLog
+from matchlog_services.cli.loading import without_collecting
 
 CHECK_FAILED, BAD_INPUT = 1, 2
 
@@ -17,7 +18,8 @@ CHECK_FAILED, BAD_INPUT = 1, 2
 def dispatch(arguments: Namespace) -> int:
     """A command is a module in `commands/` with a function `run`, which may be async."""
     name = "import_" if arguments.command == "import" else arguments.command
-    run = importlib.import_module(f"matchlog_services.cli.commands.{name}").run
+    with without_collecting():
+        run = importlib.import_module(f"matchlog_services.cli.commands.{name}").run
     try:
         status = asyncio.run(run(arguments)) if inspect.iscoroutinefunction(run) else run(arguments)
     except BrokenLog as error:

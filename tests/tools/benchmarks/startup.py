@@ -1,6 +1,7 @@
 """How soon `matchlog up` is ready and `--help` answers, and what an idle platform weighs."""
 
 import asyncio
+import ssl
 import subprocess
 import tempfile
 import time
@@ -12,6 +13,7 @@ from tests.tools.benchmarks.measure import interleave
 from tests.tools.benchmarks.processes import cpu_seconds, family, pss_mb
 
 IDLE_SECONDS = 3
+AS_A_USER = {"SSL_CERT_FILE": ssl.get_default_verify_paths().cafile or ""}  # Tests do without it.
 
 
 def run():
@@ -31,7 +33,7 @@ def _help_seconds(_):
 
 def _start_a_platform(_):
     started = time.perf_counter()
-    with tempfile.TemporaryDirectory() as home, Platform(Path(home)) as platform:
+    with tempfile.TemporaryDirectory() as home, Platform(Path(home), **AS_A_USER) as platform:
         asyncio.run(_open_a_match(platform))
         ready_seconds, pids = time.perf_counter() - started, family(platform.process.pid)
         time.sleep(1)

@@ -18,6 +18,7 @@ Condition: TypeAlias = Callable[[], str | None]
 
 _REPORT_SECONDS = 0.25
 _LOOK_SECONDS = 0.5
+_LONE_LOOK_SECONDS = 2.0  # A single server has no elections, and its death closes the connection.
 
 log = structlog.get_logger()
 
@@ -54,5 +55,6 @@ class Readiness:
 
     async def _watch_storage(self) -> None:
         while True:
-            await asyncio.sleep(_LOOK_SECONDS)
+            is_steady = self._storage_answers and not self._bus.connection.in_cluster
+            await asyncio.sleep(_LONE_LOOK_SECONDS if is_steady else _LOOK_SECONDS)
             self._storage_answers = await is_led(self._bus.js, subjects.MATCHES_STREAM)

@@ -1,6 +1,7 @@
 """What a worker process runs: it reads pickled jobs from standard input, until that is closed."""
 
 import copyreg
+import gc
 import os
 import pickle
 import signal
@@ -9,6 +10,7 @@ import traceback
 from typing import Any, BinaryIO
 
 _NICENESS = 5  # When the cores are all busy, the services come first.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000  # Or it keeps scanning the modules as they load.
 
 
 class _Pickler(pickle.Pickler):
@@ -43,6 +45,7 @@ def _run(seconds: float, function: Any, arguments: tuple[Any, ...]) -> tuple[Any
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     os.nice(_NICENESS)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a job prints is no part of its answer.
     _serve(sys.stdin.buffer, pipe)

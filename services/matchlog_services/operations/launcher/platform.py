@@ -21,7 +21,8 @@ from matchlog_services.operations.backups.repair import FolderRepair, has_histor
 from matchlog_services.operations.integrity.witnesses import Witnesses
 from matchlog_services.operations.launcher.children import Child, process_group
 from matchlog_services.operations.launcher.data_folder import DataFolder
-from matchlog_services.operations.launcher.fork_server import ForkedChild, start_fork_server
+from matchlog_services.operations.launcher.fork_server import start_fork_server
+from matchlog_services.operations.launcher.forked_child import ForkedChild
 from matchlog_services.operations.launcher.nats_binary import find_nats_server
 from matchlog_services.operations.launcher.nats_server import nats_child, start_nats
 
