@@ -96,6 +96,7 @@ def _match(table: PairedTable, match: ScheduledMatch, sealed: bool) -> MatchRepo
         if not sealed:
             shown.places, shown.scores = list(result.places), list(result.scores)
             shown.rank = list(result.rank)
+            shown.won = result.won if result.HasField("won") else None
     elif match.begun:
         shown.state = "playing"
     return shown

@@ -42,6 +42,8 @@ class MatchReport(Struct):
     places: list[int] = []
     scores: list[int] = []
     rank: list[int] = []
+    won: bool | None = None
+    """Whether a team won."""
 
 
 class TableReport(Struct):
