@@ -28,7 +28,7 @@ async def set_up(host: Host, index_file: Path | None) -> None:
     host.keep_running(keep_writing_milestones(host.bus))
     await host.project(index.runner)
     await host.follow_redactions()
-    updates = UpdateHandlers(matches, host.redactions)
+    updates = UpdateHandlers(host.bus, matches, host.redactions)
     workers = WorkerPool()
     host.after_calls.callback(workers.close)
     copies = CopyHandlers(host.bus, matches, workers)

@@ -1,6 +1,7 @@
 """Pages of a match's updates: those that a client has missed, and those behind a delay."""
 
 import copy
+from dataclasses import replace
 from itertools import islice
 
 from matchlog.core.errors import InputError
@@ -11,26 +12,32 @@ from matchlog.log.match import check_seat
 from matchlog.log.updates import updates_after
 from matchlog.runtime.auth.access import is_insider, require_holder, require_sight
 from matchlog.runtime.clock import wall_ms
+from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.runtime.workers.pacing import paced
 from matchlog.v1.internal_pb2 import Grant, ListDelayedUpdatesRequest, ListDelayedUpdatesResponse
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
-from matchlog.v1.replay_pb2 import ListUpdatesRequest, ListUpdatesResponse
+from matchlog.v1.replay_pb2 import GetPositionRequest, ListUpdatesRequest, ListUpdatesResponse
 from matchlog_services.replay.match_cache import MatchCache, requester
+from matchlog_services.replay.seal import attest
 
 UPDATES_PER_PAGE = 200
 _PAGE_BYTES = 448 << 10  # So that a page travels in one message.
 
 
 class UpdateHandlers:
-    def __init__(self, matches: MatchCache, redactions: RedactionStore) -> None:
+    def __init__(self, bus: Bus, matches: MatchCache, redactions: RedactionStore) -> None:
+        self._bus = bus
         self._matches = matches
         self._redactions = redactions
 
     async def list_updates(self, request: ListUpdatesRequest, caller: Grant) -> ListUpdatesResponse:
         seat = request.seat if request.HasField("seat") else None
         after = request.after if request.HasField("after") else None
-        page, _, _ = await self._page(request.match_id, caller, seat, after)
+        if inspects := bool(request.inspection_id):
+            look = GetPositionRequest(request_id=request.inspection_id, match_id=request.match_id)
+            await attest(self._bus, look, caller, "moves")
+        page, _, _ = await self._page(request.match_id, caller, seat, after, inspects=inspects)
         return page
 
     async def list_delayed_updates(
@@ -47,7 +54,13 @@ class UpdateHandlers:
         return answer
 
     async def _page(
-        self, match_id: str, caller: Grant, seat: int | None, after: int | None
+        self,
+        match_id: str,
+        caller: Grant,
+        seat: int | None,
+        after: int | None,
+        *,
+        inspects: bool = False,
     ) -> tuple[ListUpdatesResponse, MatchInfo, History]:
         """Also gives the match's facts as far as the caller may know them, and its whole log."""
         person = requester(caller, match_id)
@@ -71,6 +84,8 @@ class UpdateHandlers:
             )
         # The past does not change, so the match's other callers need not wait for the rendering.
         redactions, size = self._redactions.current.for_match(info), 0
+        if inspects:
+            redactions = replace(redactions, boards_hidden=False)
         updates = updates_after(history, seat, after, redactions, indexed=not sealed)
         async for update in paced(person, islice(updates, min(newest - after, UPDATES_PER_PAGE))):
             page.updates.append(update)

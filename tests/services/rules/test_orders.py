@@ -1,5 +1,7 @@
 """What a tournament's orders do to a match, on a real platform."""
 
+import secrets
+
 import pytest
 from grpc import StatusCode
 
@@ -9,7 +11,7 @@ from matchlog.runtime.errors import ServiceError
 from matchlog.v1 import log_pb2 as pb
 from matchlog.v1.log_pb2 import Appointment, Nothing, Person, Result, Ruling, SeatPlan, Substitution
 from tests.support.orders import invited, opened
-from tests.support.people import People
+from tests.support.people import People, Refused
 
 LOST = Result(places=[1], scores=[0], won=False)
 
@@ -132,3 +134,40 @@ async def test_a_seat_that_nobody_took_is_named_after_its_person(platform):
         assert not [one async for one in organizer.list_matches(player="kepttwo")]
         page = await people.call(organizer, "ReplayService/ListUpdates", matchId=table.id)
         assert page["updates"][0]["keptFor"] == ["Keptone", "Player 1"]
+
+
+async def test_an_open_stream_goes_live_for_an_arbiter_who_is_appointed(platform):
+    async with (
+        invited(platform, "Ref") as (arbiter, ref),
+        opened(platform, broadcast_delay_ms=3_600_000) as table,
+        platform.client("Ada") as ada,
+    ):
+        seat = await ada.join(table.id)
+        watching = arbiter.watch(table.id)
+        assert (await anext(watching)).waiting
+        await table.appoint(ref)
+        await anext(update async for update in watching if update.view)
+        await seat.resign()
+        assert [update async for update in watching][-1].result
+
+
+async def test_only_an_arbiter_sees_the_moves_of_a_sealed_deal_and_the_log_says_so(platform):
+    async with (
+        invited(platform, "Ref") as (arbiter, ref),
+        opened(platform, shared_seed=secrets.token_bytes(32), arbiters=[ref]) as table,
+        platform.client("Ada") as ada,
+        platform.organizer() as organizer,
+        People(platform) as people,
+    ):
+
+        async def views(client, **more):
+            request = {"matchId": table.id, "after": 0} | more
+            page = await people.call(client, "ReplayService/ListUpdates", **request)
+            return [update["viewJson"] for update in page["updates"]]
+
+        await ada.join(table.id)
+        assert not any(await views(arbiter))
+        with pytest.raises(Refused, match="is sealed"):
+            await views(organizer, inspectionId="1")
+        assert any(await views(arbiter, inspectionId="1"))
+        assert (await table.story(ada))[-1] == "the arbiter Ref is shown the secrets (moves)"

@@ -67,7 +67,7 @@ class _Listener:
             elif delivery.number == (self.after or 0) + 1:
                 self.after, self.over = delivery.number, delivery.ends_match
                 await self._send(delivery.frame)
-            # The listener may have lost its seat, which replay checks when it catches up.
+            # The listener's rights may have changed, which replay checks when it catches up.
             if delivery.number > (self.after or 0) or (delivery.reassigns_seat and self._token):
                 return
 
@@ -104,6 +104,8 @@ class Feeds:
                 page = await listener.catch_up()  # Again, as updates may predate the subscription.
                 if page.delay_ms and kind is LiveSource:
                     raise unavailable("you are now behind the broadcast delay")
+                if not page.delay_ms and kind is DelayedSource and not listener.over:
+                    raise unavailable("you are no longer behind the broadcast delay")
                 source.note(page)
                 await listener.keep_up(backlog, self._tokens, until_over=until_over)
 

@@ -42,6 +42,7 @@ class Delivery:
     is_update: bool = False
     ends_match: bool = False
     reassigns_seat: bool = False
+    """Who has a seat or arbitrates may have changed."""
 
 
 Audience: TypeAlias = int | None
@@ -115,11 +116,12 @@ class Source(ABC):
         self._newest[audience] = number
         self._deliver(Delivery(Frame(message), number, True, ends_match, reassigns_seat), audience)
 
-    def _deliver_tick(self, match_time_ms: int) -> None:
+    def _deliver_tick(self, match_time_ms: int, *, reassigns_seat: bool = False) -> None:
         self._time_ms = match_time_ms
         frame = tick(match_time_ms, self._redactions)
         for audience in self.audiences:
-            self._deliver(Delivery(frame, self._newest.get(audience, 0)), audience)
+            newest = self._newest.get(audience, 0)
+            self._deliver(Delivery(frame, newest, reassigns_seat=reassigns_seat), audience)
 
     def _deliver(self, delivery: Delivery, audience: Audience) -> None:
         for backlog in self.audiences.get(audience, ()):
@@ -176,6 +178,7 @@ class DelayedSource(Source):
     def __init__(self, bus: Bus, redactions: RedactionStore, match_id: str) -> None:
         self._more_to_come = asyncio.Event()
         self._heard_at = 0.0
+        self._reassigned = False
         self._clock: tuple[int, float | None] | None = None
         """The match time that was last fetched and, if it runs on, when that was."""
         super().__init__(bus, redactions, match_id)
@@ -184,7 +187,11 @@ class DelayedSource(Source):
         await until_first_ends(self._keep_fetching(), self._keep_ticking())
 
     async def _receive(self, message: Msg) -> None:
-        if message.subject.endswith(subjects.UPDATES) and not self._more_to_come.is_set():
+        if not message.subject.endswith(subjects.UPDATES):
+            return
+        # It goes with the next tick, since a frame of its own would show that something happened.
+        self._reassigned |= pb.LiveUpdates.FromString(message.data).seat_reassigned
+        if not self._more_to_come.is_set():
             self._heard_at = time.monotonic()
             self._more_to_come.set()
 
@@ -221,6 +228,6 @@ class DelayedSource(Source):
             await asyncio.sleep(_TICK_SECONDS)
             if self._clock:
                 time_ms, since = self._clock
-                self._deliver_tick(
-                    time_ms + round(1000 * (time.monotonic() - since) if since else 0)
-                )
+                time_ms += round(1000 * (time.monotonic() - since) if since else 0)
+                self._deliver_tick(time_ms, reassigns_seat=self._reassigned)
+                self._reassigned = False

@@ -109,7 +109,8 @@ class SearchIndex(Projection[Milestone]):
         except Reload:
             raise unavailable("the list of matches cannot be read now") from None
         for listing in found[:size]:
-            info = listing.info if request.wanting_bots else listing.known_at(now_ms)
+            known = listing.known_at(now_ms, caller.person.person_id)
+            info = listing.info if request.wanting_bots else known
             redactions.apply(info)
             hidden = request.player and folded(request.player) not in searchable_names(info)
             if not (hidden or _gives_away_a_result(info, caller, now_ms)):

@@ -11,21 +11,21 @@ from google.protobuf.message import DecodeError
 
 from matchlog.core.errors import InputError
 from matchlog.runtime.projections.checkpoints import Checkpoint
+from matchlog.v1.internal_pb2 import EarlierFacts
 from matchlog.v1.match_pb2 import MatchInfo
 from matchlog.v1.replay_pb2 import ListMatchesRequest
-from matchlog_services.replay.search.listing import NEVER, Listing, folded, searchable_names
+from matchlog_services.replay.search.listing import Listing, folded, searchable_names
 from matchlog_services.replay.search.terms import query_for, terms_of
 
 # To delete a match's terms, they are computed again. So they must come out the same as before.
-_VERSION = f"5 {unicodedata.unidata_version}"
+_VERSION = f"6 {unicodedata.unidata_version}"
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE progress (version TEXT NOT NULL, sequence INTEGER NOT NULL, digest BLOB NOT NULL);
 INSERT INTO progress VALUES ('{_VERSION}', 0, x'');
 CREATE TABLE matches (
     number INTEGER PRIMARY KEY, match_id TEXT NOT NULL UNIQUE, info BLOB NOT NULL,
-    moved INTEGER, whole INTEGER,
-    playing_from INTEGER, over_from INTEGER, released_from INTEGER,
+    earlier BLOB NOT NULL, moved INTEGER, whole INTEGER,
     private INTEGER, names TEXT, wants_bots INTEGER,
     stage INTEGER, next_stage_ms INTEGER  -- The stage in its terms, and when that is outdated.
 );
@@ -36,7 +36,8 @@ CREATE VIRTUAL TABLE terms USING fts5 (
 );
 COMMIT;
 """
-_LISTING = "number, match_id, info, moved, whole, playing_from, over_from, released_from"
+_LISTING = "number, match_id, info, earlier, moved, whole"
+_BEYOND_ALL = 1 << 62
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")
 
 FILE_ERRORS = (sqlite3.Error, OSError, DecodeError)
@@ -107,9 +108,9 @@ class IndexFile:
             f"{source} WHERE {conditions} ORDER BY {order} DESC LIMIT :most",
             {
                 "query": query,
-                "before": int(request.page_token or NEVER),
+                "before": int(request.page_token or _BEYOND_ALL),
                 "player": folded(request.player),
-                "moved": min(request.moved_after, NEVER),
+                "moved": min(request.moved_after, _BEYOND_ALL),
                 "most": most,
             },
         )
@@ -132,7 +133,7 @@ class IndexFile:
                 self._db.execute(insert, [one.number, terms])
             row = [
                 *(one.number, one.match_id, one.info.SerializeToString()),
-                *(one.moved, one.whole, one.playing_from, one.over_from, one.released_from),
+                *(one.earlier.SerializeToString(), one.moved, one.whole),
                 *(one.info.private, searchable_names(one.info), one.wants_bots),
                 *(stage, one.next_stage_ms(now_ms)),
             ]
@@ -140,8 +141,10 @@ class IndexFile:
 
 
 def _listing_of(row: Iterable[Any]) -> Listing:
-    number, match_id, info, *rest = row
-    return Listing(number, match_id, MatchInfo.FromString(info), *rest)
+    number, match_id, info, earlier, moved, whole = row
+    return Listing(
+        number, match_id, MatchInfo.FromString(info), moved, whole, EarlierFacts.FromString(earlier)
+    )
 
 
 def is_damage(error: Exception) -> bool:

@@ -1,13 +1,13 @@
 """What the list of matches knows of one match, read off its milestones."""
 
+import copy
 from dataclasses import dataclass, field
 
 from matchlog.core.text import composed
-from matchlog.log.info import note_entry, seat_names
-from matchlog.v1.internal_pb2 import Milestone
-from matchlog.v1.match_pb2 import STAGE_OVER, STAGE_PLAYING, STAGE_WAITING, MatchInfo, Stage
+from matchlog.log.info import is_arbiter, note_entry, seat_names
+from matchlog.v1.internal_pb2 import EarlierFacts, Milestone
+from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo, Stage
 
-NEVER = 1 << 62
 _NAMES_CHARS = 1000  # More than all the names of one match.
 
 
@@ -22,10 +22,8 @@ class Listing:
     """The stream sequence of the entry that was its last milestone."""
     whole: bool = False
     """False while a fork or an import is still being copied."""
-    # The wall times at which spectators may learn of each stage, after any broadcast delay.
-    playing_from: int = NEVER
-    over_from: int = NEVER
-    released_from: int = NEVER
+    earlier: EarlierFacts = field(default_factory=EarlierFacts)
+    """What spectators are told instead of `info`, until a broadcast delay has passed."""
 
     @property
     def wants_bots(self) -> bool:
@@ -39,42 +37,42 @@ class Listing:
         return {one.person.person_id or one.plan.person.person_id for one in seats} - {""}
 
     def note(self, milestone: Milestone) -> None:
-        info, entry, copied = self.info, milestone.entry, milestone.copied
+        info, entry, before = self.info, milestone.entry, copy.copy(self.info)
         note_entry(info, entry)
         info.imported = milestone.imported
         info.ClearField("commitment")
-        self.whole, self.moved = not copied or milestone.ends_import, milestone.sequence
-        delay_ms = 0 if copied else info.broadcast_delay_ms
-        public_ms = entry.wall_time_ms + delay_ms if delay_ms else 0
-        begun = info.stage != STAGE_WAITING or bool(delay_ms and entry.position_hash)
-        self.playing_from = min(self.playing_from, public_ms) if begun else NEVER
-        self.over_from = min(self.over_from, public_ms) if info.stage == STAGE_OVER else NEVER
-        self.released_from = NEVER if info.sealed else min(self.released_from, public_ms)
+        self.whole, self.moved = not milestone.copied or milestone.ends_import, milestone.sequence
+        # As in `matchlog.log.delay`, neither the seating nor what follows the release is delayed.
+        begun = bool(entry.position_hash) or info.stage == STAGE_OVER
+        delay_ms = (
+            info.broadcast_delay_ms if begun and before.sealed and not milestone.copied else 0
+        )
+        periods = self.earlier.periods
+        del periods[: sum(one.until_ms <= entry.wall_time_ms for one in periods)]
+        if delay_ms and info != before:
+            periods.add(info=before, until_ms=entry.wall_time_ms + delay_ms)
 
     def stage_at(self, now_ms: int) -> Stage.ValueType:
         """As spectators may know it."""
-        if now_ms >= self.over_from:
-            return STAGE_OVER
-        return STAGE_PLAYING if now_ms >= self.playing_from else STAGE_WAITING
+        return self._public_at(now_ms).stage
 
     def next_stage_ms(self, now_ms: int) -> int | None:
         """When `stage_at` changes with time alone."""
-        times = (self.playing_from, self.over_from)
-        return min((one for one in times if now_ms < one < NEVER), default=None)
+        stage = self.stage_at(now_ms)
+        ends = (one.until_ms for one in self.earlier.periods if now_ms < one.until_ms)
+        return next((end for end in ends if self.stage_at(end) != stage), None)
 
-    def known_at(self, now_ms: int) -> MatchInfo:
-        info = MatchInfo()
-        info.CopyFrom(self.info)
-        info.stage, info.sealed = self.stage_at(now_ms), now_ms < self.released_from
-        # The listing holds only the present, so it leaves out what the delay still hides.
-        if info.sealed and info.broadcast_delay_ms:
-            info.held = info.held_by_tournament = False
-            info.deal_open = info.boards_hidden = info.shared_deal
-            del info.calling_seats[:]
-        if info.stage != STAGE_OVER:
-            info.ClearField("result")
-            info.ClearField("voided")
+    def known_at(self, now_ms: int, person_id: str = "") -> MatchInfo:
+        """As spectators may know it. Its players and arbiters also learn who is there now."""
+        info = copy.copy(self._public_at(now_ms))
+        if person_id in self.people or is_arbiter(self.info, person_id):
+            del info.seats[:], info.arbiters[:]
+            info.seats.extend(self.info.seats)
+            info.arbiters.extend(self.info.arbiters)
         return info
+
+    def _public_at(self, now_ms: int) -> MatchInfo:
+        return next((one.info for one in self.earlier.periods if now_ms < one.until_ms), self.info)
 
 
 def searchable_names(info: MatchInfo) -> str:
