@@ -5,7 +5,7 @@ from typing import Literal
 
 from matchlog.core.errors import InputError
 from matchlog.core.wording import coded
-from matchlog.tournament.formats.knockout import qualifiers
+from matchlog.tournament.formats.knockout import dependent_tables, qualifiers
 from matchlog.tournament.machine import apply, stamp
 from matchlog.tournament.settings import SWISS, clean_reason
 from matchlog.tournament.state import Round, Tournament
@@ -98,23 +98,10 @@ def _dependent_tables(
     later = before.rounds[before.rounds.index(round_) + 1 :]
     _, changed = after.table(table.key)
     if table.node:
-        old, new = table.order(before.seeds) or [], changed.order(before.seeds)
-        moved = {e for position, e in enumerate(old) if new is None or new[position] != e}
-        return _downstream(later, moved)
+        return dependent_tables(before, after, table.key)
     same = changed.done and (changed.places(), changed.absent) == (table.places(), table.absent)
     if before.settings.format == SWISS and not same and later and not later[0].seeds:
         return [t for r in later for t in r.tables]
     if before.seeds and (not changed.done or qualifiers(before) != qualifiers(after)):
         return [t for r in later if r.seeds for t in r.tables]
     return []
-
-
-def _downstream(rounds: Sequence[Round], moved: set[str]) -> list[PairedTable]:
-    found = []
-    for round_ in rounds:
-        hit = [table for table in round_.tables if moved.intersection(table.entrants)]
-        if any(table.swapped for table in hit):  # A swap involves two tables, so annul both.
-            hit = [table for table in round_.tables if table.swapped or table in hit]
-        moved = moved.union(*(table.entrants for table in hit))
-        found += hit
-    return found

@@ -3,7 +3,7 @@
 Logs refer to these nodes by id, so a change to any shape needs a new format version.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -39,10 +39,28 @@ def table_sizes(entrants: int, full: int) -> list[int]:
     return [full] * (tables - short) + [full - 1] * short
 
 
+def drop_order(level: int, tables: int) -> list[int]:
+    """The order in which the losers of a winners' round of two-seat tables enter the losers' side.
+
+    A rematch needs two players who lost on the same path through the winners' side. So each round
+    sends its losers to another part of the losers' side, as far as can be from the earlier ones:
+    their own part, then the other half, then the two quarters that are left, and so on. Those are
+    the numbers 0, 1, 2… with their bits reversed.
+    """
+    bits = tables.bit_length() - 1
+    part = sum(((level - 1) >> bit & 1) << (bits - 1 - bit) for bit in range(bits))
+    return [table ^ part for table in range(tables)]
+
+
+DropOrder = Callable[[int, int], list[int]]
+
+
 @lru_cache(maxsize=64)
-def build(entrants: int, table_size: int, double: bool) -> tuple[Node, ...]:
+def build(
+    entrants: int, table_size: int, double: bool, drops: DropOrder = drop_order
+) -> tuple[Node, ...]:
     """Every node, each after its sources. A double elimination ends with a final and its reset."""
-    builder = _Builder()
+    builder = _Builder(drops)
     seeds = [SeatSource("", seed) for seed in range(entrants)]
     if table_size == 2:
         finalists = builder.two_seats(seeds, double)
@@ -58,7 +76,8 @@ _Slots = list[SeatSource | None]
 
 
 class _Builder:
-    def __init__(self) -> None:
+    def __init__(self, drops: DropOrder) -> None:
+        self._drops = drops
         self.nodes: list[Node] = []
         self._levels = {WINNERS: 0, LOSERS: 0}
 
@@ -73,8 +92,7 @@ class _Builder:
             if double and losers:
                 if len(losers) > len(dropped):
                     losers, _ = self._halve(LOSERS, losers)
-                # Every other round's losers enter in reverse order, which delays rematches.
-                wave = dropped[::-1] if self._levels[WINNERS] % 2 == 0 else dropped
+                wave = [dropped[i] for i in self._drops(self._levels[WINNERS], len(dropped))]
                 mixed = [slot for pair in zip(wave, losers, strict=True) for slot in pair]
                 losers, _ = self._halve(LOSERS, mixed)
             elif double:

@@ -36,11 +36,10 @@ def total(name: str, terms: Iterable[Term]) -> Criterion:
     return Criterion(name, value, coded("tournament/sum", terms=written))
 
 
-def total_without_lowest(name: str, terms: list[Term]) -> Criterion:
-    if not terms:
-        return total(name, terms)
-    terms.remove(lowest := min(terms))
-    rest, term = total(name, terms), _write_term(*lowest)
+def total_without(name: str, terms: list[Term], left_out: Term) -> Criterion:
+    kept = list(terms)
+    kept.remove(left_out)
+    rest, term = total(name, kept), _write_term(*left_out)
     return Criterion(name, rest.value, coded("tournament/cut", sum=rest.working, term=term))
 
 

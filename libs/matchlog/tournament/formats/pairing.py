@@ -10,9 +10,10 @@ from matchlog.core.text import quote
 from matchlog.core.wording import coded
 from matchlog.tournament.formats import round_robin, swiss
 from matchlog.tournament.formats.bracket import RESET
-from matchlog.tournament.formats.knockout import Knockout, bracket_nodes, qualifiers
+from matchlog.tournament.formats.knockout import Knockout, qualifiers
 from matchlog.tournament.formats.league import league_standings
-from matchlog.tournament.settings import ROUND_ROBIN
+from matchlog.tournament.formats.outcomes import who_played
+from matchlog.tournament.settings import ROUND_ROBIN, SWISS
 from matchlog.tournament.state import Round, Tournament
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 
@@ -35,14 +36,16 @@ def league_length(tournament: Tournament) -> int:
 
 def planned_rounds(tournament: Tournament) -> int:
     """All rounds, without a final's reset."""
-    settings, ready = tournament.settings, len(tournament.ready())
-    field = len(tournament.seeds) or (
-        ready if tournament.knockout_only else min(settings.top_cut, ready)
-    )
+    seeds = tournament.seeds or tournament.ready()
+    if not tournament.seeds and not tournament.knockout_only:
+        seeds = seeds[: tournament.settings.top_cut]
     depths = {"": 0}
-    for node in bracket_nodes(settings, field) if field > 1 else ():
-        if node.id != RESET:
-            depths[node.id] = 1 + max(depths[source.node] for source in node.sources)
+    if len(seeds) > 1:
+        knockout = Knockout(tournament, seeds)
+        for node in knockout.nodes:
+            if node.id != RESET:
+                earlier = max(depths[source.node] for source in node.sources)
+                depths[node.id] = earlier + bool(knockout.entrants(node))
     return max(len(tournament.rounds), league_length(tournament) + max(depths.values()))
 
 
@@ -85,10 +88,18 @@ def obstacle(tournament: Tournament) -> str:
     if tournament.duplicate:
         return _team_obstacle(tournament)
     if (count := len(tournament.ready())) >= 2:
-        return ""
+        left = count - len(_excused(tournament))
+        return "" if left >= 2 else coded("tournament/too-many-excused", count=left)
     if tournament.settings.check_in:
         return coded("tournament/too-few-checked-in", count=count)
     return coded("tournament/too-few-players", count=count)
+
+
+def _excused(tournament: Tournament) -> list[str]:
+    """Those who get the bye that they asked for, if the next round is a Swiss round."""
+    if tournament.settings.format != SWISS or not _league_goes_on(tournament):
+        return []
+    return [player.id for player in tournament.ready_players() if player.excused]
 
 
 def _team_obstacle(tournament: Tournament) -> str:
@@ -156,7 +167,8 @@ def _cut_ties(tournament: Tournament, seeds: Sequence[str]) -> list[str]:
 
 
 def _swiss_round(tournament: Tournament) -> Entry.Paired:
-    ready, rounds = set(tournament.ready()), tournament.rounds
+    excused, rounds = _excused(tournament), tournament.rounds
+    ready = set(tournament.ready()).difference(excused)
     rows = [row for row in league_standings(tournament) if row.id in ready]
     chance = tournament.chance(f"round {len(rounds) + 1}")
     if not rounds and tournament.settings.table_size > 2:
@@ -165,9 +177,10 @@ def _swiss_round(tournament: Tournament) -> Entry.Paired:
     met: list[Counter[int]] = [Counter() for _ in rows]
     idle_rounds = [len(rounds)] * len(rows)
     for table in (table for round_ in rounds for table in round_.tables if not table.bye):
-        here = [position[entrant] for entrant in table.present if entrant in position]
+        for id_ in position.keys() & table.present:
+            idle_rounds[position[id_]] -= 1
+        here = [position[entrant] for entrant in who_played(table) if entrant in position]
         for entrant in here:
-            idle_rounds[entrant] -= 1
             met[entrant].update(rival for rival in here if rival != entrant)
     seats = _SeatHistory(rounds)
     seat_balances = [seats.seat_balance(row.id) for row in rows]
@@ -179,8 +192,9 @@ def _swiss_round(tournament: Tournament) -> Entry.Paired:
     # Alternate the order, so that the higher-ranked entrant does not always get the first seat.
     turned = (table[::-1] if number % 2 else table for number, table in enumerate(tables))
     seated = [seats.rotate([rows[index].id for index in table]) for table in turned]
+    requested = [Entry.Pairing(entrants=[entrant], requested=True) for entrant in excused]
     return Entry.Paired(
-        tables=[Entry.Pairing(entrants=entrants) for entrants in seated],
+        tables=[Entry.Pairing(entrants=entrants) for entrants in seated] + requested,
         warnings=_forced_rematches(tournament, seated),
     )
 
@@ -196,7 +210,7 @@ def rematches(
 ) -> list[tuple[int, str, str]]:
     """The pairs at these tables who have met before, each after its table's number."""
     played = (table for round_ in tournament.rounds for table in round_.tables)
-    met = {frozenset(pair) for table in played for pair in combinations(table.present, 2)}
+    met = {frozenset(pair) for table in played for pair in combinations(who_played(table), 2)}
     pairs = ((n, a, b) for n, table in enumerate(tables, 1) for a, b in combinations(table, 2))
     return [(number, a, b) for number, a, b in pairs if {a, b} in met]
 

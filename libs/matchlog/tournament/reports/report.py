@@ -153,7 +153,7 @@ def _bracket(knockout: Knockout) -> list[BracketNode]:
                 title=knockout.title(node),
                 sources=[(source.node, source.position) for source in node.sources],
                 entrants=knockout.entrants(node),
-                finish=(table and table.order(knockout.seeds)) or [],
+                finish=list(knockout.finish(node)),
                 table=table.key if table else "",
             )
         )

@@ -2,7 +2,7 @@
 
 from matchlog.tournament.commands.scheduling import boards_public
 from matchlog.tournament.commands.timekeeping import forfeits_at_ms
-from matchlog.tournament.formats.standings import compare_teams
+from matchlog.tournament.formats.standings import compare_teams, table_places
 from matchlog.tournament.reports.schema import Call, MatchReport, RoundReport, TableReport
 from matchlog.tournament.state import Round, Tournament
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
@@ -16,7 +16,7 @@ def round_report(
 
     def table_report(table: PairedTable) -> TableReport:
         has_places = table.done and not (sealed or table.annulled)
-        places = _places(round_, table, compared) if has_places else []
+        places = _places(tournament, table, compared) if has_places else []
         return _table(table, titles.get(table.node, ""), places, sealed)
 
     byes = [table for table in round_.tables if table.bye]
@@ -77,13 +77,11 @@ def _table(table: PairedTable, title: str, places: list[int], sealed: bool) -> T
 
 
 def _places(
-    round_: Round, table: PairedTable, compared: dict[str, tuple[int, int, int]]
+    tournament: Tournament, table: PairedTable, compared: dict[str, tuple[int, int, int]]
 ) -> list[int]:
     if table.members:
         return [compared[table.entrants[0]][2] + 1]
-    if table.node and not table.kept_order and (order := table.order(round_.seeds)):
-        return [order.index(entrant) + 1 for entrant in table.entrants]
-    return list(table.places().values())
+    return table_places(tournament, table)
 
 
 def _match(table: PairedTable, match: ScheduledMatch, sealed: bool) -> MatchReport:

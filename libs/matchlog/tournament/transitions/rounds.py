@@ -2,6 +2,7 @@
 
 from matchlog.log.deal import mix_deal
 from matchlog.tournament.clock import Clock
+from matchlog.tournament.formats.knockout import finishing_order
 from matchlog.tournament.state import Discard, Round, Tournament
 from matchlog.tournament.tables import PairedTable
 from matchlog.tournament.transitions import clocks
@@ -96,7 +97,7 @@ def corrected(tournament: Tournament, entry: Entry) -> None:
     correction = entry.corrected
     _, table, match = tournament.match(correction.match)
     table.kept_order = (
-        table.order(tournament.seeds) if correction.later_kept and table.node else None
+        finishing_order(tournament, table) if correction.later_kept and table.node else None
     )
     if match.cancelled:  # A ruling on a cancelled match reverses the forfeit that cancelled it.
         table.absent -= set(match.entrants) & set(tournament.ready())
