@@ -239,8 +239,9 @@ export default {
     away: (names) => `Not seated: ${names}`,
     corrected: "By a ruling",
     series: "Games won",
+    forfeitIn: "Forfeit in",
     standIn: "A stand-in",
-    playsFor: (standIn, name) => `${standIn} (for ${name})`,
+    playsFor: (standIn, name) => `${standIn} for ${name}`,
     requested: "Requested",
   },
   tableClock: {

@@ -237,8 +237,9 @@ export default {
     away: (names) => `미착석: ${names}`,
     corrected: "판정 결과",
     series: "이긴 게임 수",
+    forfeitIn: "몰수까지",
     standIn: "대체 선수",
-    playsFor: (standIn, name) => `${standIn} (${name} 대신)`,
+    playsFor: (standIn, name) => `${name} 대신 ${standIn}`,
     requested: "휴식 신청",
   },
   tableClock: {

@@ -18,6 +18,8 @@ const LOW_MS = 60_000;
 
 const ROUND_CAPTIONS = words.roundClock;
 const TABLE_CAPTIONS = { ...words.roundClock, ...words.tableClock };
+/** A card has little room, and gives the table's state beside its clock. */
+const CARD_CAPTIONS = { countdown: ROUND_CAPTIONS.countdown, forfeit: words.tableCard.forfeitIn };
 
 /**
  * Counts down to the start, to any forfeit and then to the end; with no limit, it counts up.
@@ -38,7 +40,7 @@ function clock(times, now, captions) {
     const [state, ms] = reading(shown, shown.pausedAtMs ?? now());
     element.dataset.state = shown.pausedAtMs === null ? state : "paused";
     element.classList.toggle("low", !["countdown", "open"].includes(state) && ms <= LOW_MS);
-    setText(caption, captions[element.dataset.state]);
+    setText(caption, captions[element.dataset.state] ?? "");
     setText(digits, clockWords(ms));
   }
 
@@ -95,7 +97,7 @@ export function ownTimes(report, round, table) {
 }
 
 /** @param {Times} times @param {() => number} now */
-export const tableClock = (times, now) => clock(() => times, now, TABLE_CAPTIONS);
+export const cardClock = (times, now) => clock(() => times, now, CARD_CAPTIONS);
 
 /**
  * The clock of the table at which a player is to sit.

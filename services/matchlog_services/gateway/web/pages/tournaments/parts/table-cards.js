@@ -3,7 +3,7 @@
 import { html } from "../../../lib/dom.js";
 import { icon } from "../../../parts/icons.js";
 import { progressMeter } from "./progress.js";
-import { ownTimes, tableClock } from "./round-clock.js";
+import { ownTimes, cardClock } from "./round-clock.js";
 import { formatNumber, words } from "./words.js";
 
 /**
@@ -34,7 +34,6 @@ export function describeTable(tournament, round, table) {
     title: table.title,
     state: table.key ? table.state : "proposed",
     done: table.done || isVoid,
-    timed: table.ends_at_ms !== null,
     times: table.key && !isVoid ? ownTimes(tournament.report, round, table) : null,
     now: () => tournament.now(),
     matchId: match?.match_id ?? "",
@@ -86,7 +85,7 @@ export function tableCard(card, { name = nameOf, actions } = {}) {
     "div",
     { class: "card-head" },
     html("h3", {}, words.table(card.number), card.title && ` · ${card.title}`),
-    card.times && tableClock(card.times, card.now),
+    card.times && cardClock(card.times, card.now),
     state in words.tableStates && stateLabel(state),
   );
   const side = (one) =>
