@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Self
 
 from matchlog_services.cli import main
-from matchlog_services.operations.launcher.children import Child, open_log
+from matchlog_services.operations.launcher.children import Child, Process, open_log
 from matchlog_services.operations.launcher.fork_server import FORK_IS_SAFE
 
 _FORKS = multiprocessing.get_context("forkserver")
@@ -70,14 +70,19 @@ class ForkedProcess:
 class ForkedChild(Child):
     """Its `command` is the arguments of `matchlog`."""
 
+    niceness: int = 0
+
     async def start(self) -> None:
-        if FORK_IS_SAFE:
-            self.process = await ForkedProcess.of(self)
-            return
+        self.process = await (ForkedProcess.of(self) if FORK_IS_SAFE else self._start_python())
+        if self.niceness:
+            with contextlib.suppress(OSError):  # It may have ended already.
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, os.nice(0) + self.niceness)
+
+    async def _start_python(self) -> Process:
         command = [sys.executable, "-P", "-m", "matchlog", *self.command]
         fresh = Child(self.name, command, self.log_file, self.group, self.environment)
         await fresh.start()
-        self.process = fresh.process
+        return fresh.process
 
 
 def _run_command(

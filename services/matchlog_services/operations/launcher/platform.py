@@ -28,6 +28,7 @@ from matchlog_services.operations.launcher.nats_server import nats_child, start_
 
 LOOPBACK = "127.0.0.1"
 _START_SECONDS = 120
+_GIVING_WAY = 5  # No action waits for matchmaking, and a hall of phones can keep it busy.
 # Operators scrape these ports by number, so a new service goes last.
 _METRICS_ORDER = ("matchmaking", "replay", "timers", "gateway", "bots", "copier")
 _NOT_INHERITED = ("MATCHLOG_NATS_", "MATCHLOG_TLS_")
@@ -71,7 +72,7 @@ class Platform:
     def organizer_token(self) -> str:
         return ORGANIZER.token(self.signer)
 
-    def service(self, name: str, *arguments: str, **settings: str) -> Child:
+    def service(self, name: str, *arguments: str, **settings: str) -> ForkedChild:
         """A child that runs `matchlog serve`. Secrets go in its environment, hidden from `ps`."""
         command = ["serve", *arguments]
         if name in self.metrics_ports:
@@ -192,9 +193,11 @@ async def _start_services(platform: Platform, games: Sequence[str]) -> None:
         platform.address = join_address(LOOPBACK, local_port if options.tls else int(bound_port))
         platform.public_url = options.public_url.replace("{port}", bound_port)
 
+    matchmaking = platform.service("matchmaking", "matchmaking", *key)
+    matchmaking.niceness = _GIVING_WAY
     others = [
         *(platform.service(f"rules-{game}", "rules", "--game", game, *key) for game in games),
-        platform.service("matchmaking", "matchmaking", *key),
+        matchmaking,
         platform.service("replay", "replay", "--index", str(platform.folder.index_file)),
         platform.service("timers", "timers"),
     ]
