@@ -7,14 +7,11 @@ Every step is harmless when it is repeated or comes late, so replicas need not a
 
 import asyncio
 from collections.abc import Awaitable
-from dataclasses import dataclass
 from functools import partial
 
 import msgspec
 import structlog
 
-from matchlog.core.errors import InputError
-from matchlog.core.wording import as_json, coded
 from matchlog.log.identifiers import derive_match_id
 from matchlog.log.signing import Signer
 from matchlog.retry import Backoff
@@ -26,18 +23,15 @@ from matchlog.runtime.messaging.bus import Bus
 from matchlog.runtime.messaging.endpoints import service_errors
 from matchlog.runtime.storage.log_store import LogStore
 from matchlog.runtime.tasks import wait_for_event
-from matchlog.tournament import Tournament
 from matchlog.tournament.commands import results, scheduling
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
-from matchlog.v1 import log_pb2
 from matchlog.v1.internal_pb2 import OpenRequest, OpenResponse, OrderResponse
 from matchlog.v1.match_pb2 import STAGE_OVER
-from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
-from matchlog.v1.tournament_pb2 import DeskQuestion
 from matchlog_services.matchmaking.tournaments import orders
-from matchlog_services.matchmaking.tournaments.log import Author, TournamentLog
+from matchlog_services.matchmaking.tournaments.log import TournamentLog
 from matchlog_services.matchmaking.tournaments.match_watcher import MatchWatcher, WatchedMatch
 from matchlog_services.matchmaking.tournaments.observations import observe
+from matchlog_services.matchmaking.tournaments.questions import Questions
 from matchlog_services.matchmaking.tournaments.timekeeper import Timekeeper
 
 _STEPS_AT_ONCE = 16
@@ -46,22 +40,13 @@ _STEPS_AT_ONCE = 16
 logger = structlog.get_logger()
 
 
-@dataclass(frozen=True, slots=True)
-class _Conflict:
-    """An arbiter's result that the tournament cannot take without the organizer's decision."""
-
-    ruled: log_pb2.Entry
-    correction: Entry | None
-    """The match's last correction when this arose. A later one settles it."""
-    problem: str
-
-
 class Reconciler:
     def __init__(
         self, log: TournamentLog, timekeeper: Timekeeper, bus: Bus, signer: Signer
     ) -> None:
         self.log = log
         self.matches = MatchWatcher(LogStore(bus))
+        self.questions = Questions(log, self.matches)
         self.task: asyncio.Task[None] | None = None
         self.has_passed = asyncio.Event()
         self._timekeeper = timekeeper
@@ -70,14 +55,12 @@ class Reconciler:
         self._changed = asyncio.Event()
         self._stepping = asyncio.Semaphore(_STEPS_AT_ONCE)
         self._is_idle = False
-        self._conflicts: dict[str, _Conflict] = {}
-        self._lost: set[str] = set()
-        """The matches that a disk has lost. A live one waits for a result or a replay."""
 
     @property
     def is_busy(self) -> bool:
         """Whether it has something to do, or to ask the organizer, even if no log grows."""
-        return bool(self.task and (not self._is_idle or self._changed.is_set() or self.questions()))
+        has_work = not self._is_idle or self._changed.is_set()
+        return bool(self.task and (has_work or self.questions.open()))
 
     def wake(self) -> None:
         self._changed.set()
@@ -92,25 +75,6 @@ class Reconciler:
         people = self.log.take_concerned()
         data = b"" if people is None else msgspec.json.encode(people)
         await self._bus.announce(subjects.tournament_changed(self.log.id), data)
-
-    def questions(self) -> list[DeskQuestion]:
-        tournament, found = self.log.live, []
-        for key, conflict in self._conflicts.items():
-            _, table, match = tournament.match(key)
-            if (
-                conflict.ruled is self.matches.watched[match.match_id].pending_result
-                and conflict.correction is orders.last_correction(tournament, key)
-                and not table.annulled
-            ):
-                question = DeskQuestion(
-                    match=key, ruling=conflict.ruled.ruling, problem=conflict.problem
-                )
-                question.wording_json = as_json(conflict.problem)
-                found.append(question)
-        for key in sorted(key for key in self._lost if tournament.match(key)[2].live):
-            problem = coded("table-lost")
-            found.append(DeskQuestion(match=key, problem=problem, wording_json=as_json(problem)))
-        return found
 
     async def _run(self) -> None:
         backoff = Backoff()
@@ -171,7 +135,7 @@ class Reconciler:
         try:
             seen = await self.matches.watch(match_id)
         except LogLost:
-            self._lost.add(key)
+            self.questions.lost.add(key)
             if not match.match_id:
                 await commit(partial(scheduling.opened, key=key, match_id=match_id))
             elif not (match.live or match.closed):
@@ -192,8 +156,8 @@ class Reconciler:
             await commit(partial(observe, key=key, seen=seen))
         elif order := orders.verdict(tournament, key, seen):
             await self._bus.call(order, OrderResponse)
-        elif seen.pending_result and await self._count_ruling(key, seen.pending_result):
-            pass
+        elif seen.pending_result and await self.questions.count_ruling(key, seen.pending_result):
+            self._changed.set()  # A question makes no entry, so nothing else would wake it.
         elif match.live and seen.info.stage == STAGE_OVER and not seen.pending_result:
             await commit(partial(results.report_result, key=key, result=seen.info.result))
         elif scheduling.forfeit_deserted(tournament, key):
@@ -229,26 +193,3 @@ class Reconciler:
             held=wall_ms() < opening.starts_at_ms or tournament.paused_at_ms is not None,
         )
         await self._bus.call(request, OpenResponse)
-
-    async def _count_ruling(self, key: str, ruled: log_pb2.Entry) -> bool:
-        """Takes in a result that an arbiter ruled at the match, or leaves the organizer a question.
-
-        Returns whether it was new.
-        """
-        author = Author(ruled.actor, ruled.ruling.name, orders.correction_id(key, ruled))
-        conflict = self._conflicts.get(key)
-        if self.log.has_answered(author) or (conflict and conflict.ruled is ruled):
-            return False
-        correction = orders.last_correction(self.log.live, key)
-
-        async def correct(tournament: Tournament) -> Entry | None:
-            if orders.last_correction(tournament, key) is not correction:
-                return None  # The organizer has corrected it meanwhile, which takes precedence.
-            return await self.log.correction(ruled.actor, key, ruled.result, ruled.ruling.reason)
-
-        try:
-            await self.log.commit(correct, author)
-        except InputError as error:
-            self._conflicts[key] = _Conflict(ruled, correction, str(error))
-            self._changed.set()
-        return True

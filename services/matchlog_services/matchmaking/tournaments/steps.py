@@ -214,7 +214,7 @@ async def _correct(reconciler: Reconciler, request: Request, caller_id: str) -> 
     result = step.result if step.HasField("result") else None
     if result and (seats := len(log.live.match(step.match)[1].members)):
         result = _teams_result(result, seats)
-    in_question = any(question.match == step.match for question in reconciler.questions())
+    in_question = any(question.match == step.match for question in reconciler.questions.open())
     if result and not in_question and results.stands(log.live, step.match, result):
         return None
     try:

@@ -20,7 +20,7 @@ async def view_of(
     )
     if staff:  # Before the report is waited for, so that it has every match that these name.
         view.live_tables.extend(_live_tables(reconciler))
-        view.questions.extend(reconciler.questions())
+        view.questions.extend(reconciler.questions.open())
     if view.version != known_version:
         edition = await editions.get(log, staff, for_pages)
         view.MergeFrom(edition.content)

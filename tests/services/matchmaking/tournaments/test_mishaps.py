@@ -5,7 +5,7 @@ from grpc import StatusCode
 from matchlog.v1.log_pb2 import Person, Ruling
 from matchlog.v1.match_pb2 import STAGE_PLAYING
 from matchlog.v1.tournament_log_pb2 import TournamentEntry
-from tests.services.matchmaking.tournaments.drivers import hosted, people, tables_of
+from tests.services.matchmaking.tournaments.drivers import hosted, people, points, tables_of
 from tests.support.matches import fails
 
 TWO = people("Ada", "Bo")
@@ -33,8 +33,17 @@ async def test_a_call_outlasts_its_match_and_reaches_an_arbiter_named_since(plat
         invited = await event.organizer.invite_arbiter("Ari")
         await event.configure(arbiters=[Person(person_id=invited.person_id)])
         await event.match_when(match_id, lambda info: info.arbiters, "the appointment")
-        await event.client(token=invited.token).rule(match_id, ANSWER)
+        arbiter = event.client(token=invited.token)
+        await arbiter.rule(match_id, ANSWER)
         await event.states_become(["finished"])
+
+        standing = points(await event.configure(arbiters=[]))
+        await arbiter.rule(
+            match_id, Ruling(reason="Spite", result={"places": [1, 2], "scores": [0, 0]})
+        )
+        [question] = (await event.view_when(lambda view: view.questions, "a question")).questions
+        assert "'Ari' is no longer one of" in question.problem
+        assert points(await event.report()) == standing
 
 
 async def test_a_team_plays_on_without_a_member_and_forfeits_without_all(platform):
