@@ -37,9 +37,14 @@ function announce() {
   for (const listener of listeners) listener(trouble);
 }
 
-/** @param {(trouble: Trouble) => void} listener @returns {() => void} Stops listening. */
+/**
+ * Calls a listener now, and at each change.
+ * @param {(trouble: Trouble) => void} listener
+ * @returns {() => void} Stops listening.
+ */
 export function onConnectivity(listener) {
   listeners.add(listener);
+  listener(shown);
   return () => listeners.delete(listener);
 }
 

@@ -21,7 +21,8 @@ export function turnStatus(game, seat, now) {
   function describe(update, awaited) {
     const { stage, names, held, voided } = update;
     if (voided) return common.voided;
-    if (held) return pauseWords(update);
+    const countsDown = update.heldByTournament && stage === "waiting";
+    if (held && !countsDown) return pauseWords(update);
     if (mine) return text.yours;
     if (awaited.length === 1) return text.theirs(names[awaited[0]]);
     return awaited.length ? text.several(awaited.length) : text[stage];

@@ -42,7 +42,7 @@ export default {
     calling: (names) => `Called by ${names}`,
     note: "Make a note",
     answer: "Answer the call",
-    noteHint: "The match goes on as it is.",
+    noteHint: "The players read your reason. Nothing else changes.",
     hold: "Pause",
     holdHint: "The clock stops, and nobody can act.",
     resume: "Resume",

@@ -41,7 +41,7 @@ export default {
     calling: (names) => `${names} 님이 심판을 불렀습니다`,
     note: "메모 남기기",
     answer: "호출에 답하기",
-    noteHint: "경기는 그대로 진행됩니다.",
+    noteHint: "사유가 선수들에게 표시됩니다. 그 밖에는 바뀌는 것이 없습니다.",
     hold: "일시 정지",
     holdHint: "시계가 멈추고 아무도 행동할 수 없습니다.",
     resume: "재개",

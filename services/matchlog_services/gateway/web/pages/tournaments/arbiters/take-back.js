@@ -15,6 +15,7 @@ import { words } from "../parts/words.js";
 /** @typedef {import("../../../lib/games.js").Game} Game */
 
 const UPDATES_OFFERED = 400;
+const NO_STEPS = ["match/called", "match/inspected"];
 
 const text = words.takeBack;
 
@@ -69,10 +70,19 @@ export async function takingBack(rule, game, match) {
  */
 function pointsIn(game, updates) {
   const points = updates.flatMap(({ number, stage, events, names, matchTimeMs, progress }) => {
-    const said = events.map((event) => eventWords(game, event, names)).filter(Boolean);
-    const what = said.at(-1) ?? (progress !== null && text.hiddenMove(progress));
-    if (stage !== "playing" || !what) return [];
-    return { value: number, label: `${clockWords(matchTimeMs)} ${what}` };
+    if (stage !== "playing" || events.some(({ code }) => NO_STEPS.includes(code))) return [];
+    const say = (event) => eventWords(game, event, names);
+    const move = events
+      .filter(({ heading }) => !heading)
+      .map(say)
+      .find(Boolean);
+    const newPart = events
+      .filter(({ heading }) => heading)
+      .map(say)
+      .at(-1);
+    const hidden = progress !== null && text.hiddenMove(progress);
+    const what = [move, newPart].filter(Boolean).join(" → ") || hidden;
+    return what ? { value: number, label: `${clockWords(matchTimeMs)} ${what}` } : [];
   });
   return points.reverse();
 }
