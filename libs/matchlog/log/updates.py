@@ -173,6 +173,8 @@ def describe(game: AnyGame, effect: Effect, names: Sequence[str]) -> Event:
 def reason_for(match: Match, redactions: Redactions = NO_REDACTIONS) -> str:
     """Why the match's last entry was refused."""
     refusal = load_refusal(match.last.entry.refusal)
+    if refusal.code == HELD.code and match.info.held_by_tournament:
+        return "the tournament has paused the match"
     if refusal.code in _PLATFORM_REFUSALS:
         return _PLATFORM_REFUSALS[refusal.code]
     return match.table.game.phrasebook.words(refusal, redactions.names(match.info))

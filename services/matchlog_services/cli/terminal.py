@@ -95,8 +95,7 @@ def stage_word(stage: Stage.ValueType) -> str:
 
 
 def match_json(info: MatchInfo) -> dict[str, Any]:
-    voided = info.HasField("voided")
-    counts = info.HasField("result") and not voided
+    counts = info.HasField("result") and not info.HasField("voided")
     return {
         "match_id": info.match_id,
         "game": info.game,
@@ -109,8 +108,12 @@ def match_json(info: MatchInfo) -> dict[str, Any]:
         "places": list(info.result.places) if counts else None,
         "scores": list(info.result.scores) if counts else None,
         "won": info.result.won if counts and info.result.HasField("won") else None,
-        "voided": {"cause": cause_name(info.voided.cause) or None} if voided else None,
+        "voided": voided_json(info),
     }
+
+
+def voided_json(info: MatchInfo) -> dict[str, str | None] | None:
+    return {"cause": cause_name(info.voided.cause) or None} if info.HasField("voided") else None
 
 
 def _seat_json(seat: SeatInfo) -> dict[str, str | None]:

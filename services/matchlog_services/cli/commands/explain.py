@@ -32,7 +32,7 @@ async def run(arguments: Namespace) -> None:
         print_entry(summary, "bold" if summary["index"] == arguments.at else "")
     for title, match in zip(("Before", "After"), around(history, arguments.at), strict=True):
         section(title)
-        show_position(match, arguments.seat)
+        show_position(match, arguments.seat, history.head.info)
     if report["changes"] is not None:
         section("What changed, secrets included")
         print_changes(report["changes"])

@@ -19,7 +19,7 @@ from matchlog.v1.match_pb2 import MatchInfo
 from matchlog_services.cli import local
 from matchlog_services.cli.inputs import connect, load_export, match_id_of
 from matchlog_services.cli.story import StoryEntry, print_story, show_position, story_entries
-from matchlog_services.cli.terminal import draw, events_json, print_json, say
+from matchlog_services.cli.terminal import draw, events_json, print_json, say, voided_json
 
 
 async def run(arguments: Namespace) -> None:
@@ -60,7 +60,7 @@ def _replay_log(history: History, arguments: Namespace) -> None:
         if position := match.position:
             report |= _report(match_id, story, position.view(seat), position.result)
             report["state"] = position.state()
-        print_json(report)
+        print_json(report | {"voided": voided_json(history.head.info)})
         return
     which = f"{len(history)} entries" if arguments.at is None else f"entry {arguments.at}"
     say(f"{match_id}, {which}, as {_audience(seat)} saw it", "bold")
@@ -81,7 +81,7 @@ async def _replay_sealed(arguments: Namespace) -> None:
     story = [StoryEntry(None, update.match_time_ms, update.events) for update in updates]
     last = updates[-1]
     if arguments.json:
-        print_json(_report(match_id, story, last.view, last.result))
+        print_json(_report(match_id, story, last.view, last.result) | {"voided": voided_json(info)})
         return
     say(f"{match_id} so far, as {_audience(seat)} saw it. It is sealed until it is over.", "bold")
     print_story(story)

@@ -49,7 +49,7 @@ export async function offerRuling({ matchId, tournamentId }) {
   ];
   const warnings = [
     callers && text.calling(callers),
-    match.heldByTournament && (tournament?.paused ? text.allPaused : text.countdown),
+    tournament?.paused ? !over && text.allPaused : match.heldByTournament && text.countdown,
     match.voided && text.voided(whyVoided(match.voided)),
   ];
   const intro = [
