@@ -24,15 +24,23 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18matchlog/v1/roster.proto\x12\x0bmatchlog.v1\"\x0e\n\x0cRosterLayout\"\x0f\n\rRosterOutlineb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18matchlog/v1/roster.proto\x12\x0bmatchlog.v1\"\xb2\x02\n\x0cRosterLayout\x12\r\n\x05sheet\x18\x01 \x01(\t\x12\x17\n\nheader_row\x18\x02 \x01(\rH\x00\x88\x01\x01\x12\x37\n\x07\x63olumns\x18\x03 \x03(\x0b\x32&.matchlog.v1.RosterLayout.ColumnsEntry\x12\x19\n\x0cside_by_side\x18\x04 \x01(\x08H\x01\x88\x01\x01\x12\x19\n\x0c\x61ll_sections\x18\x05 \x01(\x08H\x02\x88\x01\x01\x12\x14\n\x0cskipped_rows\x18\x06 \x03(\r\x12\x14\n\x0coutline_only\x18\x07 \x01(\x08\x1a.\n\x0c\x43olumnsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\r\n\x0b_header_rowB\x0f\n\r_side_by_sideB\x0f\n\r_all_sections\"\xe1\x01\n\rRosterOutline\x12\x0e\n\x06sheets\x18\x01 \x03(\t\x12,\n\x04rows\x18\x02 \x03(\x0b\x32\x1e.matchlog.v1.RosterOutline.Row\x12\x32\n\x07\x63olumns\x18\x03 \x03(\x0b\x32!.matchlog.v1.RosterOutline.Column\x1a#\n\x03Row\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x0c\n\x04text\x18\x02 \x01(\t\x1a\x39\n\x06\x43olumn\x12\x0e\n\x06letter\x18\x01 \x01(\t\x12\x0e\n\x06header\x18\x02 \x01(\t\x12\x0f\n\x07\x65xample\x18\x03 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'matchlog.v1.roster_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_ROSTERLAYOUT']._serialized_start=41
-  _globals['_ROSTERLAYOUT']._serialized_end=55
-  _globals['_ROSTEROUTLINE']._serialized_start=57
-  _globals['_ROSTEROUTLINE']._serialized_end=72
+  _globals['_ROSTERLAYOUT_COLUMNSENTRY']._loaded_options = None
+  _globals['_ROSTERLAYOUT_COLUMNSENTRY']._serialized_options = b'8\001'
+  _globals['_ROSTERLAYOUT']._serialized_start=42
+  _globals['_ROSTERLAYOUT']._serialized_end=348
+  _globals['_ROSTERLAYOUT_COLUMNSENTRY']._serialized_start=253
+  _globals['_ROSTERLAYOUT_COLUMNSENTRY']._serialized_end=299
+  _globals['_ROSTEROUTLINE']._serialized_start=351
+  _globals['_ROSTEROUTLINE']._serialized_end=576
+  _globals['_ROSTEROUTLINE_ROW']._serialized_start=482
+  _globals['_ROSTEROUTLINE_ROW']._serialized_end=517
+  _globals['_ROSTEROUTLINE_COLUMN']._serialized_start=519
+  _globals['_ROSTEROUTLINE_COLUMN']._serialized_end=576
 # @@protoc_insertion_point(module_scope)

@@ -3,8 +3,10 @@
 isort:skip_file
 Choosing how a roster is read. docs/rosters.md explains the choices."""
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -18,18 +20,86 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class RosterLayout(_message.Message):
-    """Where in a file its players are."""
+    """Where in a file its players are. In a request, what is left unset is chosen by the file's
+    contents. A response has all that was chosen, by either.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class ColumnsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SHEET_FIELD_NUMBER: _builtins.int
+    HEADER_ROW_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    SIDE_BY_SIDE_FIELD_NUMBER: _builtins.int
+    ALL_SECTIONS_FIELD_NUMBER: _builtins.int
+    SKIPPED_ROWS_FIELD_NUMBER: _builtins.int
+    OUTLINE_ONLY_FIELD_NUMBER: _builtins.int
+    sheet: _builtins.str
+    """The sheet's name, or its number from 1."""
+    header_row: _builtins.int
+    """From 1, or 0 if there is no header."""
+    side_by_side: _builtins.bool
+    """Also read the columns that repeat the names' header. A response sets it if there are any."""
+    all_sections: _builtins.bool
+    """Also read the rows under a heading such as "Waiting list". A response sets it if there are any."""
+    outline_only: _builtins.bool
+    """Answer with the layout and the outline alone. It works for a file whose players are refused."""
+    @_builtins.property
+    def columns(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The column of each of "name", "family name", "id", "team", "rating" and "seed": its letter, its
+        header or its number from 1; or "" to read none. With a family name, "name" is the given name.
+        """
+
+    @_builtins.property
+    def skipped_rows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Rows to leave out, from 1."""
+
     def __init__(
         self,
+        *,
+        sheet: _builtins.str = ...,
+        header_row: _builtins.int | None = ...,
+        columns: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        side_by_side: _builtins.bool | None = ...,
+        all_sections: _builtins.bool | None = ...,
+        skipped_rows: _abc.Iterable[_builtins.int] | None = ...,
+        outline_only: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_sections", b"_all_sections", "_header_row", b"_header_row", "_side_by_side", b"_side_by_side", "all_sections", b"all_sections", "header_row", b"header_row", "side_by_side", b"side_by_side"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_sections", b"_all_sections", "_header_row", b"_header_row", "_side_by_side", b"_side_by_side", "all_sections", b"all_sections", "columns", b"columns", "header_row", b"header_row", "outline_only", b"outline_only", "sheet", b"sheet", "side_by_side", b"side_by_side", "skipped_rows", b"skipped_rows"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__all_sections: _TypeAlias = _typing.Literal["all_sections"]  # noqa: Y015
+    _WhichOneofArgType__all_sections: _TypeAlias = _typing.Literal["_all_sections", b"_all_sections"]  # noqa: Y015
+    _WhichOneofReturnType__header_row: _TypeAlias = _typing.Literal["header_row"]  # noqa: Y015
+    _WhichOneofArgType__header_row: _TypeAlias = _typing.Literal["_header_row", b"_header_row"]  # noqa: Y015
+    _WhichOneofReturnType__side_by_side: _TypeAlias = _typing.Literal["side_by_side"]  # noqa: Y015
+    _WhichOneofArgType__side_by_side: _TypeAlias = _typing.Literal["_side_by_side", b"_side_by_side"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_sections) -> _WhichOneofReturnType__all_sections | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__header_row) -> _WhichOneofReturnType__header_row | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__side_by_side) -> _WhichOneofReturnType__side_by_side | None: ...
 
 Global___RosterLayout: _TypeAlias = RosterLayout  # noqa: Y015
 
@@ -39,12 +109,83 @@ class RosterOutline(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class Row(_message.Message):
+        """A row of the chosen sheet."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NUMBER_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        number: _builtins.int
+        """From 1."""
+        text: _builtins.str
+        """How it begins."""
+        def __init__(
+            self,
+            *,
+            number: _builtins.int = ...,
+            text: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["number", b"number", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Column(_message.Message):
+        """A column of the chosen sheet."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        LETTER_FIELD_NUMBER: _builtins.int
+        HEADER_FIELD_NUMBER: _builtins.int
+        EXAMPLE_FIELD_NUMBER: _builtins.int
+        letter: _builtins.str
+        """As in a spreadsheet: A, B and so on."""
+        header: _builtins.str
+        """Empty if it has none."""
+        example: _builtins.str
+        """Its first value."""
+        def __init__(
+            self,
+            *,
+            letter: _builtins.str = ...,
+            header: _builtins.str = ...,
+            example: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["example", b"example", "header", b"header", "letter", b"letter"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SHEETS_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def sheets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the sheets that are not empty. A text file is one sheet, named "1"."""
+
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___RosterOutline.Row]:
+        """Those that could be the header: the first 50 that are not empty."""
+
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___RosterOutline.Column]:
+        """The first 256 that are not empty."""
+
     def __init__(
         self,
+        *,
+        sheets: _abc.Iterable[_builtins.str] | None = ...,
+        rows: _abc.Iterable[Global___RosterOutline.Row] | None = ...,
+        columns: _abc.Iterable[Global___RosterOutline.Column] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "rows", b"rows", "sheets", b"sheets"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

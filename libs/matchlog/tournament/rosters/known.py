@@ -9,6 +9,8 @@ from matchlog.v1.tournament_log_pb2 import TournamentEntry
 
 Registration = TournamentEntry.Registration
 
+_COMPARED_CHARS = 256
+
 
 def known_players(tournament: Tournament, registrations: Sequence[Registration]) -> list[str]:
     """For each registration, the id of the player that it already is, or "".
@@ -51,7 +53,8 @@ def known_players(tournament: Tournament, registrations: Sequence[Registration])
 
 def name_key(name: str) -> str:
     """The same for two spellings that differ only in case, spaces or the width of letters."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().split())
+    # It is cut first, because normalizing takes quadratic time in a run of combining marks.
+    return "".join(unicodedata.normalize("NFKC", name[:_COMPARED_CHARS]).casefold().split())
 
 
 def _ids_differ(given: Registration, player: Player) -> bool:

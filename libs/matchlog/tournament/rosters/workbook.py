@@ -29,7 +29,10 @@ HEADER_ROWS = 50
 MAX_CELL_CHARS = 256
 """A longer cell is cut. It is too long for any field of a roster either way."""
 
-_MAX_ROWS, _MAX_CELLS = 100_000, 1_000_000
+MAX_CELLS = 1_000_000
+MAX_COLUMNS = 16_384  # As in Excel.
+
+_MAX_ROWS = 100_000
 # Enough for a sheet of two million cells, in a file that is large enough to hold them honestly.
 _BASE_MEMORY_BYTES, _MEMORY_PER_BYTE = 160 << 20, 80
 _MAX_CPU_SECONDS = 20
@@ -42,6 +45,7 @@ class Sheet(msgspec.Struct):
     rows: Rows
     whole: bool = True
     """If not, it is too large for a roster, and only the rows that may hold a header are kept."""
+    name: str = "1"
 
 
 class UnreadableWorkbook(Exception):
@@ -52,15 +56,15 @@ class WorkbookTooLarge(Exception):
     pass
 
 
-def sheet_of(numbered: Iterable[tuple[int, list[str]]]) -> Sheet:
+def sheet_of(numbered: Iterable[tuple[int, list[str]]], name: str = "1") -> Sheet:
     """Keeps the rows that are not empty, and reads no further than the limits."""
     rows, cells = Rows(), 0
     for number, row in numbered:
         if any(row):
             rows[number], cells = row, cells + len(row)
-        if len(rows) > _MAX_ROWS or cells > _MAX_CELLS:
-            return Sheet(dict(islice(rows.items(), HEADER_ROWS)), whole=False)
-    return Sheet(rows)
+        if len(rows) > _MAX_ROWS or cells > MAX_CELLS:
+            return Sheet(dict(islice(rows.items(), HEADER_ROWS)), whole=False, name=name)
+    return Sheet(rows, name=name)
 
 
 def read_workbook(data: bytes) -> list[Sheet]:
@@ -79,7 +83,7 @@ def read_workbook(data: bytes) -> list[Sheet]:
 def _sheets(data: bytes) -> list[Sheet]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     return [
-        sheet_of(_filled_rows(workbook.get_sheet_by_name(about.name)))
+        sheet_of(_filled_rows(workbook.get_sheet_by_name(about.name)), _text(about.name))
         for about in workbook.sheets_metadata
         if about.visible == SheetVisibleEnum.Visible
     ]
