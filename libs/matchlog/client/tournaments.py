@@ -7,7 +7,7 @@ from typing import Any
 from matchlog.client.connection import RetryingChannel, new_request_id
 from matchlog.log.deal import RANDOMNESS_BYTES
 from matchlog.v1 import tournament_pb2 as pb
-from matchlog.v1.tournament_log_pb2 import TournamentSettings
+from matchlog.v1.tournament_log_pb2 import TournamentEntry, TournamentSettings
 from matchlog.v1.tournament_pb2_grpc import TournamentServiceStub
 
 
@@ -81,3 +81,10 @@ class Tournaments:
         """For the organizer."""
         request = pb.ListCardsRequest(tournament_id=tournament_id)
         return (await self._call(self._stub.ListCards, request, self._token())).cards
+
+    async def known(
+        self, tournament_id: str, players: Sequence[TournamentEntry.Registration]
+    ) -> Sequence[str]:
+        """For the organizer: the id that each of them has already, or "" if they are new."""
+        request = pb.PreviewRosterRequest(tournament_id=tournament_id, players=players)
+        return (await self._call(self._stub.PreviewRoster, request, self._token())).known
