@@ -7,7 +7,8 @@ import { syncList } from "../parts/redraw.js";
 import { nameFilter } from "../parts/rounds.js";
 import { words } from "../parts/words.js";
 import { offerManaging } from "./managing.js";
-import { offerAdding, offerRoster, showSignUpLink } from "./registration.js";
+import { offerAdding, showSignUpLink } from "./registration.js";
+import { offerRoster } from "./roster.js";
 
 /** @typedef {import("../data/tournament.js").Tournament} Tournament */
 

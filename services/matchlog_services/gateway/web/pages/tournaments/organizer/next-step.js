@@ -8,7 +8,8 @@ import { exportButton } from "../parts/exports.js";
 import { roundName, words } from "../parts/words.js";
 import { offerDecision } from "./corrections.js";
 import { checkEveryoneIn, hasPlayersWithoutTeam, unchecked } from "./entrants.js";
-import { offerRoster, showSignUpLink } from "./registration.js";
+import { showSignUpLink } from "./registration.js";
+import { offerRoster } from "./roster.js";
 
 /**
  * @typedef {import("../data/tournament.js").Tournament} Tournament

@@ -1,100 +1,19 @@
-// The ways in which players enter: a roster, the sign-up link, or one at a time.
+// The ways in which players enter: the sign-up link, or one at a time. For a list, see roster.js.
 
-import { ApiError, call } from "../../../lib/api.js";
-import { toBase64 } from "../../../lib/bytes.js";
-import { fill, html } from "../../../lib/dom.js";
+import { call } from "../../../lib/api.js";
+import { html } from "../../../lib/dom.js";
 import { loadGame } from "../../../lib/games.js";
-import { localize } from "../../../lib/language.js";
 import { field, input, menu } from "../../../parts/controls.js";
 import { ask, Mistake, showDialog } from "../../../parts/messages.js";
 import { shareCard } from "../../../parts/share.js";
-import { warningLine } from "../parts/notices.js";
 import { words } from "../parts/words.js";
 
 /** @typedef {import("../data/tournament.js").Tournament} Tournament */
-
-const MAX_ROSTER_BYTES = 250 << 10;
-const TYPING_MS = 300;
 
 const text = words.registration;
 
 /** @param {string} tournamentId @param {{token: string}} card */
 export const cardPath = (tournamentId, { token }) => `/login?to=/t/${tournamentId}/me#${token}`;
-
-/** @param {Tournament} tournament */
-export function offerRoster(tournament) {
-  const preview = html("div", { class: "stack preview", "aria-live": "polite" });
-  const file = input({ type: "file", onchange: () => read(file.files[0], pasted) });
-  const pasted = html("textarea", { class: "input", rows: 3, oninput: readSoon });
-  /** The players in the preview, which are the only ones that can be entered. */
-  let shown = null;
-  let [newest, timer] = [null, 0];
-
-  function readSoon() {
-    [shown, newest] = [null, null];
-    clearTimeout(timer);
-    timer = setTimeout(() => read(new Blob([pasted.value]), file), TYPING_MS);
-  }
-
-  /** @param {Blob | undefined} source @param {HTMLInputElement} other The other field, to clear. */
-  async function read(source, other) {
-    [shown, newest, other.value] = [null, source, ""];
-    if (!source?.size && !source?.name) return fill(preview);
-    const roster = await previewRoster(tournament, source).catch((error) => {
-      if (!(error instanceof ApiError)) throw error;
-      return { problem: error.message };
-    });
-    if (source !== newest) return;
-    shown = roster.players;
-    fill(preview, shown ? drawRoster(roster) : html("p", { class: "problem" }, roster.problem));
-  }
-
-  function enter() {
-    if (shown) return tournament.direct({ register: { players: shown } });
-    throw new Mistake(file.value || pasted.value ? text.changed : text.nothing);
-  }
-
-  const content = [field(text.file, file, text.fileHint), field(text.paste, pasted), preview];
-  return ask({ title: text.import, content, confirm: text.enter, work: enter });
-}
-
-/** @param {Tournament} tournament @param {Blob} source */
-async function previewRoster({ duplicate }, source) {
-  if (source.size > MAX_ROSTER_BYTES) throw new Mistake(text.tooBig);
-  const file = await toBase64(source).catch(() => Promise.reject(new Mistake(text.unreadable)));
-  return call("TournamentService/PreviewRoster", { file, teams: duplicate });
-}
-
-/** @param {any} roster A PreviewRosterResponse. */
-function drawRoster({ players, rows, columns, ignored, wordingJson }) {
-  const [source, ...warnings] = JSON.parse(wordingJson).map((one) => localize(one));
-  const shown = [
-    [text.row, (_, index) => rows[index]],
-    [words.name, ({ name }) => name],
-    columns.id && [text.id, ({ externalId }) => externalId],
-    players.some(({ team }) => team) && [words.team, ({ team }) => team],
-    columns.rating && [text.rating, ({ rating }) => rating],
-    !columns.rating && columns.seed && [text.seed, ({ rating }) => rating && -rating],
-  ].filter(Boolean);
-  const line = (player, index) =>
-    html(
-      "tr",
-      {},
-      shown.map(([, of]) => html("td", {}, of(player, index))),
-    );
-  const head = html(
-    "tr",
-    {},
-    shown.map(([label]) => html("th", { scope: "col" }, label)),
-  );
-  const table = html("table", {}, html("thead", {}, head), html("tbody", {}, players.map(line)));
-  return [
-    html("h3", {}, text.found(words.players(players.length), source)),
-    warnings.map(warningLine),
-    ignored.length > 0 && html("small", {}, text.ignored(ignored.join(", "))),
-    html("div", { class: "scrolls", tabindex: 0 }, table),
-  ];
-}
 
 /** @param {Tournament} tournament */
 export async function showSignUpLink({ id, view, settings }) {
@@ -127,9 +46,9 @@ export async function offerAdding(tournament) {
 
   async function work() {
     const entered = { name: name.value, team: team.control.value, houseBot: player.value };
-    const before = tournament.report.players.length;
+    const before = new Set(tournament.report.players.map(({ id }) => id));
     await tournament.direct({ register: { players: [entered] } });
-    const fresh = tournament.report.players.slice(before);
+    const fresh = tournament.report.players.filter(({ id }) => !before.has(id));
     // Someone may have signed up in the same moment.
     added = fresh.findLast((one) => one.name === name.value.trim()) ?? fresh.at(-1);
     if (here.checked) await tournament.direct({ checkIn: { players: [added.id], present: true } });
@@ -153,5 +72,6 @@ export async function showCard(tournament, player) {
   if (!card) throw new Mistake(text.noCard);
   const code = await shareCard(cardPath(tournament.id, card));
   const hint = html("p", { class: "soft" }, text.cardHint);
-  showDialog(text.card(card.label), html("div", { class: "stack" }, hint, code));
+  const title = [text.card(card.label), card.externalId].filter(Boolean).join(" · ");
+  showDialog(title, html("div", { class: "stack" }, hint, code));
 }
