@@ -3,7 +3,7 @@
 import { html } from "../../../lib/dom.js";
 import { icon } from "../../../parts/icons.js";
 import { progressMeter } from "./progress.js";
-import { ownTimes, cardClock } from "./round-clock.js";
+import { cardClock, ownTimes } from "./round-clock.js";
 import { formatNumber, words } from "./words.js";
 
 /**
