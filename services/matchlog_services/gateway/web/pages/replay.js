@@ -40,7 +40,9 @@ const { replay: text, common } = catalogue;
 
 /** @param {HTMLElement} main @param {string} matchId */
 export async function render(main, matchId) {
-  const match = await released(main, matchId);
+  const found = await getMatch(matchId);
+  if (found.tournamentId && !found.imported) watchForNextTable(found.tournamentId);
+  const match = found.sealed ? await released(main, matchId) : found;
   const [game, moderator, updates] = await Promise.all([
     loadGame(match.game),
     moderation(match),
@@ -48,6 +50,15 @@ export async function render(main, matchId) {
   ]);
   setTitle(`${common.replay} · ${game.title}`);
   await new Replay(main, game, match, updates, moderator).followAddress();
+}
+
+/** Players pass the time between rounds here. @param {string} tournamentId */
+async function watchForNextTable(tournamentId) {
+  const [{ Attendance }, { nextTableBar }] = await Promise.all([
+    import("./tournaments/data/attendance.js"),
+    import("./tournaments/players/next-table.js"),
+  ]);
+  nextTableBar(new Attendance(tournamentId));
 }
 
 /** Waits until the log is released. @param {HTMLElement} main @param {string} matchId */
