@@ -1041,6 +1041,7 @@ class Attendance(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     OUTCOME_FIELD_NUMBER: _builtins.int
     EXCUSED_FIELD_NUMBER: _builtins.int
+    TEAM_LEFT_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     name: _builtins.str
     status: _tournament_log_pb2.TournamentEntry.Status.ValueType
@@ -1062,6 +1063,8 @@ class Attendance(_message.Message):
     """Their name, told apart from any namesake's, as every list shows it."""
     excused: _builtins.bool
     """They have asked for a bye in the next round."""
+    team_left: _builtins.bool
+    """Whether `status` is their team's, and not their own."""
     @_builtins.property
     def team_members(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -1095,10 +1098,11 @@ class Attendance(_message.Message):
         label: _builtins.str = ...,
         outcome: Global___Attendance.Outcome | None = ...,
         excused: _builtins.bool = ...,
+        team_left: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "announcements", b"announcements", "bye", b"bye", "excused", b"excused", "finished", b"finished", "label", b"label", "must_check_in", b"must_check_in", "name", b"name", "now_ms", b"now_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "player", b"player", "round", b"round", "status", b"status", "table", b"table", "team", b"team", "team_members", b"team_members"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "announcements", b"announcements", "bye", b"bye", "excused", b"excused", "finished", b"finished", "label", b"label", "must_check_in", b"must_check_in", "name", b"name", "now_ms", b"now_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "player", b"player", "round", b"round", "status", b"status", "table", b"table", "team", b"team", "team_left", b"team_left", "team_members", b"team_members"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paused_at_ms: _TypeAlias = _typing.Literal["paused_at_ms"]  # noqa: Y015
     _WhichOneofArgType__paused_at_ms: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms"]  # noqa: Y015

@@ -207,7 +207,10 @@ class Evening(Event):
     def serve(self):
         for _ in range(20):
             length = self.state.length
+            playing = self.tables_in_play()
             self.do(timekeeping.call_time, self.now_ms)
+            for table in playing:
+                assert table.time_called == (self.left_ms.get(table.key, 1) <= 0)
             for opening in self.pending.to_open:
                 self.open(opening.key)
             for _, table, match in list(self.state.matches()):
@@ -283,7 +286,6 @@ class Evening(Event):
             assert table.ends_at_ms is None
         elif left_ms > 0:
             assert table.ends_at_ms - now_ms == left_ms
-        assert self.state.table(table.key)[1].time_called == (left_ms is not None and left_ms <= 0)
         if table.forfeits_at_ms is not None and not is_stopped:
             assert 0 < table.forfeits_at_ms - now_ms <= NO_SHOW_MS
 

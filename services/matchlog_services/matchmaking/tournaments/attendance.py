@@ -76,6 +76,7 @@ class _Index:
             label=self._labels[player.id] if player.person_id not in self._hidden else player.name,
             outcome=self._outcome_of(player),
             excused=player.excused,
+            team_left=team is not None and player.status == ACTIVE != team.status,
         )
 
     def _table_of(self, player: Player) -> Attendance.Table | None:

@@ -46,8 +46,7 @@ function situation(tournament, own, attend) {
   }
   if (own.table) return atTable(tournament, own.table);
   if (own.status === "STATUS_WITHDRAWN" && !own.finished) {
-    // The members are those who have not withdrawn themselves.
-    const headline = own.teamMembers.includes(own.label) ? text.teamWithdrawn : text.withdrawn;
+    const headline = own.teamLeft ? text.teamWithdrawn : text.withdrawn;
     return { headline, lines: [text.missed], action: action(text.comeBack, { signUp: {} }) };
   }
   const outcome = outcomeOf(tournament, own);
