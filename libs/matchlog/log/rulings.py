@@ -13,7 +13,7 @@ from matchlog.core.wording import coded
 from matchlog.log.identifiers import clean_name
 from matchlog.log.info import is_arbiter
 from matchlog.log.record import Record
-from matchlog.log.ruling_origin import ORGANIZER_ID as ORGANIZER_ID
+from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.v1.log_pb2 import Appointment, Entry, Result, Ruling, Substitution
 from matchlog.v1.match_pb2 import STAGE_OVER, MatchInfo
 

@@ -13,7 +13,7 @@ from matchlog.log.deal import commitment_to
 from matchlog.log.export import Export
 from matchlog.log.history import History
 from matchlog.log.record import BrokenLog
-from matchlog.log.rulings import ORGANIZER_ID
+from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.log.signing import BadSignature, verify
 from matchlog.tournament.archive import Archive, attributed_to, counts_as, parse_archive
 from matchlog.tournament.commands import registration

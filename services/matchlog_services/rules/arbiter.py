@@ -12,7 +12,8 @@ from matchlog.core.wording import coded
 from matchlog.log.history import History
 from matchlog.log.identifiers import check_request_id
 from matchlog.log.order_causes import cause_words
-from matchlog.log.rulings import ORGANIZER_ID, check_ruling, may_rule
+from matchlog.log.ruling_origin import ORGANIZER_ID
+from matchlog.log.rulings import check_ruling, may_rule
 from matchlog.runtime.auth.access import require_holder
 from matchlog.runtime.auth.tokens import Tokens
 from matchlog.runtime.errors import ServiceError, denied, request_id_reused

@@ -7,7 +7,7 @@ from google.protobuf.message import DecodeError
 from matchlog.core.errors import InputError
 from matchlog.log.deal import commit
 from matchlog.log.record import BrokenLog
-from matchlog.log.rulings import ORGANIZER_ID
+from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.log.signing import Signer, sha256
 from matchlog.tournament import Tournament, apply, stamp
 from matchlog.tournament.archive import sign_archive

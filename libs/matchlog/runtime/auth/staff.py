@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from matchlog.log.rulings import ORGANIZER_ID
+from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.log.signing import Signer
 from matchlog.v1.matchmaking_pb2 import ROLE_HOUSE_BOT, ROLE_ORGANIZER, Role
 

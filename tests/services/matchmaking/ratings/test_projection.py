@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from matchlog.log.rulings import ORGANIZER_ID
+from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.runtime.clock import wall_ms
 from matchlog.runtime.projections import snapshots
 from matchlog.runtime.projections.checkpoints import Checkpoint
