@@ -27,6 +27,8 @@ class Update(Generic[ViewT, ActionT]):
     deadline_ms: int | None
     result: Result | None
     """None until the match is over."""
+    voided: bool = False
+    """Its tournament says that the match does not count, so `result` names no winner."""
 
     @classmethod
     def decode(cls, game: Game[Any, ViewT, ActionT], sent: match_pb2.Update) -> Self:
@@ -41,6 +43,7 @@ class Update(Generic[ViewT, ActionT]):
             legal=tuple(game.parse(legal.action) for legal in sent.legal),
             deadline_ms=sent.deadline_ms if sent.HasField("deadline_ms") else None,
             result=_result_of(sent) if sent.HasField("result") else None,
+            voided=sent.HasField("voided"),
         )
 
 
