@@ -151,19 +151,22 @@ async def _step(context: CommandContext) -> None:
 async def _replace(context: CommandContext) -> None:
     arguments, event = context.arguments, context.event
     player = find_entrant(event.players, arguments.who)
+    sitting_at = [
+        row.table
+        for row in table_rows(event, context.view)
+        if not row.over and player.label in set(row.players) - {*row.absent, *row.stand_ins}
+    ]
     context.view = await take_steps(context.client, event, arguments)
     if not arguments.json:
         if arguments.person:
             say(f"That person plays as {player.label} from now on, and nobody else does.")
         else:
-            say(f"{player.label} has a new card, and the old one has stopped working.")
-        for live in context.view.live_tables:
-            if player.id in live.players and not live.info.HasField("result"):
-                where = f"table {live.round}.{live.table}"
-                say(f"Whoever sat in their seat at {where} is out of it at once.", "yellow")
-        for card in await context.client.tournaments.cards(context.id):
-            if card.player == player.id and not arguments.person:
-                say(_card_line(await context.site(), context.id, card))
+            cards = await context.client.tournaments.cards(context.id)
+            [card] = [one for one in cards if one.player == player.id]
+            say(f"{player.label} has a new card, and any old one has stopped working:")
+            say(_card_line(await context.site(), context.id, card))
+        for table in sitting_at:
+            say(f"Table {table} has lost its player, and waits until the seat is taken.", "yellow")
     _print_next_step(context)
 
 

@@ -105,7 +105,7 @@ async def test_an_evening_that_goes_wrong(platform, run, tmp_path, monkeypatch):
         assert "again to include Fay" in await run(f"add {id_} --player Fay")
         assert "discarded, because Eve is no longer" in await run(f"withdraw {id_} Eve")
         await run(f"bye {id_} Fay")
-        assert "Bye: " in await run(f"pair {id_}")
+        assert "Bye: Fay (requested)" in await run(f"pair {id_}")
         started = await run(f"start {id_} --countdown 60")
         assert "Play begins in" in started
         assert "in play" not in started
@@ -116,7 +116,12 @@ async def test_an_evening_that_goes_wrong(platform, run, tmp_path, monkeypatch):
         rows = await run(f"tables {id_} --json")
         assert [row["state"] for row in rows] == ["waiting"] * 3
         assert [row["ends_at_ms"] - rows[0]["ends_at_ms"] for row in rows] == [0, 300_000, 0]
-        assert "table 1.1 is out of it at once" in await run(f"replace {id_} {first.players[0]}")
+        await event.sit(first.players[0])
+        await event.view_when(lambda v: v.live_tables[0].info.seats[0].person.name, "the seat")
+        assert "Table 1.1 has lost its player" in await run(f"replace {id_} {first.players[0]}")
+        await event.view_when(
+            lambda v: not v.live_tables[0].info.seats[0].person.name, "a new seat"
+        )
 
         seat = await event.sit(first.players[0])
         await run(f"correct {id_} 1.1 --places 2,1 --reason Slip")
@@ -132,7 +137,9 @@ async def test_an_evening_that_goes_wrong(platform, run, tmp_path, monkeypatch):
 
         assert "give --table" in await run(f"forfeit {id_}", status=2)
         assert "no table '1.9'" in await run(f"forfeit {id_} --table 1.9", status=2)
+        seat = await event.sit(second.players[0])
         await run(f"forfeit {id_} --table 1.2")
+        assert [update.voided async for update in seat.updates()][-1]
         for player in third.players:
             report = await run(f"forfeit {id_} {player} --json")
         absent = [table["absent"] for table in report["rounds"][0]["tables"]]
