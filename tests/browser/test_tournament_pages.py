@@ -53,7 +53,7 @@ async def test_a_player_is_led_from_the_sign_up_link_to_each_table(platform, vis
 
         await press(page, "Pause all")
         await expect(mina.locator(".round-clock")).to_have_attribute("data-state", "paused")
-        await press(page, "Add time")
+        await press(page, "Add time to all")
         await dialog(page).get_by_label("Minutes").fill("30")
         await confirm(page)
         await expect(mina.locator(".round-clock strong")).to_contain_text("1:2")
@@ -276,7 +276,7 @@ async def test_names_that_look_like_the_servers_words_stay_whole_in_korean(platf
         await turn_to(page, "순위")
         await press(page, names[0])
         await expect(dialog(page)).to_contain_text("1 (1라운드: 승) + 1 (2라운드: 몰수승)")
-        await expect(dialog(page)).to_contain_text(f"2 (몰수승: 자기 승점), 제외: 0 ({names[1]})")
+        await expect(dialog(page)).to_contain_text(f"0 ({names[1]}), 제외: 0 (2라운드: 몰수승")
         await check_accessibility(page)
         await page.keyboard.press("Escape")
         await event.direct(announce="Final")

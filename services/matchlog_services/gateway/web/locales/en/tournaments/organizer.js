@@ -59,6 +59,7 @@ export default {
   },
   eventControls: {
     pause: "Pause all",
+    addTime: "Add time to all",
     timeHint: "Every table in play gets this much longer.",
     showBoards: "Show the boards",
     hideBoards: "Seal the next deals",

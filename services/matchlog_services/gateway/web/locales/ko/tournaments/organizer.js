@@ -60,6 +60,7 @@ export default {
   },
   eventControls: {
     pause: "전체 일시 정지",
+    addTime: "전체 시간 추가",
     timeHint: "진행 중인 모든 테이블의 시간이 이만큼 늘어납니다.",
     showBoards: "보드 공개",
     hideBoards: "다음 딜부터 비공개",

@@ -22,8 +22,8 @@ const text = words.eventControls;
 /** @param {Tournament} tournament */
 export function eventControls(tournament) {
   const pause = button([icon("pause"), text.pause], () => tournament.direct({ pause: true }));
-  const addTime = button([icon("clock"), words.addTime], () =>
-    offerTime(tournament, words.addTime, text.timeHint, (addTimeMs) => ({ addTimeMs })),
+  const addTime = button([icon("clock"), text.addTime], () =>
+    offerTime(tournament, text.addTime, text.timeHint, (addTimeMs) => ({ addTimeMs })),
   );
   const announce = button([icon("sound"), words.announcing.announce], () =>
     offerAnnouncing(tournament),
