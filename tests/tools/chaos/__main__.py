@@ -21,7 +21,7 @@ from tests.tools.chaos.workload import Workload
 FOLDER = Path("build/chaos").absolute()
 CLOCK_SECONDS = 10
 LONGEST_STALL_SECONDS = 15
-OTHER_STALL_SECONDS = {"rules": 5, "gateway": 8, "nats-disk": 20}
+OTHER_STALL_SECONDS = {"rules": 5, "gateway": 8}
 
 
 async def main(arguments, problems):
