@@ -113,6 +113,7 @@ WARNED = {
         table("Aikaleima,Kuka olet?,Seura", "{time},{name},{club}"),
         "Column B ('Kuka olet?') looks most like names",
     ),
+    "spaces after commas": (table("Aika, Kuka, Seura", "{time}, {name}, {club}"), "B ('Kuka')"),
     "a header of unknown words": (table("Jina,Klabu", "{name},{club}"), "Column A ('Jina')"),
     "addresses that spell the names": (
         table("Város,Ki vagy?,Cím", "{city},{name},{mail}"),
@@ -314,6 +315,7 @@ def test_a_choice_overrules_the_contents(text, chosen, expected):
         ("Name\nAna", {"header_row": 9}, "row 9 is empty"),
         ("Name\nAna", {"sheet": "2"}, "unknown sheet '2'"),
         ("Name,Club\n,North Side\n,Old Town", {}, "choose the column"),
+        ("Ana\0\nBo\nCy\n", {}, "row 1: .* control character"),
         ("%PDF-1.7", {}, "a PDF file"),
         ('[{"name": "Ana"}]', {}, "a JSON file"),
         ("<html><p>Please sign in", {}, "no table"),

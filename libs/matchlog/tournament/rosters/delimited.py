@@ -16,7 +16,7 @@ _SAMPLED_LINES = 20_000
 _SAMPLED_HEADERS = 256
 _SEPARATORS = "\t;,|"
 # A list of "Kim, Ana" has a space after each comma, which no program writes.
-_SEPARATING_COMMA = re.compile(r",(?! )|, (\d|[^\s,@]+@)")
+_SEPARATING_COMMA = re.compile(r",(?! )|, (\d|[^\s,@]++@|[^,\n]*+, )")
 _TABLE_RULE = re.compile(r"^(?=.*--)(?=.*[|+])[-|+: ]++$", re.MULTILINE)
 _ALIGNING_SPACES = re.compile(r"\S(   ++\S|  \d)")
 

@@ -25,7 +25,7 @@ _OTHER_ALPHABET = re.compile("[\xc0-\xff]{5}")
 def decode(data: bytes) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     marked = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if not marked and b"\0" in data:
+    if not marked and _is_utf16(data):
         marked = "UTF-16-LE" if data[1::2].count(0) > data[::2].count(0) else "UTF-16-BE"
     try:
         return data.decode(marked or "UTF-8"), marked or "UTF-8"
@@ -34,6 +34,12 @@ def decode(data: bytes) -> tuple[str, str]:
             return guess
         row = data.count(b"\n", 0, error.start) + 1
         raise InputError(coded("tournament/bad-encoding", row=row)) from None
+
+
+def _is_utf16(data: bytes) -> bool:
+    """It has a zero byte in each line end at least. A stray one in other text is no such sign."""
+    zeros = data.count(0)
+    return zeros > 0 and (zeros >= data.count(b"\n") or not _try_decode(data, "UTF-8"))
 
 
 def _decode_legacy(data: bytes) -> tuple[str, str] | None:
