@@ -23,10 +23,9 @@ async def test_columns_are_chosen_after_a_refusal_and_only_the_new_enter(platfor
         await expect(preview).to_contain_text("choose the column")
 
         await form.locator("select[name=name]").select_option("A")
-        await expect(preview).to_contain_text("3 new to enter")
+        await preview.get_by_label("enter Cy").uncheck()
         await form.locator("select[name='family name']").select_option("B")
         await expect(preview.locator("tbody tr").last).to_have_text("Known2Ana Reed")
-        await preview.get_by_label("enter Cy Okoro").uncheck()
         await expect(preview).to_contain_text("1 new to enter · 1 known already · 1 left out")
         await check_accessibility(page)
         await confirm(page, "Enter these players")

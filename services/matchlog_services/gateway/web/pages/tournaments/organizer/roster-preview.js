@@ -9,29 +9,43 @@ import { words } from "../parts/words.js";
 const text = words.registration;
 
 /**
+ * Where each player stands in the file. A row may hold several.
+ * @param {any} roster A PreviewRosterResponse.
+ * @returns {string[]}
+ */
+export function keysOf({ rows, layout }) {
+  const seen = new Map();
+  return rows.map((row) => {
+    seen.set(row, (seen.get(row) ?? 0) + 1);
+    return `${layout.sheet}/${row}/${seen.get(row)}`;
+  });
+}
+
+/**
  * @param {any} roster A PreviewRosterResponse.
  * @param {import("../data/tournament.js").Tournament} tournament
- * @param {Set<number>} leftOut It is kept up to date with the places of those who are unticked.
+ * @param {Set<string>} leftOut It is kept up to date with the keys of those who are unticked.
  */
 export function drawRoster(roster, tournament, leftOut) {
   const { players, rows, known, ignored, layout } = roster;
   const [source, ...warnings] = JSON.parse(roster.wordingJson).map((one) => localize(one));
-  const places = [...players.keys()];
+  const [places, keys] = [[...players.keys()], keysOf(roster)];
   const [fresh, entered] = [places.filter((at) => !known[at]), places.filter((at) => known[at])];
   const tally = html("p", { class: "roster-tally" });
   const count = () => {
-    tally.textContent = text.tally(fresh.length - leftOut.size, entered.length, leftOut.size);
+    const unticked = fresh.filter((at) => leftOut.has(keys[at])).length;
+    tally.textContent = text.tally(fresh.length - unticked, entered.length, unticked);
   };
 
   function tick(at) {
     if (known[at]) return html("span", { class: "tag" }, text.known);
     const onchange = ({ target }) => {
-      if (target.checked) leftOut.delete(at);
-      else leftOut.add(at);
+      if (target.checked) leftOut.delete(keys[at]);
+      else leftOut.add(keys[at]);
       count();
     };
-    const label = text.enterOne(players[at].name);
-    const box = input({ type: "checkbox", checked: true, "aria-label": label, onchange });
+    const [label, checked] = [text.enterOne(players[at].name), !leftOut.has(keys[at])];
+    const box = input({ type: "checkbox", checked, "aria-label": label, onchange });
     return html("label", { class: "check" }, box, text.new);
   }
 

@@ -8,7 +8,7 @@ import { field, input } from "../../../parts/controls.js";
 import { ask, Mistake } from "../../../parts/messages.js";
 import { words } from "../parts/words.js";
 import { LayoutForm } from "./roster-layout.js";
-import { drawRoster } from "./roster-preview.js";
+import { drawRoster, keysOf } from "./roster-preview.js";
 
 /** @typedef {import("../data/tournament.js").Tournament} Tournament */
 
@@ -22,14 +22,20 @@ await loadStyles("/static/pages/tournaments/organizer/roster.css");
 /** @param {Tournament} tournament */
 export function offerRoster(tournament) {
   const preview = html("div", { class: "stack preview", "aria-live": "polite" });
-  const file = input({ type: "file", onchange: () => take(file.files[0], pasted) });
+  const file = input({ type: "file", onchange: takeFile });
   const pasted = html("textarea", { class: "input", rows: 3, oninput: takeSoon });
   const layout = new LayoutForm(tournament.duplicate, read);
-  /** The players in the preview, which are the only ones that can be entered. */
+  /** The roster in the preview, which is the only one that can be entered. */
   let shown = null;
-  /** The places in `shown` of those whom the organizer has unticked. */
+  /** The keys of those whom the organizer has unticked. They stay so when a column is changed. */
   const leftOut = new Set();
   let [source, readings, timer] = [undefined, 0, 0];
+
+  async function takeFile() {
+    await take(file.files[0], pasted);
+    // On a phone, the players would be out of sight below the two fields.
+    layout.element.scrollIntoView({ block: "start" });
+  }
 
   function takeSoon() {
     [shown, readings] = [null, readings + 1];
@@ -42,6 +48,7 @@ export function offerRoster(tournament) {
     clearTimeout(timer);
     [source, other.value] = [given, ""];
     layout.reset();
+    leftOut.clear();
     return read();
   }
 
@@ -51,10 +58,9 @@ export function offerRoster(tournament) {
     if (!source?.size && !source?.name) return fill(preview);
     const { roster, problem } = await previewRoster(tournament, source, layout.chosen);
     if (reading !== readings) return;
-    leftOut.clear();
     if (roster) layout.show(roster, Boolean(problem));
     if (problem) return fill(preview, html("p", { class: "problem" }, problem));
-    shown = roster.players;
+    shown = roster;
     fill(preview, drawRoster(roster, tournament, leftOut));
   }
 
@@ -64,7 +70,8 @@ export function offerRoster(tournament) {
       throw new Mistake(problem ?? (file.value || pasted.value ? text.changed : text.nothing));
     }
     // The known are sent too, since of two namesakes the server takes one for the known one.
-    const players = shown.filter((_, index) => !leftOut.has(index));
+    const keys = keysOf(shown);
+    const players = shown.players.filter((_, at) => shown.known[at] || !leftOut.has(keys[at]));
     if (players.length === 0) throw new Mistake(text.nobodyTicked);
     return tournament.direct({ register: { players }, onlyNew: true });
   }
