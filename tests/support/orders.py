@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass
 
 from matchlog.log.identifiers import derive_match_id
+from matchlog.log.order_causes import cause_words
 from matchlog.runtime.messaging.bus import Bus
 from matchlog.v1 import log_pb2 as pb
 from matchlog.v1.internal_pb2 import OpenRequest, OpenResponse, OrderRequest, OrderResponse
@@ -19,6 +20,7 @@ class Table:
     async def order(self, origin=pb.RULING_ORIGIN_TOURNAMENT, **fields):
         fields.setdefault("reason", "" if "cause" in fields else "test")
         ruling = Ruling(origin=origin, **fields)
+        ruling.reason = ruling.reason or cause_words(ruling.cause)
         request = OrderRequest(match_id=self.id, request_id=secrets.token_hex(8), ruling=ruling)
         return (await self.bus.call(request, OrderResponse)).match
 

@@ -860,7 +860,9 @@ class TournamentEntry(_message.Message):
         later_kept: _builtins.bool
         """Later tables stand as they were paired, and so does who went on from this one."""
         limit_ms: _builtins.int
-        """For a match that is played again: its table has this long, from when that match is opened."""
+        """For a match that is played again: its table has this long, from when that match is opened.
+        0: it has no limit. Absent: its limit stays as it was.
+        """
         @_builtins.property
         def result(self) -> _log_pb2.Result:
             """Absent: the match is played again."""
@@ -876,13 +878,15 @@ class TournamentEntry(_message.Message):
             result: _log_pb2.Result | None = ...,
             annulled: _abc.Iterable[_builtins.str] | None = ...,
             later_kept: _builtins.bool = ...,
-            limit_ms: _builtins.int = ...,
+            limit_ms: _builtins.int | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_limit_ms", b"_limit_ms", "limit_ms", b"limit_ms", "result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["annulled", b"annulled", "later_kept", b"later_kept", "limit_ms", b"limit_ms", "match", b"match", "result", b"result"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit_ms", b"_limit_ms", "annulled", b"annulled", "later_kept", b"later_kept", "limit_ms", b"limit_ms", "match", b"match", "result", b"result"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        def WhichOneof(self, oneof_group: _Never) -> None: ...
+        _WhichOneofReturnType__limit_ms: _TypeAlias = _typing.Literal["limit_ms"]  # noqa: Y015
+        _WhichOneofArgType__limit_ms: _TypeAlias = _typing.Literal["_limit_ms", b"_limit_ms"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__limit_ms) -> _WhichOneofReturnType__limit_ms | None: ...
 
     @_typing.final
     class ClockChanged(_message.Message):

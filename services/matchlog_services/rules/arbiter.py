@@ -11,7 +11,6 @@ from matchlog.core.text import quote
 from matchlog.core.wording import coded
 from matchlog.log.history import History
 from matchlog.log.identifiers import check_request_id
-from matchlog.log.order_causes import cause_words
 from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.log.rulings import check_ruling, may_rule
 from matchlog.runtime.auth.access import require_holder
@@ -95,7 +94,6 @@ class ArbiterService:
         ruling.CopyFrom(request.ruling)
         ruling.DiscardUnknownFields()
         ruling.name = arbiter.name
-        ruling.reason = ruling.reason or cause_words(ruling.cause)
         if ruling.HasField("take_back"):  # The arbiter must not be able to choose the deal.
             ruling.take_back.fresh_deal = secrets.token_bytes(DEAL_BYTES * request.deal_afresh)
         if ruling.HasField("substitute"):

@@ -4,6 +4,7 @@ import pytest
 
 from matchlog.core.errors import InputError
 from matchlog.tournament.commands import directing, registration, results, scheduling, timekeeping
+from matchlog.tournament.settings import Settings
 from matchlog.tournament.state import WITHDRAWN, Entry
 from tests.libs.tournament.event import Event, Registration, top_seed_wins
 
@@ -59,7 +60,6 @@ def test_a_reader_that_is_behind_does_not_take_back_an_observation():
 def test_those_who_came_share_first_place_when_time_runs_out_on_an_empty_seat():
     event = Event(3, table_size=3, rounds=1, round_limit_ms=60_000)
     [table] = opened_round(event)
-    event.do(timekeeping.call_time, 60_000)
     event.do(timekeeping.forfeit_late, table.matches[0].key, {"p2"}, 60_000)
     assert (table.state, table.places()) == ("forfeited", {"p1": 1, "p2": 3, "p3": 1})
 
@@ -71,6 +71,24 @@ def test_those_who_must_sit_down_again_have_a_minute_for_it():
     event.do(directing.no_show, table.key, "p2")
     event.do(scheduling.opened, table.matches[-1].key, "again")
     assert timekeeping.forfeits_at_ms(table) == 650_000
+
+
+def test_a_match_that_is_opened_after_its_limit_leaves_time_to_sit_down():
+    event = Event(2, round_limit_ms=600_000)
+    [table] = event.start().tables
+    event.now_ms = 700_000
+    event.do(scheduling.opened, table.matches[0].key, "late")
+    assert timekeeping.forfeits_at_ms(table) == 760_000
+
+
+def test_a_match_that_is_played_again_has_no_limit_once_the_event_has_none():
+    event = Event(2, round_limit_ms=60_000)
+    [table] = opened_round(event)
+    event.do(timekeeping.call_time, 60_000)
+    event.do(registration.configure, Settings(game="volt"))
+    event.do(results.correct, table.matches[0].key, None, "Wrong options")
+    event.do(scheduling.opened, table.matches[-1].key, "again")
+    assert (table.time_called, timekeeping.forfeits_at_ms(table)) == (False, None)
 
 
 def test_a_match_that_is_played_again_after_time_gets_a_whole_limit():

@@ -138,7 +138,9 @@ class Evening(Event):
         match = self.pick(table.matches)
         result = self.at_random(match.entrants) if self.chance.random() < 0.7 else None
         entry = self.do(results.correct, match.key, result, "Why", self.pick(["keep", "replay"]))
-        if entry.corrected.limit_ms:
+        if entry.corrected.limit_ms and table.live_match and table.live_match.match_id:
+            self.left_ms[table.key] = LIMIT_MS
+        elif entry.corrected.limit_ms:
             self.left_ms.pop(table.key, None)
 
     def pause(self):
@@ -274,16 +276,15 @@ class Evening(Event):
             one for t in self.tables_in_play() if t.live_match.match_id for one in t.present
         )
         assert max(seats.values(), default=1) == 1, "someone has two tables at once"
-        for id_, (_, table, _) in open_tables(self.state).items():
-            assert self.state.players[id_].status == ACTIVE
-            assert self.state.entrant(table.entrants[0] if table.members else id_).status == ACTIVE
+        for id_ in (*seats, *open_tables(self.state)):
+            assert self.state.entrant(id_).status == ACTIVE, "someone who has left is waited for"
 
     def check_clock(self, table):
         is_stopped = self.stands(self.state.table(table.key)[1])
         assert (table.paused_at_ms is not None) == is_stopped
         now_ms = table.paused_at_ms if is_stopped else self.now_ms
         if (left_ms := self.left_ms.get(table.key)) is None:
-            assert table.ends_at_ms is None
+            assert (table.ends_at_ms, table.matches[-1].match_id) == (None, "")
         elif left_ms > 0:
             assert table.ends_at_ms - now_ms == left_ms
         if table.forfeits_at_ms is not None and not is_stopped:

@@ -67,13 +67,18 @@ def observe(tournament: Tournament, observed: Entry.Observed) -> Entry | None:
 
 
 def forfeit_deserted(tournament: Tournament, key: str) -> Entry | None:
-    """A team forfeits once all its members have left, and no person stands in for any."""
+    """For whoever left before a ruling reopened their table, and a team that has nobody left."""
     _, table, match = tournament.match(key)
+    if not match.live:
+        return None
+    gone = [id_ for id_ in table.present if tournament.entrant(id_).status != ACTIVE]
     stayed = any(tournament.players[id_].status == ACTIVE for id_ in table.members)
     stood_in = any(one.person.person_id for one in match.observed.stand_ins)
-    if stayed or stood_in or not (table.members and match.live):
+    if table.members and not (stayed or stood_in):
+        gone = table.present
+    if not gone:
         return None
-    return Entry(forfeited=Entry.Forfeited(table=table.key, entrant=table.entrants[0]))
+    return Entry(forfeited=Entry.Forfeited(table=table.key, entrant=gone[0], others=gone[1:]))
 
 
 def closed(tournament: Tournament, key: str) -> Entry | None:

@@ -1,6 +1,7 @@
 """What the server does by the clock: it calls time, forfeits no-shows, and records outages."""
 
 from collections.abc import Iterator, Set
+from functools import partial
 
 from matchlog.tournament.state import Round, Tournament
 from matchlog.tournament.tables import PairedTable
@@ -17,8 +18,8 @@ def forfeits_at_ms(table: PairedTable) -> int | None:
         return None
     limits = [match.seating_limit_ms]
     if table.limit_ms is not None and not table.games():  # Time ends a series without a forfeit.
-        late_start_ms = match.opened_after_ms + SITTING_DOWN_MS if table.absent else 0
-        limits.append(max(table.limit_ms, late_start_ms))
+        least_ms = match.opened_after_ms + min(SITTING_DOWN_MS, table.limit_ms)
+        limits.append(max(table.limit_ms, least_ms))
     return table.clock.time_of(min((one for one in limits if one is not None), default=None))
 
 
@@ -31,15 +32,25 @@ def times_up(tournament: Tournament) -> Iterator[int]:
 
 def has_time_limits(tournament: Tournament) -> bool:
     """Whether any table in play has a limit, even if its clock stands."""
-    tables = (table for round_ in tournament.rounds for table in round_.tables if not table.done)
-    return any(table.limit_ms is not None or forfeits_at_ms(table) for table in tables)
+    return any(
+        table.limit_ms is not None or forfeits_at_ms(table) for table in _in_play(tournament)
+    )
+
+
+def unsettled_since_ms(tournament: Tournament) -> int:
+    """No outage that ended before this can still be owed to a table in play."""
+    running_since_ms = min((t.clock.running_since_ms for t in _in_play(tournament)), default=0)
+    return max(running_since_ms, tournament.last_outage_ms)
+
+
+def is_time_up(timed: Round | PairedTable, now_ms: int) -> bool:
+    """Whether its time has run out, and has not been called yet."""
+    at_ms = _time_up_at_ms(timed)
+    return at_ms is not None and at_ms <= now_ms
 
 
 def call_time(tournament: Tournament, now_ms: int) -> Entry | None:
-    def is_due(timed: Round | PairedTable) -> bool:
-        at_ms = _time_up_at_ms(timed)
-        return at_ms is not None and at_ms <= now_ms
-
+    is_due = partial(is_time_up, now_ms=now_ms)
     for round_ in tournament.rounds:
         if is_due(round_) or any(map(is_due, round_.tables)):
             exempt = [t.key for t in round_.tables if not (t.done or t.time_called or is_due(t))]
@@ -54,8 +65,9 @@ def forfeit_late(tournament: Tournament, key: str, late: Set[str], now_ms: int) 
     absent = [entrant for entrant in table.present if entrant in late]
     if not absent or at_ms is None or now_ms < at_ms:
         return None
+    too_late = table.ends_at_ms is not None and table.ends_at_ms <= at_ms
     forfeited = Entry.Forfeited(
-        table=table.key, entrant=absent[0], others=absent[1:], ends_table=table.time_called
+        table=table.key, entrant=absent[0], others=absent[1:], ends_table=too_late
     )
     return Entry(forfeited=forfeited)
 
@@ -63,10 +75,13 @@ def forfeit_late(tournament: Tournament, key: str, late: Set[str], now_ms: int) 
 def record_outage(tournament: Tournament, from_ms: int, until_ms: int) -> Entry | None:
     """None if it is recorded already, or cost no table in play any time."""
     from_ms = max(from_ms, tournament.last_outage_ms)
-    tables = (table for round_ in tournament.rounds for table in round_.tables if not table.done)
-    if any(table.clock.counted(from_ms, until_ms) for table in tables):
+    if any(table.clock.counted(from_ms, until_ms) for table in _in_play(tournament)):
         return Entry(outage=Entry.Outage(from_ms=from_ms, until_ms=until_ms))
     return None
+
+
+def _in_play(tournament: Tournament) -> Iterator[PairedTable]:
+    return (table for round_ in tournament.rounds for table in round_.tables if not table.done)
 
 
 def _time_up_at_ms(timed: Round | PairedTable) -> int | None:

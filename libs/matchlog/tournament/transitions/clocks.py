@@ -61,8 +61,13 @@ def start_seating(table: PairedTable, match: ScheduledMatch, no_show_ms: int, no
     match.opened_after_ms = max(0, table.clock.reading(now_ms))
     if no_show_ms:
         match.seating_limit_ms = match.opened_after_ms + no_show_ms
+    start_replay_limit(table, now_ms)
+
+
+def start_replay_limit(table: PairedTable, now_ms: int) -> None:
     if table.replay_limit_ms:
-        table.limit_ms, table.replay_limit_ms = match.opened_after_ms + table.replay_limit_ms, 0
+        table.limit_ms = max(0, table.clock.reading(now_ms)) + table.replay_limit_ms
+        table.replay_limit_ms = 0
 
 
 def _lengthen(table: PairedTable, added_ms: int) -> None:

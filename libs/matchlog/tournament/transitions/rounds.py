@@ -106,9 +106,11 @@ def corrected(tournament: Tournament, entry: Entry) -> None:
             replacement.cancelled = True
     match.cancelled, match.corrected = not correction.HasField("result"), True
     match.result = None if match.cancelled else correction.result
-    if correction.limit_ms:
+    if correction.HasField("limit_ms"):
         table.limit_ms, table.replay_limit_ms, table.time_called = None, correction.limit_ms, False
     table.play_on()
+    if table.live_match and table.live_match.match_id:  # A later game of its series is open.
+        clocks.start_replay_limit(table, entry.wall_time_ms)
     for key in correction.annulled:
         round_, annulled = tournament.table(key)
         round_.tables.remove(annulled)

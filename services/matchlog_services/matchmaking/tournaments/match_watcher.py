@@ -27,6 +27,8 @@ class WatchedMatch:
     """When each seat was first taken."""
     players: set[str] = field(default_factory=set)
     """Everyone who has had a seat."""
+    inspectors: set[str] = field(default_factory=set)
+    """Everyone who has been shown its secrets."""
     appointments: int = 0
     reseated: set[int] = field(default_factory=set)
     """The seats that an arbiter has given to a substitute."""
@@ -49,6 +51,8 @@ class WatchedMatch:
         if entry.HasField("joined"):
             self.first_taken_ms.setdefault(entry.joined.seat, entry.wall_time_ms)
             self.players.add(entry.actor)
+        if entry.HasField("inspected"):
+            self.inspectors.add(entry.actor)
         if ruling.HasField("hold") or ruling.HasField("resume"):
             self.last_pause, self.held_since_ms = entry.index, entry.wall_time_ms
         if is_order:

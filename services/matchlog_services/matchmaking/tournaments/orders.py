@@ -6,6 +6,7 @@ Each has a request id that follows from the two logs, so it is made once, howeve
 from collections.abc import Iterator
 
 from matchlog.core.catalog import find_game
+from matchlog.log.order_causes import cause_words
 from matchlog.log.ruling_origin import ORGANIZER_ID
 from matchlog.log.rulings import MAX_REASON_CHARS
 from matchlog.tournament import Tournament
@@ -34,6 +35,8 @@ def next_order(
 
 
 def last_correction(tournament: Tournament, key: str) -> Entry | None:
+    if not tournament.match(key)[2].corrected:  # Nearly always, and the notices may be many.
+        return None
     return next((e for e in reversed(tournament.notices) if e.corrected.match == key), None)
 
 
@@ -58,6 +61,7 @@ def _first_unmade(seen: WatchedMatch, orders: Iterator[_Order]) -> OrderRequest 
     for name, ruling in orders:
         if (request_id := f"tournament:{name}") not in seen.orders:
             ruling.origin = ruling.origin or pb.RULING_ORIGIN_TOURNAMENT
+            ruling.reason = ruling.reason or cause_words(ruling.cause)
             return OrderRequest(match_id=seen.info.match_id, request_id=request_id, ruling=ruling)
     return None
 
@@ -160,7 +164,7 @@ def _substitutions(
         is_own = bool(kept_for) and seat not in seen.reseated
         if kept_for and player.id in table.absent:
             plan, cause = weakest_bot, pb.ORDER_CAUSE_SEAT_FORFEITED
-        elif is_own and player.status != ACTIVE:
+        elif is_own and table.members and player.status != ACTIVE:
             plan, cause = weakest_bot, pb.ORDER_CAUSE_MEMBER_WITHDREW
         elif is_own and kept_for != player.person_id:
             plan, cause = seat_plan(tournament, player), pb.ORDER_CAUSE_PLAYER_CHANGED

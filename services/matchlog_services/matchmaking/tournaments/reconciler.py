@@ -27,6 +27,7 @@ from matchlog.tournament.commands import results, scheduling
 from matchlog.tournament.tables import PairedTable, ScheduledMatch
 from matchlog.v1.internal_pb2 import OpenRequest, OpenResponse, OrderResponse
 from matchlog.v1.match_pb2 import STAGE_OVER
+from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 from matchlog_services.matchmaking.tournaments import orders
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
 from matchlog_services.matchmaking.tournaments.match_watcher import MatchWatcher, WatchedMatch
@@ -134,12 +135,10 @@ class Reconciler:
         match_id = match.match_id or self._id_of(key)
         try:
             seen = await self.matches.watch(match_id)
+            if match.live and self._timekeeper.is_due(self.log.live.match(key)[1]):
+                await self.matches.read_on(match_id, seen)  # A seat or a pause may be on its way.
         except LogLost:
-            self.questions.lost.add(key)
-            if not match.match_id:
-                await commit(partial(scheduling.opened, key=key, match_id=match_id))
-            elif not (match.live or match.closed):
-                await commit(partial(scheduling.closed, key=key))
+            await self._give_up(match, match_id)
             return
         if not seen.sequence:
             if opening and match.live:
@@ -148,6 +147,18 @@ class Reconciler:
             await commit(partial(scheduling.opened, key=key, match_id=match_id))
         else:
             await self._follow(match, seen)
+
+    async def _give_up(self, match: ScheduledMatch, match_id: str) -> None:
+        """No ruling can end a lost match's pause or answer its call, so they are dropped."""
+        key, commit = match.key, self.log.commit
+        self.questions.lost.add(key)
+        nothing = Entry.Observed(match=key, entry=match.observed.entry)
+        if not match.match_id:
+            await commit(partial(scheduling.opened, key=key, match_id=match_id))
+        elif scheduling.observe(self.log.live, nothing):
+            await commit(partial(scheduling.observe, observed=nothing))
+        elif not (match.live or match.closed):
+            await commit(partial(scheduling.closed, key=key))
 
     async def _follow(self, match: ScheduledMatch, seen: WatchedMatch) -> None:
         """The next step for a match that is open, the most urgent first."""
@@ -163,7 +174,6 @@ class Reconciler:
         elif scheduling.forfeit_deserted(tournament, key):
             await commit(partial(scheduling.forfeit_deserted, key=key))
         elif self._timekeeper.latecomers(tournament, key, seen):
-            await self.matches.read_on(match.match_id, seen)
             await commit(partial(self._timekeeper.forfeit, key=key, seen=seen))
         elif match.live and seen.dealt and not match.begun:
             await commit(partial(scheduling.begun, key=key))

@@ -66,7 +66,8 @@ class TournamentRegistry:
             reconciler = self.reconcilers.get(tournament_id)
             await reconciler.log.catch_up()
             if (tournament := reconciler.log.live).length:
-                if not reconciler.task and any(m.needs_staff for _, _, m in tournament.matches()):
+                matches = (match for _, _, match in tournament.matches())
+                if not reconciler.task and any(one.needs_staff or one.corrected for one in matches):
                     reconciler.wake()
                     await wait_for_event(reconciler.has_passed, _FIRST_PASS_SECONDS)
                 return reconciler

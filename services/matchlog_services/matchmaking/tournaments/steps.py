@@ -75,7 +75,7 @@ async def prepare(
         case "register":
             return await _prepare_entry(request, tournament, people)
         case "link":
-            return await _prepare_link(request, tournament, people)
+            return await _prepare_link(request, reconciler, people)
         case "rename":
             return await _prepare_renaming(request.rename, tournament, people)
         case "pair":
@@ -133,8 +133,12 @@ def _decide(tournament: Tournament, request: Request) -> Entry | None:
 
 def _configure(tournament: Tournament, settings: Settings) -> Entry | None:
     old, playing = tournament.settings, not all(round_.done for round_ in tournament.rounds)
+    open_rounds = (round_ for round_ in tournament.rounds if not round_.done)
+    tables = (table for round_ in open_rounds for table in round_.tables)
+    stand_ins = {person.person_id for table in tables for person in table.stand_ins().values()}
     for arbiter in settings.arbiters:
-        if player_of(tournament, arbiter.person_id):
+        is_new_stand_in = arbiter.person_id in stand_ins and arbiter not in old.arbiters
+        if is_new_stand_in or player_of(tournament, arbiter.person_id):
             raise InputError(coded("entrant-cannot-arbitrate", name=quote(arbiter.name)))
     if playing and settings.broadcast_delay_ms != old.broadcast_delay_ms:
         raise InputError(coded("delay-fixed-in-round"))
@@ -182,7 +186,8 @@ def register(tournament: Tournament, players: Sequence[Registration]) -> Entry:
     return registration.register(tournament, players)
 
 
-async def _prepare_link(request: Request, tournament: Tournament, people: People) -> Command:
+async def _prepare_link(request: Request, reconciler: Reconciler, people: People) -> Command:
+    tournament = reconciler.log.live
     player = tournament.player(request.link.player)
     if request.link.person_id:
         person = (await people.known(request.link.person_id)).person
@@ -190,6 +195,10 @@ async def _prepare_link(request: Request, tournament: Tournament, people: People
         person = people.card_holder(player.name, tournament.id, request.request_id)
     if player.house_bot or player.bot != person.bot:
         raise InputError(coded("stand-in-mismatch"))
+    for _, table, match in tournament.matches():
+        seen = reconciler.matches.watched.get(match.match_id) if match.live else None
+        if seen and player.id in table.seats(match) and person.person_id in seen.inspectors:
+            raise InputError(coded("inspector-cannot-play"))
     if not request.link.person_id and player.person_id != person.person_id:
         await people.enrol([person])
         await people.revoke_card(player.person_id)  # First, so that no crash can leave it valid.

@@ -29,13 +29,18 @@ class Timekeeper:
         self._in_outage = False
         if timekeeping.has_time_limits(self._log.live):
             await self._uptime.catch_up()
+            since_ms = timekeeping.unsettled_since_ms(self._log.live)
             for from_ms, until_ms in self._uptime.outages(game):
                 record = partial(timekeeping.record_outage, from_ms=from_ms, until_ms=until_ms)
-                if until_ms > self._log.live.last_outage_ms and record(self._log.live):
+                if until_ms > since_ms and record(self._log.live):
                     await self._log.commit(record)
             self._in_outage = not self._uptime.is_up(game, now_ms)
         if not self._in_outage:
             self._settled_ms = now_ms
+
+    def is_due(self, table: PairedTable) -> bool:
+        """Whether this pass may call its time, or forfeit its absentees."""
+        return timekeeping.is_time_up(table, self._settled_ms) or self._is_seating_over(table)
 
     async def call_time(self) -> None:
         await self._log.commit(partial(timekeeping.call_time, now_ms=self._settled_ms))
@@ -47,6 +52,8 @@ class Timekeeper:
         return latecomers(tournament, key, seen, at_ms) if at_ms and at_ms <= wall_ms() else set()
 
     def forfeit(self, tournament: Tournament, key: str, seen: WatchedMatch) -> Entry | None:
+        if not self._is_seating_over(tournament.match(key)[1]):
+            return None
         late = self.latecomers(tournament, key, seen)
         return timekeeping.forfeit_late(tournament, key, late, self._settled_ms)
 
@@ -57,6 +64,10 @@ class Timekeeper:
         forfeits = filter(None, map(self._forfeits_at_ms, tables))
         ahead = (at_ms for at_ms in forfeits if at_ms > self._settled_ms)
         return min((*ahead, *timekeeping.times_up(self._log.live)), default=None)
+
+    def _is_seating_over(self, table: PairedTable) -> bool:
+        at_ms = self._forfeits_at_ms(table)
+        return at_ms is not None and at_ms <= self._settled_ms
 
     def _forfeits_at_ms(self, table: PairedTable) -> int | None:
         """Seats are taken through this service, so its restart leaves time to take one."""

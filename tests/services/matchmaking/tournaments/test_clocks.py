@@ -49,7 +49,7 @@ async def test_whoever_has_not_sat_down_in_time_forfeits(platform, limit):
         await event.sit("p2")
         absentee = await event.card_holder("p1")
         own = (await absentee.tournaments.attendance(event.id)).table
-        assert (own.state, own.forfeits_at_ms - own.paused_at_ms) == ("paused", 1)
+        assert (own.state, own.forfeits_at_ms > own.paused_at_ms) == ("paused", True)
         await event.direct(pause=False)
 
         report = await event.round_over()

@@ -66,7 +66,7 @@ async def test_a_stand_in_is_listed_in_place_of_the_one_who_left(platform):
     async with hosted(platform, TEAMS, game="mine-map") as event:
         one, _ = await event.open_round()
         await event.seat_all(one)
-        sam = await event.organizer.invite("Sam")
+        sam = await event.organizer.invite_arbiter("Sam")
         plan = {"person": {"person_id": sam.person_id}}
         substitution = Ruling(reason="A train to catch", substitute={"seat": 1, "plan": plan})
         await event.organizer.rule(one.info.match_id, substitution)
@@ -74,6 +74,8 @@ async def test_a_stand_in_is_listed_in_place_of_the_one_who_left(platform):
         await event.client(token=sam.token).join(one.info.match_id)
         await event.states_become(["playing", "waiting"], as_public=True)
         assert tables_of(await event.report(as_public=True))[0]["stand_ins"] == {"p2": "Sam"}
+        with fails(StatusCode.INVALID_ARGUMENT, "cannot be an arbiter"):
+            await event.configure(arbiters=[Person(person_id=sam.person_id)])
 
 
 async def test_coming_back_brings_back_a_team_that_withdrew(platform):
@@ -101,6 +103,17 @@ async def test_an_updated_list_adds_only_the_new_and_a_new_name_reaches_the_tabl
         assert {seat.person.name for seat in info.seats} == {"Ada", "Bo"}
         with fails(StatusCode.INVALID_ARGUMENT, "withdraw them instead"):
             await event.direct(remove={"player": "p4"})
+
+
+async def test_no_bot_plays_a_replay_for_someone_who_has_left(platform):
+    async with hosted(platform, TWO) as event:
+        [table] = await event.open_round()
+        await event.win(table, "p1")
+        await event.round_over()
+        await event.direct(set_status={"id": "p1", "status": TournamentEntry.STATUS_WITHDRAWN})
+        await event.direct("Wrong options", correct={"match": table.match})
+        await event.states_become(["forfeited"])
+        assert points(await event.report()) == {"p1": 0, "p2": 1}
 
 
 async def test_a_correction_that_changes_nothing_adds_no_entry(platform):

@@ -84,7 +84,10 @@ async def test_what_is_lost_twice_is_named_and_never_goes_on_but_its_tournament_
     with Platform(tmp_path) as platform:
         async with hosted(platform, people("Gil", "Hal"), format="single-elimination") as event:
             [table] = await event.open_round()
-            match_id = (await event.seat_all(table))[0].match_id
+            seat, _ = await event.seat_all(table)
+            match_id = seat.match_id
+            await seat.call_arbiter()
+            await event.states_become(["called"])
         logged = await stored(platform.nats_url, "MATCHES")
     lost = [number for (_, number), one in logged.items() if one[0] == f"log.{match_id}"]
     damage.flip_record(data, "MATCHES", lost[-1])
@@ -117,6 +120,7 @@ async def test_what_is_lost_twice_is_named_and_never_goes_on_but_its_tournament_
             correction = {"match": table.match, "result": {"places": [1, 2]}}
             await event.direct("The disk lost it.", correct=correction)
             assert (await event.round_over())["next_step"] == "done"
+            await event.states_become(["finished"])  # No ruling could answer its call.
 
 
 def test_damage_that_no_record_can_show_is_found_while_the_platform_runs(data, tmp_path):
