@@ -29,11 +29,12 @@ def wait_for(condition, what):
 
 
 async def eventually(condition, what):
-    """`wait_for` with an async condition."""
-    give_up_at = time.monotonic() + PATIENCE_SECONDS
+    """`wait_for` with an async condition. Its pauses grow, since each look may read a whole log."""
+    started = time.monotonic()
     while not (value := await condition()):
-        assert time.monotonic() < give_up_at, f"gave up waiting for {what}"
-        await asyncio.sleep(0.02)
+        waited = time.monotonic() - started
+        assert waited < PATIENCE_SECONDS, f"gave up waiting for {what}"
+        await asyncio.sleep(min(0.02 + waited / 10, 0.2))
     return value
 
 
