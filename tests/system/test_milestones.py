@@ -16,7 +16,9 @@ async def test_one_reader_follows_the_match_logs(platform):
     async with connected(platform) as bus:
 
         async def has_one_reader():
-            return len(await bus.js.consumers_info(subjects.MATCHES_STREAM)) == 1
+            consumers = await bus.js.consumers_info(subjects.MATCHES_STREAM)
+            filters = [one.config.filter_subject for one in consumers]  # The copier has none.
+            return filters.count(subjects.MATCH_LOGS.all) == 1 and len(filters) == 2
 
         await eventually(has_one_reader, "all writers but one to stand by")
 
