@@ -36,6 +36,7 @@ class NatsConnection(Client):
         self.damaged_until = 0.0
         """Until then, by the monotonic clock, the copier has asked that nothing be appended."""
         self._trouble = ""
+        self._opening: asyncio.Task[None] | None = None
         self._scouts: list[Scout] = []
         self._tasks: list[asyncio.Task[None]] = []
 
@@ -71,8 +72,9 @@ class NatsConnection(Client):
             skip_subject_validation=True,  # `subjects` has checked every id.
         )
         try:
+            self._opening = asyncio.create_task(connecting)
             async with asyncio.timeout(timeout_seconds):
-                await cancellable(connecting)
+                await cancellable(self._opening)
         except TimeoutError:
             raise InputError(f"cannot connect to NATS: {self._trouble or 'no answer'}") from None
         except nats.errors.Error as error:
@@ -144,6 +146,8 @@ class NatsConnection(Client):
         if (trouble := str(error) or type(error).__name__) != self._trouble:
             log.warning("trouble with NATS", error=trouble)
         self._trouble = trouble
+        if (task := asyncio.current_task()) and task is self._opening and task.cancelling():
+            raise asyncio.CancelledError  # nats-py has swallowed it, and would go on trying.
 
     async def _note_reconnection(self) -> None:
         self._trouble = ""
