@@ -3,6 +3,7 @@
 from matchlog.log.identifiers import game_of
 from matchlog.log.ruling_origin import origin_of
 from matchlog.v1.log_pb2 import (
+    ORDER_CAUSE_PLAY_AGAIN,
     RULING_ORIGIN_ARBITER,
     RULING_ORIGIN_TOURNAMENT_RESULT,
     RULING_ORIGIN_TOURNAMENT_VOID,
@@ -109,7 +110,10 @@ def _note_fork(info: MatchInfo, entry: Entry) -> None:
 def _note_ruling(info: MatchInfo, entry: Entry) -> None:
     ruling, origin = entry.ruling, origin_of(entry)
     # A tournament's other orders do not mean that anyone has heard the caller.
-    if origin in (RULING_ORIGIN_ARBITER, RULING_ORIGIN_TOURNAMENT_RESULT):
+    is_correction = (
+        origin == RULING_ORIGIN_TOURNAMENT_RESULT or ruling.cause == ORDER_CAUSE_PLAY_AGAIN
+    )
+    if origin == RULING_ORIGIN_ARBITER or is_correction:
         del info.calling_seats[:]
     if origin == RULING_ORIGIN_TOURNAMENT_VOID:
         info.voided.CopyFrom(Voided(cause=ruling.cause))

@@ -26,6 +26,8 @@ class ScheduledMatch:
     opened_after_ms: int = 0
     """The reading of its table's clock when it was opened."""
     observed: Entry.Observed = field(default_factory=Entry.Observed)
+    callers: tuple[int, ...] = ()
+    """The seats that called an arbiter last, whether or not they have their answer."""
     called_at_ms: int | None = None
     """Since when a call for an arbiter has been waiting."""
 

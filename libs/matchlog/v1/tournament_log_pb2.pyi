@@ -856,6 +856,7 @@ class TournamentEntry(_message.Message):
         ANNULLED_FIELD_NUMBER: _builtins.int
         LATER_KEPT_FIELD_NUMBER: _builtins.int
         LIMIT_MS_FIELD_NUMBER: _builtins.int
+        CONFIRMED_FIELD_NUMBER: _builtins.int
         match: _builtins.str
         later_kept: _builtins.bool
         """Later tables stand as they were paired, and so does who went on from this one."""
@@ -863,6 +864,8 @@ class TournamentEntry(_message.Message):
         """For a match that is played again: its table has this long, from when that match is opened.
         0: it has no limit. Absent: its limit stays as it was.
         """
+        confirmed: _builtins.bool
+        """It is the result that the match had, given in answer to a call or to another ruling."""
         @_builtins.property
         def result(self) -> _log_pb2.Result:
             """Absent: the match is played again."""
@@ -879,10 +882,11 @@ class TournamentEntry(_message.Message):
             annulled: _abc.Iterable[_builtins.str] | None = ...,
             later_kept: _builtins.bool = ...,
             limit_ms: _builtins.int | None = ...,
+            confirmed: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["_limit_ms", b"_limit_ms", "limit_ms", b"limit_ms", "result", b"result"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit_ms", b"_limit_ms", "annulled", b"annulled", "later_kept", b"later_kept", "limit_ms", b"limit_ms", "match", b"match", "result", b"result"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_limit_ms", b"_limit_ms", "annulled", b"annulled", "confirmed", b"confirmed", "later_kept", b"later_kept", "limit_ms", b"limit_ms", "match", b"match", "result", b"result"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__limit_ms: _TypeAlias = _typing.Literal["limit_ms"]  # noqa: Y015
         _WhichOneofArgType__limit_ms: _TypeAlias = _typing.Literal["_limit_ms", b"_limit_ms"]  # noqa: Y015

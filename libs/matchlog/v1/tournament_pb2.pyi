@@ -526,7 +526,7 @@ class DirectTournamentRequest(_message.Message):
 
     @_typing.final
     class TableTime(_message.Message):
-        """Gives one table more time before its round's limit, up to an hour."""
+        """Gives one table more time, up to an hour: to play, and to sit down if it has not begun."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
@@ -899,6 +899,28 @@ class Attendance(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     @_typing.final
+    class Call(_message.Message):
+        """A call for an arbiter. The answer is in the match's story."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        MATCH_ID_FIELD_NUMBER: _builtins.int
+        ANSWERED_FIELD_NUMBER: _builtins.int
+        match_id: _builtins.str
+        answered: _builtins.bool
+        def __init__(
+            self,
+            *,
+            match_id: _builtins.str = ...,
+            answered: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "match_id", b"match_id"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
     class Outcome(_message.Message):
         """A table that a player is done with."""
 
@@ -908,6 +930,8 @@ class Attendance(_message.Message):
         ROUND_FIELD_NUMBER: _builtins.int
         NUMBER_FIELD_NUMBER: _builtins.int
         MATCH_ID_FIELD_NUMBER: _builtins.int
+        PLACES_FIELD_NUMBER: _builtins.int
+        RULED_FIELD_NUMBER: _builtins.int
         kind: _builtins.str
         """"played"; "forfeited", by them or their team; "walkover", as all their rivals forfeited;
         "void", as a correction annulled it; or "replaced", as someone else has their seat.
@@ -916,6 +940,12 @@ class Attendance(_message.Message):
         number: _builtins.int
         match_id: _builtins.str
         """Its last match that was opened, if any."""
+        ruled: _builtins.bool
+        """A ruling gave one of its games its result."""
+        @_builtins.property
+        def places(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """If it was played, but not by a team: their place, and then each rival's."""
+
         def __init__(
             self,
             *,
@@ -923,10 +953,12 @@ class Attendance(_message.Message):
             round: _builtins.int = ...,
             number: _builtins.int = ...,
             match_id: _builtins.str = ...,
+            places: _abc.Iterable[_builtins.int] | None = ...,
+            ruled: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_id", b"match_id", "number", b"number", "round", b"round"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "match_id", b"match_id", "number", b"number", "places", b"places", "round", b"round", "ruled", b"ruled"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1042,6 +1074,7 @@ class Attendance(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     EXCUSED_FIELD_NUMBER: _builtins.int
     TEAM_LEFT_FIELD_NUMBER: _builtins.int
+    CALL_FIELD_NUMBER: _builtins.int
     player: _builtins.str
     name: _builtins.str
     status: _tournament_log_pb2.TournamentEntry.Status.ValueType
@@ -1079,6 +1112,10 @@ class Attendance(_message.Message):
     def outcome(self) -> Global___Attendance.Outcome:
         """While they have no table: what became of their last one, unless they have had a bye since."""
 
+    @_builtins.property
+    def call(self) -> Global___Attendance.Call:
+        """Their newest call for an arbiter, while it waits or was made at their newest table."""
+
     def __init__(
         self,
         *,
@@ -1099,10 +1136,11 @@ class Attendance(_message.Message):
         outcome: Global___Attendance.Outcome | None = ...,
         excused: _builtins.bool = ...,
         team_left: _builtins.bool = ...,
+        call: Global___Attendance.Call | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "table", b"table"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "call", b"call", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "table", b"table"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "announcements", b"announcements", "bye", b"bye", "excused", b"excused", "finished", b"finished", "label", b"label", "must_check_in", b"must_check_in", "name", b"name", "now_ms", b"now_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "player", b"player", "round", b"round", "status", b"status", "table", b"table", "team", b"team", "team_left", b"team_left", "team_members", b"team_members"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms", "announcements", b"announcements", "bye", b"bye", "call", b"call", "excused", b"excused", "finished", b"finished", "label", b"label", "must_check_in", b"must_check_in", "name", b"name", "now_ms", b"now_ms", "outcome", b"outcome", "paused_at_ms", b"paused_at_ms", "player", b"player", "round", b"round", "status", b"status", "table", b"table", "team", b"team", "team_left", b"team_left", "team_members", b"team_members"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paused_at_ms: _TypeAlias = _typing.Literal["paused_at_ms"]  # noqa: Y015
     _WhichOneofArgType__paused_at_ms: _TypeAlias = _typing.Literal["_paused_at_ms", b"_paused_at_ms"]  # noqa: Y015

@@ -37,6 +37,13 @@ def test_a_paused_table_plays_on_past_its_rounds_limit():
     assert paused.time_called
 
 
+def test_added_time_is_also_time_to_sit_down():
+    event = Event(4, no_show_ms=60_000)
+    one, other = opened_round(event)
+    event.do(directing.add_time, 5_000, "", one.key)
+    assert list(map(timekeeping.forfeits_at_ms, (one, other))) == [65_000, 60_000]
+
+
 def test_an_outage_gives_back_only_the_time_that_a_clock_had_counted():
     event = Event(4, round_limit_ms=60_000)
     event.now_ms = 10_000

@@ -288,7 +288,7 @@ class Evening(Event):
         elif left_ms > 0:
             assert table.ends_at_ms - now_ms == left_ms
         if table.forfeits_at_ms is not None and not is_stopped:
-            assert 0 < table.forfeits_at_ms - now_ms <= NO_SHOW_MS
+            assert table.forfeits_at_ms > now_ms
 
 
 def own_pages(state):

@@ -6,6 +6,7 @@ from matchlog.core.errors import InputError
 from matchlog.core.text import quote
 from matchlog.core.wording import coded
 from matchlog.tournament.commands.registration import check_randomness
+from matchlog.tournament.commands.timekeeping import forfeits_at_ms
 from matchlog.tournament.formats import pairing
 from matchlog.tournament.settings import HOUR_MS, clean_reason, clean_text
 from matchlog.tournament.state import Tournament
@@ -107,7 +108,8 @@ def add_time(tournament: Tournament, added_ms: int, reason: str = "", table_key:
 
 
 def _has_time_left(table: PairedTable) -> bool:
-    return table.limit_ms is not None and not (table.time_called or table.done)
+    has_limit = table.limit_ms is not None or forfeits_at_ms(table) is not None
+    return has_limit and not (table.time_called or table.done)
 
 
 def announce(text: str) -> Entry:

@@ -47,6 +47,7 @@ def correct(
         raise InputError(coded("tournament/deal-closed"))
     checked = None if result is None else _checked(table, match, result)
     entry = Entry(reason=reason, corrected=Entry.Corrected(match=key, result=checked))
+    entry.corrected.confirmed = result is not None and stands(tournament, key, result)
     if result is None or (table.done and not table.time_called):  # Another match may follow.
         entry.corrected.limit_ms = tournament.settings.round_limit_ms
     trial = tournament.copy()

@@ -66,11 +66,20 @@ def notice(tournament: Tournament, entry: Entry, labels: dict[str, str]) -> Noti
         text = _describe_status(labels[entry.status_changed.id], entry.status_changed.status)
     elif kind == "corrected":
         names = [labels[e] for e in tournament.match(entry.corrected.match)[2].entrants]
-        if entry.corrected.HasField("result"):
-            text = coded("tournament/corrected", names=names)
-        else:
-            text = coded("tournament/replayed", names=names)
+        text = _describe_correction(names, entry.corrected)
     return Notice(kind, entry.wall_time_ms, entry.actor_name, text, entry.reason, entry.index)
+
+
+def _describe_correction(names: list[str], correction: Entry.Corrected) -> str:
+    if correction.confirmed:
+        return coded("tournament/confirmed", names=names)
+    if correction.HasField("result"):
+        text = coded("tournament/corrected", names=names)
+    else:
+        text = coded("tournament/replayed", names=names)
+    if not correction.annulled:
+        return text
+    return coded("tournament/and-annulled", correction=text)
 
 
 def _describe_forfeit(names: list[str], by_clock: bool) -> str:

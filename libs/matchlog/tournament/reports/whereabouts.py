@@ -30,6 +30,17 @@ def last_tables(tournament: Tournament) -> dict[str, tuple[Round, PairedTable]]:
     }
 
 
+def calls_made(tournament: Tournament) -> dict[str, ScheduledMatch]:
+    """By player: where their call waits, or else where it was answered at their newest table."""
+    newest, found = last_tables(tournament), dict[str, ScheduledMatch]()
+    called = [(table, match) for _, table, match in tournament.matches() if match.callers]
+    for table, match in sorted(called, key=lambda pair: pair[1].called_at_ms is not None):
+        for id_ in (table.seats(match)[seat] for seat in match.callers):
+            if match.called_at_ms is not None or newest[id_][1] is table:
+                found[id_] = match
+    return found
+
+
 def outcome_kind(player: Player, table: PairedTable) -> OutcomeKind | None:
     """None for a bye, and while the player's part at the table is not over."""
     if table.bye:

@@ -73,3 +73,5 @@ def start_replay_limit(table: PairedTable, now_ms: int) -> None:
 def _lengthen(table: PairedTable, added_ms: int) -> None:
     if table.limit_ms is not None and not table.time_called:
         table.limit_ms += added_ms
+    if (match := table.live_match) and match.seating_limit_ms is not None:
+        match.seating_limit_ms += added_ms

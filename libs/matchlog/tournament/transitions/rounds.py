@@ -74,6 +74,7 @@ def observed(tournament: Tournament, entry: Entry) -> None:
     elif match.called_at_ms is None:
         match.called_at_ms = entry.wall_time_ms
     match.observed = entry.observed
+    match.callers = tuple(entry.observed.calling_seats) or match.callers
     clocks.follow_pauses(tournament, table, entry.wall_time_ms)
 
 

@@ -9,9 +9,16 @@ from matchlog.runtime.storage.redaction_store import RedactionStore
 from matchlog.tournament import Tournament
 from matchlog.tournament.commands.timekeeping import forfeits_at_ms
 from matchlog.tournament.formats import pairing
+from matchlog.tournament.formats.standings import table_places
 from matchlog.tournament.reports.audiences import redacted, stand_in_names
-from matchlog.tournament.reports.whereabouts import last_tables, open_tables, outcome_kind
+from matchlog.tournament.reports.whereabouts import (
+    calls_made,
+    last_tables,
+    open_tables,
+    outcome_kind,
+)
 from matchlog.tournament.state import ACTIVE, Player
+from matchlog.tournament.tables import PairedTable
 from matchlog.v1.tournament_pb2 import Attendance
 from matchlog_services.matchmaking.tournaments.log import TournamentLog
 
@@ -46,6 +53,7 @@ class _Index:
         self._byes = {entrant for table in latest if table.bye for entrant in table.entrants}
         self._hidden = redactions.person_ids
         self._tables, self._last_tables = open_tables(tournament), last_tables(tournament)
+        self._calls = calls_made(tournament)
         self._finished = pairing.finished(tournament)
         announced = [entry for entry in tournament.notices if entry.HasField("announced")]
         self._announcements = [
@@ -75,6 +83,7 @@ class _Index:
             now_ms=wall_ms(),
             label=self._labels[player.id] if player.person_id not in self._hidden else player.name,
             outcome=self._outcome_of(player),
+            call=self._call_of(player),
             excused=player.excused,
             team_left=team is not None and player.status == ACTIVE != team.status,
         )
@@ -110,4 +119,15 @@ class _Index:
             round=self._tournament.number_of(round_),
             number=table.number,
             match_id=next((m.match_id for m in reversed(table.matches) if m.match_id), ""),
+            places=self._places_at(table, player) if kind == "played" and not table.members else (),
+            ruled=any(match.corrected for match, _ in table.games()),
         )
+
+    def _places_at(self, table: PairedTable, player: Player) -> list[int]:
+        places = table_places(self._tournament, table)
+        return [places.pop(table.entrants.index(player.id)), *places]
+
+    def _call_of(self, player: Player) -> Attendance.Call | None:
+        if not (match := self._calls.get(player.id)):
+            return None
+        return Attendance.Call(match_id=match.match_id, answered=match.called_at_ms is None)

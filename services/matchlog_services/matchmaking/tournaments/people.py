@@ -78,6 +78,10 @@ class People:
             raise InputError(coded("no-such-person", id=quote(person_id)))
         return grant
 
+    async def revoked(self, people: Sequence[Person]) -> list[Person]:
+        grants = [await self._tokens.find_person(person.person_id) for person in people]
+        return [one for one, grant in zip(people, grants, strict=True) if grant and grant.revoked]
+
     async def arbiters(self, wanted: Sequence[Person], serving: Sequence[Person]) -> list[Person]:
         """Looks up and checks the arbiters who are not serving already."""
         if len(wanted) > MAX_ARBITERS:

@@ -19,7 +19,7 @@ from matchlog.tournament.commands import directing, registration, results
 from matchlog.tournament.commands.registration import Registration
 from matchlog.tournament.rosters.known import known_players
 from matchlog.tournament.settings import Settings, settle
-from matchlog.v1.log_pb2 import Result
+from matchlog.v1.log_pb2 import Person, Result
 from matchlog.v1.tournament_log_pb2 import TournamentEntry as Entry
 from matchlog.v1.tournament_pb2 import DirectTournamentRequest as Request
 from matchlog_services.matchmaking.tournaments.log import Command
@@ -70,8 +70,12 @@ async def prepare(
     log, tournament = reconciler.log, reconciler.log.live
     match request.WhichOneof("step"):
         case "configure":
+            revoked = await people.revoked(tournament.settings.arbiters)
             settings = await hosted_settings(request.configure, tournament.settings, people)
-            return partial(_configure, settings=settings)
+            serving = [arbiter for arbiter in settings.arbiters if arbiter not in revoked]
+            del settings.arbiters[:]
+            settings.arbiters.extend(serving)
+            return partial(_configure, settings=settings, revoked=revoked)
         case "register":
             return await _prepare_entry(request, tournament, people)
         case "link":
@@ -131,7 +135,9 @@ def _decide(tournament: Tournament, request: Request) -> Entry | None:
     raise InputError(coded("step-needed"))
 
 
-def _configure(tournament: Tournament, settings: Settings) -> Entry | None:
+def _configure(
+    tournament: Tournament, settings: Settings, revoked: Sequence[Person]
+) -> Entry | None:
     old, playing = tournament.settings, not all(round_.done for round_ in tournament.rounds)
     open_rounds = (round_ for round_ in tournament.rounds if not round_.done)
     tables = (table for round_ in open_rounds for table in round_.tables)
@@ -142,7 +148,7 @@ def _configure(tournament: Tournament, settings: Settings) -> Entry | None:
             raise InputError(coded("entrant-cannot-arbitrate", name=quote(arbiter.name)))
     if playing and settings.broadcast_delay_ms != old.broadcast_delay_ms:
         raise InputError(coded("delay-fixed-in-round"))
-    dismissed = any(arbiter not in settings.arbiters for arbiter in old.arbiters)
+    dismissed = any(arbiter not in (*settings.arbiters, *revoked) for arbiter in old.arbiters)
     if playing and tournament.duplicate and dismissed:  # They could then enter, having seen it.
         raise InputError(coded("arbiters-fixed-in-deal"))
     return registration.configure(tournament, settings)
@@ -224,7 +230,8 @@ async def _correct(reconciler: Reconciler, request: Request, caller_id: str) -> 
     if result and (seats := len(log.live.match(step.match)[1].members)):
         result = _teams_result(result, seats)
     in_question = any(question.match == step.match for question in reconciler.questions.open())
-    if result and not in_question and results.stands(log.live, step.match, result):
+    disputed = in_question or log.live.match(step.match)[2].called_at_ms is not None
+    if result and not disputed and results.stands(log.live, step.match, result):
         return None
     try:
         later = _LATER.get(step.later)

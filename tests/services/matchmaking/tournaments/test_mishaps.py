@@ -116,11 +116,36 @@ async def test_no_bot_plays_a_replay_for_someone_who_has_left(platform):
         assert points(await event.report()) == {"p1": 0, "p2": 1}
 
 
-async def test_a_correction_that_changes_nothing_adds_no_entry(platform):
+async def test_a_correction_that_changes_nothing_adds_no_entry_unless_it_answers_a_call(platform):
     async with hosted(platform, TWO) as event:
         [table] = await event.open_round()
+        seat = await event.sit(table.players[0])
         correction = {"match": table.match, "result": {"places": [2, 1]}}
         await event.direct("Played on paper", correct=correction)
+        await event.match_when(seat.match_id, lambda info: not info.sealed, "the release")
         correction["result"]["scores"] = [0, 0]
         report = await event.direct("Confirmed by mistake", correct=correction)
         assert [notice["reason"] for notice in report["notices"]] == ["Played on paper"]
+
+        caller = await event.card_holder(table.players[0])
+        await seat.call_arbiter()
+        await event.states_become(["called"])
+        assert not (await caller.tournaments.attendance(event.id)).call.answered
+        report = await event.direct("Checked", correct=correction)
+        assert report["notices"][-1]["text"] == "The result of Ada, Bo stands."
+        await event.states_become(["finished"])
+        own = await caller.tournaments.attendance(event.id)
+        assert (own.call.answered, list(own.outcome.places), own.outcome.ruled) == (
+            True,
+            [2, 1],
+            True,
+        )
+
+
+async def test_a_revoked_arbiter_leaves_the_settings_at_their_next_change(platform):
+    async with hosted(platform, TWO) as event:
+        invited = await event.organizer.invite_arbiter("Ari")
+        await event.configure(arbiters=[Person(person_id=invited.person_id)])
+        await event.organizer.revoke(invited.person_id)
+        await event.configure(name="Renamed")
+        assert not (await event.view()).settings.arbiters
