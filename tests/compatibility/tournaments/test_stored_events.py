@@ -1,4 +1,7 @@
-"""A stored event keeps the standings and the bracket that it had. `record.py` made the samples."""
+"""A stored event keeps the standings and the bracket that it had.
+
+`record.py` made the samples of version 1, and `record_current.py` the later ones.
+"""
 
 import base64
 import json
@@ -8,13 +11,17 @@ from pathlib import Path
 import pytest
 
 from matchlog.tournament import Tournament, apply, fold
-from matchlog.tournament.commands import directing
+from matchlog.tournament.commands import directing, results
 from matchlog.tournament.machine import decode
 from matchlog.tournament.reports import export
 from matchlog.tournament.reports.report import report
 from tests.libs.tournament.event import Event
 
-RECORDED = json.loads(lzma.decompress(Path(__file__).with_name("version-1.json.xz").read_bytes()))
+RECORDED = {
+    name: event
+    for path in sorted(Path(__file__).parent.glob("version-*.json.xz"))
+    for name, event in json.loads(lzma.decompress(path.read_bytes())).items()
+}
 
 
 def log_of(name):
@@ -53,10 +60,13 @@ def test_one_that_was_left_unfinished_can_be_played_to_its_end(name):
     event.log = log_of(name)[: stop["length"]]
     event.state = fold(event.log)
     event.now_ms = event.state.wall_time_ms
+    version = event.state.version
     event.do(directing.pause, False)
+    while live := [match for _, _, match in event.state.matches() if match.live]:
+        event.do(results.report_result, live[0].key, event.at_random(live[0].entrants))
     if event.state.proposal:
         event.do(directing.start)
     final = event.play_out()
-    assert (event.state.version, final.next_step) == (1, "done")
+    assert (event.state.version, final.next_step) == (version, "done")
     wiring = {node["id"]: list(map(tuple, node["sources"])) for node in stop["facts"]["bracket"]}
     assert all(node.sources == wiring[node.id] for node in final.bracket if wiring)
