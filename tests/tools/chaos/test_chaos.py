@@ -24,6 +24,8 @@ from tests.tools.chaos.faults import HARMS, LEADER, Fault, draw_faults
 from tests.tools.chaos.run import run_chaos
 from tests.tools.chaos.workload import Workload
 
+pytestmark = pytest.mark.timeout(900)  # The first test waits for the whole run.
+
 CLOCK_SECONDS = 120
 FAULTS = [
     Fault("kill", "rules-mine-map-0", 0.3),
