@@ -12,6 +12,7 @@ import pytest
 
 from matchlog.tournament import Tournament, apply, fold
 from matchlog.tournament.commands import directing, results
+from matchlog.tournament.formats.pairing import next_round
 from matchlog.tournament.machine import decode
 from matchlog.tournament.reports import export
 from matchlog.tournament.reports.report import report
@@ -50,7 +51,7 @@ def test_its_knockout_is_seeded_and_paired_as_it_was(name):
     state = Tournament()
     for data in log_of(name):
         if (stored := decode(data, state.length).paired).seeds:
-            assert directing.pair(state).paired == stored, state.length
+            assert next_round(state) == stored, state.length
         apply(state, data)
 
 

@@ -123,6 +123,16 @@ def test_the_second_absentee_forfeits_too_until_the_bracket_has_gone_on():
         event.do(directing.no_show, two.key, two.entrants[1])
 
 
+def test_a_bye_alone_is_not_offered_as_a_round_while_tables_play():
+    event = Event(6, format="double-elimination")
+    empty = event.start().tables[1]
+    event.do(directing.no_show, empty.key, empty.entrants[0], "", empty.entrants[1:])
+    event.finish_round(top_seed_wins)
+    event.start()
+    with pytest.raises(InputError, match="results are still to come"):
+        event.do(directing.pair)
+
+
 def test_the_organizer_is_told_of_a_late_arrival_and_of_a_discarded_proposal():
     event = Event(4)
     event.do(directing.pair)

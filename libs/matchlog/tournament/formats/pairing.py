@@ -81,7 +81,8 @@ def obstacle(tournament: Tournament) -> str:
     if tournament.seeds:
         busy = {entrant for table in playing for entrant in table.entrants}
         ready = Knockout(tournament, tournament.seeds).ready()
-        if ready and all(busy.isdisjoint(entrants) for _, entrants in ready):
+        has_table = any(len(entrants) > 1 for _, entrants in ready)  # Byes alone can wait.
+        if has_table and all(busy.isdisjoint(entrants) for _, entrants in ready):
             return ""
     if playing:
         return coded("tournament/results-pending", count=len(playing))
