@@ -10,6 +10,7 @@ from matchlog.core import InputError
 from matchlog.tournament import Tournament, apply, fold
 from matchlog.tournament.commands import directing, registration, results
 from matchlog.tournament.formats import bracket
+from matchlog.tournament.formats.pairing import obstacle
 from matchlog.tournament.formats.round_robin import berger
 from matchlog.tournament.reports.report import report
 from matchlog.tournament.state import ACTIVE, DISQUALIFIED, WITHDRAWN
@@ -52,7 +53,7 @@ def test_berger_tables_for_six():
 
 
 def test_a_round_robin_has_everyone_meet_once_on_even_sides():
-    for size in FIELDS:
+    for size in (*range(2, 26), 64, 65):  # Its tables grow with the square of the field.
         final = played_out(size, format="round-robin")
         assert list(meetings(final).values()) == [1] * (size * (size - 1) // 2), size
         assert len(final.rounds) == final.planned_rounds == size - 1 + size % 2
@@ -181,11 +182,12 @@ def test_an_entry_that_is_tried_on_a_copy_leaves_the_original_as_it_was(format_)
             apply(trial, data)
             assert repr(state) == before
             apply(state, data)
-            assert report(trial) == report(state)
+            assert repr(trial) == repr(state)
+        assert report(trial) == report(state)
 
 
 def disturb(event):
-    state, chance, now = event.state, event.chance, event.report
+    state, chance = event.state, event.chance
     matches = [(table, match) for _, table, match in state.matches() if not table.annulled]
     roll = chance.random()
     if roll < 0.1:
@@ -202,11 +204,11 @@ def disturb(event):
         else:
             later = chance.choice(["keep", "replay"])
             event.do(results.correct, match.key, event.at_random(match.entrants), "why", later)
-    elif now.next_step == "wait":
+    elif not all(round_.done for round_ in state.rounds):
         for opening in event.pending.to_open:
             if chance.random() < 0.7:
                 event.do(results.report_result, opening.key, event.at_random(opening.seats))
-    elif now.next_step == "pair":
+    elif not obstacle(state):
         event.do(directing.pair)
         first, *others = state.proposal.tables
         if others and others[0].node[:2] == first.node[:2] and state.settings.groups == 1:

@@ -186,6 +186,7 @@ def test_a_correction_gives_what_the_right_result_would_have(settings, rounds_la
         with pytest.raises(results.LaterPlayBegun):
             wrong.do(results.correct, *ruling)
         wrong.do(results.correct, *ruling, later="replay")
+        assert "are annulled" in wrong.report.notices[-1].consequence
     else:
         wrong.do(results.correct, *ruling)
     assert outcome(wrong) == outcome(right)

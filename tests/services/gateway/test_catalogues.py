@@ -35,10 +35,17 @@ console.log(JSON.stringify({ ...module }, (_, one) => (typeof one === "function"
 """
 
 
-def calls_of(function, file):
+@cache
+def calls_in(file):
+    found = defaultdict(list)
     for node in ast.walk(ast.parse(file.read_text())):
-        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == function:
-            yield node
+        if isinstance(node, ast.Call):
+            found[getattr(node.func, "id", None) or getattr(node.func, "attr", "")].append(node)
+    return found
+
+
+def calls_of(function, file):
+    return calls_in(file)[function]
 
 
 @cache

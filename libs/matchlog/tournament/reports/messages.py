@@ -67,19 +67,18 @@ def notice(tournament: Tournament, entry: Entry, labels: dict[str, str]) -> Noti
     elif kind == "corrected":
         names = [labels[e] for e in tournament.match(entry.corrected.match)[2].entrants]
         text = _describe_correction(names, entry.corrected)
-    return Notice(kind, entry.wall_time_ms, entry.actor_name, text, entry.reason, entry.index)
+    consequence = coded("tournament/later-annulled") if entry.corrected.annulled else ""
+    return Notice(
+        kind, entry.wall_time_ms, entry.actor_name, text, entry.reason, entry.index, consequence
+    )
 
 
 def _describe_correction(names: list[str], correction: Entry.Corrected) -> str:
     if correction.confirmed:
         return coded("tournament/confirmed", names=names)
     if correction.HasField("result"):
-        text = coded("tournament/corrected", names=names)
-    else:
-        text = coded("tournament/replayed", names=names)
-    if not correction.annulled:
-        return text
-    return coded("tournament/and-annulled", correction=text)
+        return coded("tournament/corrected", names=names)
+    return coded("tournament/replayed", names=names)
 
 
 def _describe_forfeit(names: list[str], by_clock: bool) -> str:

@@ -135,6 +135,8 @@ class Notice(Struct):
     reason: str
     index: int
     """Of its entry, by which an announcement is retracted."""
+    consequence: str
+    """Says so if a correction has annulled later tables, and is otherwise empty."""
 
 
 class Call(Struct):

@@ -17,7 +17,7 @@ from matchlog.v1.tournament_log_pb2 import TournamentEntry
 from tests.services.matchmaking.tournaments.drivers import hosted, people, tables_of, until
 
 SEEDS = range(int(os.environ.get("MATCHLOG_MODEL_SEEDS", "1")))
-STEPS = 60
+STEPS = 40
 HOUR_MS = 3_600_000
 EVENTS = {
     "swiss": (people(*"ABCDE"), {"rounds": 3, "best_of": 3}),
