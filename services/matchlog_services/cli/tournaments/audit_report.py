@@ -78,5 +78,6 @@ def tell_tournament(report: Report) -> None:
         say(f"  {finding}")
     for notice in event.notices:
         if notice.kind != "announced":
-            say(f"  by decision of {notice.by}: {notice.text} {notice.reason}".rstrip(), "yellow")
+            origin = f"by decision of {notice.by}" if notice.by else "automatically"
+            say(f"  {origin}: {notice.text} {notice.reason}".rstrip(), "yellow")
     print_standings(event)

@@ -121,7 +121,7 @@ async def _print_links(context: CommandContext, invited: Sequence[Identity] = ()
     for purpose, link in links.items():
         say(f"  {purpose:<10} {link}")
     for arbiter in invited:
-        say(f"The arbiter {arbiter.name} opens {site}/login#{arbiter.token}")
+        say(f"The arbiter {arbiter.name} opens {site}/login?to=/t/{context.id}/run#{arbiter.token}")
     warn(event.warnings)
 
 
@@ -140,11 +140,13 @@ async def _add(context: CommandContext) -> None:
 
 
 async def _step(context: CommandContext) -> None:
-    arguments = context.arguments
-    context.view = await take_steps(context.client, context.event, arguments)
+    arguments, before = context.arguments, context.event
+    context.view = await take_steps(context.client, before, arguments)
     event = context.event
     if not arguments.json and arguments.action in ("pair", "swap", "start"):
         print_round(event, event.proposal or event.rounds[-1])
+    if not arguments.json and arguments.action == "correct" and event.notices == before.notices:
+        say("That is the result already, so nothing was changed or logged.", "yellow")
     _print_next_step(context)
 
 
@@ -258,6 +260,8 @@ async def _tables(context: CommandContext) -> None:
     else:
         print_tables(table_rows(event, view), view.now_ms)
         print_reminders(event, view)
+        if event.paused_at_ms is not None:
+            say(_next_step(event, view.now_ms), "yellow")
 
 
 async def _export(context: CommandContext) -> None:
