@@ -148,6 +148,7 @@ async def test_a_teams_result_form_gives_back_what_stands(platform, visitors):
             await event.match_when(table.info.match_id, lambda one: one.result.won, "the result")
             await event.report_when(lambda r, s=sealed: r["rounds"][0]["sealed"] == s, "the deal")
             assert await confirmed_unchanged() == won
+            await expect(page.locator(".toast")).to_contain_text("nothing was changed")
 
 
 async def test_a_step_waits_in_sight_and_a_dismissed_or_revoked_page_ends(platform, visitors):

@@ -26,7 +26,8 @@ async def in_view(locator):
 
 
 async def test_the_old_match_leads_to_the_next_table_without_scrolling(platform, visitors):
-    async with hosted(platform, people("Ada", "Bo"), rounds=2, round_limit_ms=HOUR_MS) as event:
+    settings = {"rounds": 2, "round_limit_ms": HOUR_MS, "no_show_ms": HOUR_MS // 2}
+    async with hosted(platform, people("Ada", "Bo"), **settings) as event:
         [table] = await event.open_round()
         seats = dict(zip(table.players, await event.seat_all(table), strict=True))
         page = await phone_of(visitors, event, "p1", f"/m/{table.info.match_id}")
@@ -39,7 +40,7 @@ async def test_the_old_match_leads_to_the_next_table_without_scrolling(platform,
         await in_view(page.get_by_role("link", name="My tournament page"))
         await in_view(page.get_by_role("button", name="Call the arbiter"))
         await event.round_over()
-        await event.open_round(countdown_ms=60_000)
+        [table] = await event.open_round(countdown_ms=60_000)
         await in_view(page.get_by_role("button", name="Take my seat"))
 
         await press(page, "Call the arbiter")
@@ -50,6 +51,28 @@ async def test_the_old_match_leads_to_the_next_table_without_scrolling(platform,
         await reaches(page, "waiting")
         await in_view(page.get_by_role("timer").filter(has_text="Starts in"))
         await expect(page).to_have_title("Volt · matchlog")
+
+        await event.direct("Wrong seats", correct={"match": table.match})
+        await expect(page.locator(".result h2")).to_have_text("Your table goes on in a new match")
+        await expect(page.locator(".next-table")).to_contain_text("Whoever has not sat down by")
+        await press(page, "Take my seat")
+        await reaches(page, "waiting")
+
+        async with platform.client() as client:
+            sue = await client.sign_up("Sue")
+        table = (await event.view()).live_tables[-1]
+        plan = {"person": {"person_id": sue.person_id}}
+        substitute = {"seat": list(table.players).index("p1"), "plan": plan}
+        await event.organizer.rule(table.info.match_id, Ruling(reason="Ill", substitute=substitute))
+        await expect(page.locator(".situation h2")).to_have_text("Someone else has your seat")
+        await expect(page.locator(".own-call")).to_have_text("You have called an arbiter")
+        page = await visitors.open(f"/m/{table.info.match_id}", token=sue.token, phone=True)
+        await press(page, "I’m ready")
+        await in_view(page.get_by_role("button", name="Pizza is here"))
+        await in_view(
+            page.get_by_role("timer").filter(has_text=re.compile("Starts in|Time left|No-shows"))
+        )
+        await expect(page.get_by_role("link", name="My tournament page")).to_have_count(0)
 
 
 async def test_a_card_shows_a_tables_pause_its_own_clock_and_a_stand_in(platform, visitors):
@@ -77,6 +100,9 @@ async def test_a_players_page_tells_of_a_forfeit_a_walkover_and_a_bye(platform, 
         await expect(situation).to_contain_text("Kim (#1)")
         await expect(situation).to_contain_text("Whoever has not sat down by")
         await expect(page.locator(".round-clock")).to_contain_text("No-shows forfeit in")
+        await event.direct(pause=True)
+        await expect(page.locator(".round-clock")).to_have_text(re.compile(r"^Paused0:\d\d"))
+        await event.direct(pause=False)
         await event.direct(forfeit={"table": table["key"], "entrant": "p2"})
         await expect(headline).to_have_text("You win by forfeit")
         await event.direct(forfeit={"table": table["key"], "entrant": "p1"})
@@ -90,6 +116,16 @@ async def test_a_players_page_tells_of_a_forfeit_a_walkover_and_a_bye(platform, 
         await in_view(page.get_by_role("alert").filter(has_text="Round 2 has started"))
         await page.get_by_role("link", name="My page").click()
         await expect(headline).to_have_text("You have the bye that you asked for")
+
+        [match] = (await event.report())["rounds"][1]["tables"][0]["matches"]
+        await event.direct(
+            "On paper", correct={"match": match["key"], "result": {"places": [1, 1]}}
+        )
+        [table] = await event.start_round()
+        draw = {"match": table["matches"][0]["key"], "result": {"places": [1, 1]}}
+        await event.direct("On paper", correct=draw)
+        await expect(headline).to_have_text("You drew")
+        await expect(situation).to_contain_text("Round 3 · Table 1 · By a ruling")
 
 
 async def test_a_member_brings_a_withdrawn_team_back(platform, visitors):
@@ -114,6 +150,11 @@ async def test_a_small_phone_shows_the_points_beside_a_knockout(platform, visito
         await event.start_round()
         await event.direct("Cheated", set_status={"id": "p2", "status": "STATUS_DISQUALIFIED"})
         page = await visitors.open(f"/t/{event.id}", phone=True, viewport=SMALL_PHONE)
+        await press(page, "Pairings")
+        await page.get_by_label("Round shown").select_option("1")
+        await expect(page.locator(".side-name")).to_have_count(3)
+        fit = "names => names.every(name => name.scrollWidth <= name.clientWidth)"
+        assert await page.locator(".side-name").evaluate_all(fit)
         await press(page, "Standings")
         await expect(page.locator("td.reached")).to_have_count(3)
         frame = page.locator(".panel:has(> .standings)")

@@ -108,3 +108,12 @@ async def test_calls_and_pauses_wait_in_the_box_whatever_the_next_step(platform,
         await expect(page.locator(".announcement")).to_have_count(0)
         round_ = (await event.report())["rounds"][1]
         assert round_["tables"][0]["ends_at_ms"] == round_["ends_at_ms"] + 300_000
+
+        await event.direct("Wrong seats", correct={"match": view.live_tables[1].match})
+        await expect(table_card(page, 1).get_by_role("link", name="Watch")).not_to_have_attribute(
+            "href", f"/m/{view.live_tables[1].info.match_id}"
+        )
+        await expect(table_card(page, 1)).not_to_contain_text("By a ruling")
+        await press(table_card(page, 1), "Result")
+        await choose(page, "Game 1 is void: Count it after all")
+        await expect(dialog(page)).to_contain_text("even if it was played")

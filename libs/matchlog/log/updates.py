@@ -18,7 +18,7 @@ from matchlog.log.order_causes import cause_name, cause_words, own_reason
 from matchlog.log.record import load_effect, load_refusal
 from matchlog.log.redactions import HIDDEN_TEXT, NO_REDACTIONS, Redactions
 from matchlog.log.ruling_origin import ORGANIZER_ID, origin_of
-from matchlog.v1.log_pb2 import RULING_ORIGIN_TOURNAMENT_VOID
+from matchlog.v1.log_pb2 import RULING_ORIGIN_ARBITER, RULING_ORIGIN_TOURNAMENT_VOID
 from matchlog.v1.match_pb2 import STAGE_PLAYING, Event, Update
 
 _PLATFORM_REFUSALS = {
@@ -212,7 +212,9 @@ def _ruled(match: Match, redactions: Redactions) -> Event:
     values = {key: value for key, value in details.items() if f"{{{key}}}" in template}
     if voids:
         values["voids"] = True
-    if entry.actor == ORGANIZER_ID:  # Their name is a title, which pages translate.
+    if origin_of(entry) != RULING_ORIGIN_ARBITER:  # It is sent in the organizer's name.
+        values["by_tournament"] = True
+    elif entry.actor == ORGANIZER_ID:  # Their name is a title, which pages translate.
         values["by_organizer"] = True
     own = own_reason(ruling)
     own = HIDDEN_TEXT if own and match.last.hash in redactions.entry_hashes else own
@@ -220,9 +222,8 @@ def _ruled(match: Match, redactions: Redactions) -> Event:
         values |= {"cause": cause, "own_reason": own}
     reason = " ".join(filter(None, (cause_words(ruling.cause), own)))
     deed = template.format_map(details | {"arbiters": ", ".join(arbiters) or "none"})
-    return _event(
-        "ruled", f"{name} {deed}: {reason}", kind=kind, name=name, reason=reason, **values
-    )
+    who = "the tournament" if "by_tournament" in values else name
+    return _event("ruled", f"{who} {deed}: {reason}", kind=kind, name=name, reason=reason, **values)
 
 
 def _platform_events(match: Match, redactions: Redactions) -> Iterator[Event]:

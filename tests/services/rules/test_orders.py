@@ -108,7 +108,7 @@ async def test_a_voided_match_names_no_winner_even_in_its_past(platform):
         page = await people.call(ada, "ReplayService/ListUpdates", matchId=table.id, after=0)
         assert all(("voided" in one) == ("result" in one) for one in page["updates"])
         assert (await table.story(ada))[-1] == (
-            "Organizer declares that the match does not count: To be played again. A slip"
+            "the tournament declares that the match does not count: To be played again. A slip"
         )
         told = platform.run("replay", table.id).stdout
         assert told.endswith("This match does not count. To be played again.\n")

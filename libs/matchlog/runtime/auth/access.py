@@ -151,7 +151,7 @@ def require_holder(caller: Grant, info: MatchInfo, seat: int) -> None:
     """Like `require_seat`, but also refuses a caller whose seat has gone to a substitute."""
     require_seat(caller, info.match_id, seat)
     if info.seats[seat].person.person_id != caller.person.person_id:
-        raise denied(coded("seat-given-away", seat=seat))
+        raise denied(coded("seat-given-away"))
 
 
 def unreserved(plans: Sequence[SeatPlan]) -> Sequence[SeatPlan]:

@@ -23,7 +23,7 @@ from matchlog_services.cli.audit_report import (
     require_promised,
 )
 from matchlog_services.cli.terminal import say
-from matchlog_services.cli.tournaments.printing import print_standings
+from matchlog_services.cli.tournaments.printing import notice_words, print_standings
 
 
 def check_tournament(export: bytes, terms: AuditOptions) -> Report:
@@ -79,5 +79,5 @@ def tell_tournament(report: Report) -> None:
     for notice in event.notices:
         if notice.kind != "announced":
             origin = f"by decision of {notice.by}" if notice.by else "automatically"
-            say(f"  {origin}: {notice.text} {notice.reason}".rstrip(), "yellow")
+            say(f"  {origin}: {notice_words(notice)} {notice.reason}".rstrip(), "yellow")
     print_standings(event)

@@ -21,6 +21,7 @@ from matchlog_services.cli.terminal import print_json, say
 from matchlog_services.cli.tournaments.printing import (
     duration,
     labels_of,
+    notice_words,
     print_round,
     print_sheet,
     print_standings,
@@ -189,7 +190,7 @@ async def _show(context: CommandContext) -> None:
 def _notice_line(notice: Notice) -> str:
     by = f"{notice.by}: " if notice.by else ""
     remark = f"(announcement {notice.index})" if notice.kind == "announced" else notice.reason
-    return f"{by}{notice.text} {remark}".rstrip()
+    return f"{by}{notice_words(notice)} {remark}".rstrip()
 
 
 def _print_next_step(context: CommandContext) -> None:

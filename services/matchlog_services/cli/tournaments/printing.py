@@ -9,9 +9,13 @@ from rich.text import Text
 
 from matchlog.core.text import printable
 from matchlog.tournament.reports.export import standings_sheet
-from matchlog.tournament.reports.schema import Report, RoundReport, TableReport
+from matchlog.tournament.reports.schema import Notice, Report, RoundReport, TableReport
 from matchlog_services.cli.columns import print_table
 from matchlog_services.cli.terminal import say, section
+
+
+def notice_words(notice: Notice) -> str:
+    return f"{notice.text} {notice.consequence}".rstrip()
 
 
 def labels_of(event: Report) -> dict[str, str]:

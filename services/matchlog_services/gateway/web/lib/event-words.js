@@ -29,17 +29,26 @@ export function eventWords(game, event, names) {
 }
 
 /** @param {Record<string, any>} ruling The values of a "match/ruled" event. */
-function rulingWords(ruling) {
+export function rulingWords(ruling) {
   const name = ruling.by_organizer ? common.organizer : ruling.name;
   const deed = ruling.voids ? text.voids : rulings[ruling.kind](ruling);
   const cause = orderCauses[ruling.cause];
   const reason = cause ? `${cause} ${ruling.own_reason}`.trim() : ruling.reason;
+  if (ruling.by_tournament) return text.ordered(reason, deed);
   return events["match/ruled"]({ name, reason }, deed);
 }
 
+/** @param {{cause: string}} voided */
+const causeOf = ({ cause }) => `${cause}`.replace("ORDER_CAUSE_", "").toLowerCase();
+
 /** @param {{cause: string}} voided @returns {string} Empty if an older log does not say. */
-export function whyVoided({ cause }) {
-  return orderCauses[`${cause}`.replace("ORDER_CAUSE_", "").toLowerCase()] ?? "";
+export function whyVoided(voided) {
+  return orderCauses[causeOf(voided)] ?? "";
+}
+
+/** @param {{cause: string}} voided */
+export function voidedLabel(voided) {
+  return causeOf(voided) === "forfeited" ? common.forfeited : common.voided;
 }
 
 /** @param {{heldByTournament: boolean}} held An update, or a MatchInfo. */

@@ -6,7 +6,11 @@ import { catalogue } from "../lib/language.js";
 import { button, linkButton } from "../parts/controls.js";
 import { notice } from "../parts/messages.js";
 
-const HOMES = { ROLE_ORGANIZER: "/organizer", ROLE_CASTER: "/control" };
+const HOMES = {
+  ROLE_ORGANIZER: "/organizer",
+  ROLE_ARBITER: "/tournaments",
+  ROLE_CASTER: "/control",
+};
 /** Where a link may lead on to: a tournament or a table, and never another site. */
 const ONWARD = /^\/[tm]\/[\w/-]+$/;
 

@@ -70,7 +70,7 @@ class Table {
     this.story = liveStory(game, moderator?.lineButton);
     this.chat = seated && game.chat ? chatForm(game.chat, act) : null;
     this.ending = ending(game, match, audience);
-    this.toolbar = matchToolbar(match, audience);
+    this.toolbar = matchToolbar(match, audience, this.ending.showOutcome);
     this.resign = button([icon("flag"), text.resign], () => this.#offerResigning(), "quiet");
     this.seatActions = html(
       "div",
@@ -85,7 +85,7 @@ class Table {
       onUpdate: (update, fresh) => this.#receive(update, fresh),
       onRedaction: () => this.#reloadStory(),
       onReceipt: (receipt) => keepReceipt(match, receipt),
-      onFailure: endRefusedPage,
+      onFailure: (error) => this.#leave(error),
     });
   }
 
@@ -150,6 +150,13 @@ class Table {
     const [was, is] = [this.match.arbiters, arbiters].map((people) => people.some(isMe));
     if (was && !is) endPage(catalogue.errors.dismissed);
     if (is && !was) location.reload();
+  }
+
+  /** A tournament's player who has lost this seat must still hear of their next table. */
+  async #leave(error) {
+    const ownPage = error.code === "PERMISSION_DENIED" && (await this.toolbar?.ownPage());
+    if (ownPage) location.replace(ownPage);
+    else endRefusedPage(error);
   }
 
   async #readSeats() {

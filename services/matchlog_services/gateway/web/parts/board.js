@@ -1,6 +1,7 @@
 // A game's board in its box. It is mounted with the first update that has a view.
 
 import { fill, html } from "../lib/dom.js";
+import { voidedLabel } from "../lib/event-words.js";
 import { catalogue } from "../lib/language.js";
 import { hint } from "./controls.js";
 
@@ -25,7 +26,7 @@ export function boardBox(game, match, host) {
     /** @param {import("../lib/updates.js").Update} update @param {number} speed */
     async show(update, speed) {
       // A board shows how the game itself ended, which is not the last word on a voided match.
-      element.dataset.voided = update.voided && update.view ? catalogue.common.voided : "";
+      element.dataset.voided = update.voided && update.view ? voidedLabel(update.voided) : "";
       if (update.progress !== null) fill(element, hiddenBoard(update.progress));
       if (!update.view) return;
       if (!board) element.replaceChildren();

@@ -20,6 +20,7 @@ const { ending: text, common } = catalogue;
  */
 export function ending(game, match, { matchId, seat, token }) {
   const headline = html("h2");
+  const detail = html("p", { hidden: true });
   const offer = html("p", { role: "status" });
   const rematch = button(text.rematch, joinRematch, "primary");
   const seated = seat !== null;
@@ -33,9 +34,20 @@ export function ending(game, match, { matchId, seat, token }) {
     "section",
     { class: "result panel stack", hidden: true },
     headline,
+    detail,
     offer,
     html("div", { class: "row" }, actions),
   );
+
+  let [last, outcome] = [null, null];
+
+  /** A match that does not count may still have won or lost a player their table. */
+  function draw() {
+    const own = last.voided && outcome;
+    headline.textContent = own ? own.headline : resultWords(game, last);
+    detail.textContent = own ? own.detail : "";
+    detail.hidden = !own;
+  }
 
   async function joinRematch() {
     const next = (await call("MatchmakingService/Rematch", { matchId }, token)).match;
@@ -61,11 +73,17 @@ export function ending(game, match, { matchId, seat, token }) {
     element,
     /** @param {import("../lib/updates.js").Update} update One with a result. */
     show(update) {
-      headline.textContent = resultWords(game, update);
+      last = update;
+      draw();
       if (!element.hidden) return;
       element.hidden = false;
       element.scrollIntoView({ block: "nearest" });
       if (seated) finish();
+    },
+    /** @param {{headline: string, detail: string} | null} own Of this seat, in its tournament. */
+    showOutcome(own) {
+      outcome = own;
+      if (last) draw();
     },
   };
 }

@@ -1,13 +1,13 @@
 // Whose move it is and how long they have, said in words, in the tab's title and in sound.
 
 import { html } from "../lib/dom.js";
-import { pauseWords } from "../lib/event-words.js";
+import { pauseWords, voidedLabel } from "../lib/event-words.js";
 import { catalogue } from "../lib/language.js";
 import { play, prepareSound } from "../lib/sound.js";
 import { countdown } from "./clock.js";
 import { setTitle } from "./messages.js";
 
-const { turnStatus: text, common } = catalogue;
+const text = catalogue.turnStatus;
 
 /** @param {import("../lib/games.js").Game} game @param {number | null} seat @param {() => number} now */
 export function turnStatus(game, seat, now) {
@@ -20,7 +20,7 @@ export function turnStatus(game, seat, now) {
   /** @param {import("../lib/updates.js").Update} update @param {number[]} awaited */
   function describe(update, awaited) {
     const { stage, names, held, voided } = update;
-    if (voided) return common.voided;
+    if (voided) return voidedLabel(voided);
     const countsDown = update.heldByTournament && stage === "waiting";
     if (held && !countsDown) return pauseWords(update);
     if (mine) return text.yours;

@@ -29,6 +29,7 @@ export default {
     pausedByTournament: "Paused by the tournament",
     organizer: "Organizer",
     voided: "Does not count",
+    forfeited: "Forfeited",
   },
   errors: {
     missing: "There is nothing at this address",
@@ -110,6 +111,7 @@ export default {
     lost: "The team loses",
     first: (names) => `First place: ${names}`,
     voided: "This match does not count.",
+    ordered: (reason, order) => `The tournament ${order}: ${reason}`,
     voids: "declares that the match does not count",
   },
   time: { minutes: (count) => `${count} min`, seconds: (count) => `${count} s` },

@@ -127,6 +127,7 @@ export default {
   },
   nextTable: {
     started: (round) => `${round} has started`,
+    restarted: "Sit down again",
     sit: "Take my seat",
     go: "Go to my table",
   },
@@ -134,6 +135,10 @@ export default {
     reason: (why) => `Reason: ${why}`,
   },
   outcomes: {
+    won: "You won",
+    lost: "You lost",
+    drew: "You drew",
+    placed: (place, all) => `You took place ${place} of ${all}`,
     forfeited: {
       headline: "You forfeited",
       detail: (where) =>
@@ -143,6 +148,10 @@ export default {
       headline: "Your team forfeited",
       detail: (where) =>
         `${where}: your team lost by forfeit. If that is wrong, tell an arbiter or the organizer, who can correct it.`,
+    },
+    restarted: {
+      headline: "Your table goes on in a new match",
+      detail: "This one does not count. Take your seat again with the button at the top.",
     },
     walkover: {
       headline: "You win by forfeit",
@@ -174,6 +183,7 @@ export default {
     bye: "You have a bye this round",
     requestedBye: "You have the bye that you asked for",
     excused: "You have asked for a bye in the next round. To play after all, tell the organizer.",
+    next: (stage) => `Next: ${stage}`,
     noMore: "You have no more matches.",
     out: "You have no more matches",
     over: "The tournament is over",
@@ -188,6 +198,9 @@ export default {
     together: (names) => `With ${names}`,
     series: (game, most) => `game ${game} of up to ${most}`,
     sitBy: (time) => `Whoever has not sat down by ${time} forfeits.`,
+    called: "You have called an arbiter",
+    answered: "Your call was answered",
+    readAnswer: "Read the answer",
     lastMatch: "See that match",
     team: (team, names) => `Team ${team}: ${names}`,
     chooseTeam: "Choose my team",
@@ -198,6 +211,8 @@ export default {
     withdraw: "Withdraw",
     withdrawTitle: "Leave the tournament?",
     withdrawHint: "You forfeit any table at which you sit, and are not paired again.",
+    memberWithdrawHint:
+      "Your team plays on without you, and a bot takes any seat that you have. If you are its last member, it forfeits.",
   },
   progressMeter: {
     progress: "Progress",

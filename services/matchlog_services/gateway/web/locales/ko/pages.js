@@ -32,6 +32,7 @@ export default {
     pausedByTournament: "대회에서 일시 정지함",
     organizer: "주최자",
     voided: "무효",
+    forfeited: "몰수",
   },
   errors: {
     missing: "이 주소에는 아무것도 없습니다",
@@ -113,6 +114,7 @@ export default {
     lost: "팀이 패배했습니다",
     first: (names) => `1위: ${names}`,
     voided: "이 게임은 무효입니다.",
+    ordered: (reason, order) => `대회 진행, ${order}: ${reason}`,
     voids: "게임 무효 선언",
   },
   time: { minutes: (count) => `${count}분`, seconds: (count) => `${count}초` },

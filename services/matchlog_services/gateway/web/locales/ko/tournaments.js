@@ -125,6 +125,7 @@ export default {
   },
   nextTable: {
     started: (round) => `${round} 시작`,
+    restarted: "다시 자리에 앉으세요",
     sit: "내 자리에 앉기",
     go: "내 테이블로 가기",
   },
@@ -132,6 +133,10 @@ export default {
     reason: (why) => `사유: ${why}`,
   },
   outcomes: {
+    won: "이겼습니다",
+    lost: "졌습니다",
+    drew: "비겼습니다",
+    placed: (place, all) => `${all}명 중 ${place}위입니다`,
     forfeited: {
       headline: "몰수패했습니다",
       detail: (where) =>
@@ -141,6 +146,10 @@ export default {
       headline: "팀이 몰수패했습니다",
       detail: (where) =>
         `${where}: 팀이 몰수패로 처리되었습니다. 잘못되었다면 심판이나 주최자에게 정정을 요청하세요.`,
+    },
+    restarted: {
+      headline: "이 테이블은 새 경기로 이어집니다",
+      detail: "이 경기는 무효입니다. 화면 위의 버튼을 눌러 다시 자리에 앉으세요.",
     },
     walkover: {
       headline: "몰수승을 거두었습니다",
@@ -173,6 +182,7 @@ export default {
     bye: "이번 라운드는 부전승입니다",
     requestedBye: "이번 라운드는 신청한 대로 쉽니다",
     excused: "다음 라운드는 쉬기로 신청했습니다. 다시 뛰려면 주최자에게 알리세요.",
+    next: (stage) => `다음 경기: ${stage}`,
     noMore: "남은 경기가 없습니다.",
     out: "남은 경기가 없습니다",
     over: "대회가 끝났습니다",
@@ -187,6 +197,9 @@ export default {
     together: (names) => `함께: ${names}`,
     series: (game, most) => `최대 ${most}게임 중 ${game}번째`,
     sitBy: (time) => `${time}까지 자리에 앉지 않으면 몰수패입니다.`,
+    called: "심판을 호출했습니다",
+    answered: "호출에 답변이 왔습니다",
+    readAnswer: "답변 보기",
     lastMatch: "지난 경기 보기",
     team: (team, names) => `${team} 팀: ${names}`,
     chooseTeam: "팀 선택",
@@ -197,6 +210,8 @@ export default {
     withdraw: "기권",
     withdrawTitle: "대회에서 기권할까요?",
     withdrawHint: "진행 중인 경기는 몰수패가 되고 이후 대진에서 빠집니다.",
+    memberWithdrawHint:
+      "팀은 계속 경기하며, 진행 중인 내 자리는 봇이 맡습니다. 남은 팀원이 없으면 팀이 몰수패합니다.",
   },
   progressMeter: {
     progress: "진행도",

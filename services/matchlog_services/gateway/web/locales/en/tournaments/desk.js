@@ -13,6 +13,10 @@ export default {
     unknown: "This match has a result, which you cannot see yet. What you enter replaces it.",
     again: "Play it again",
     againHint: "The match no longer counts, and its players get a new one.",
+    restore: (game) => `${game} is void: Count it after all`,
+    restoreHint:
+      "This game does not count now. With this result it does, and any later game that the table then does not need becomes void, even if it was played.",
+    stands: "That is the result already, so nothing was changed or logged.",
     laterTitle: "Later play rests on this result",
     laterWhy: "With the right result, later tables might have been paired otherwise.",
     keep: "Keep the later tables",

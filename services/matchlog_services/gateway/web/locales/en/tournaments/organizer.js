@@ -60,7 +60,7 @@ export default {
   eventControls: {
     pause: "Pause all",
     addTime: "Add time to all",
-    timeHint: "Every table in play gets this much longer.",
+    timeHint: "Every table in play gets this much longer, and any no-show time is put off as long.",
     showBoards: "Show the boards",
     hideBoards: "Seal the next deals",
     showWarning:
@@ -183,6 +183,7 @@ export default {
     allForfeit:
       "Nobody wins this table: each gets 0, and in a bracket nobody goes on from it. They stay in the tournament unless you withdraw them.",
     chooseWho: "Tick whoever forfeits.",
-    timeHint: "This table alone may play this much longer. The game’s own clocks stay as they are.",
+    timeHint:
+      "This table alone gets this much longer, and its no-show time is put off as long. The game’s own clocks stay as they are.",
   },
 };

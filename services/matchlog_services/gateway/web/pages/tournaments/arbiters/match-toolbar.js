@@ -2,15 +2,19 @@
 
 import { call } from "../../../lib/api.js";
 import { newRequestId } from "../../../lib/bytes.js";
-import { html } from "../../../lib/dom.js";
+import { fill, html } from "../../../lib/dom.js";
+import { rulingWords } from "../../../lib/event-words.js";
 import { isMe, isOrganizer } from "../../../lib/identity.js";
 import { loadStyles } from "../../../lib/styles.js";
 import { button, linkButton } from "../../../parts/controls.js";
 import { icon } from "../../../parts/icons.js";
+import { toast } from "../../../parts/messages.js";
 import { Attendance } from "../data/attendance.js";
+import { followAsStandIn } from "../data/stand-in.js";
 import { setText } from "../parts/redraw.js";
 import { words } from "../parts/words.js";
 import { nextTableBar } from "../players/next-table.js";
+import { outcomeWords } from "../players/outcome.js";
 import { tableStrip } from "../players/table-strip.js";
 
 const text = words.matchToolbar;
@@ -18,9 +22,12 @@ const text = words.matchToolbar;
 /**
  * @param {any} match
  * @param {import("../../../lib/updates.js").Audience} audience
- * @returns {{element: HTMLElement, show: (update: any) => void, destroy: () => void} | null}
+ * @param {(outcome: import("../players/outcome.js").OutcomeWords | null) => void} onOutcome Told
+ *   what became of a seated player's table, while this match is their last.
+ * @returns {{element: HTMLElement, ownPage: () => Promise<string | null>,
+ *   show: (update: any) => void, destroy: () => void} | null}
  */
-export function matchToolbar(match, { matchId, seat, token }) {
+export function matchToolbar(match, { matchId, seat, token }, onOutcome) {
   const { tournamentId, arbiters, imported } = match;
   if (imported || (!tournamentId && !arbiters.length)) return null;
   loadStyles("/static/pages/tournaments/arbiters/match-toolbar.css");
@@ -44,6 +51,7 @@ export function matchToolbar(match, { matchId, seat, token }) {
   const element = html("div", { class: "match-toolbar" }, html("div", { class: "row" }, controls));
   const attendance = new Attendance(tournamentId);
   const strip = tournamentId && seated ? tableStrip(attendance, matchId) : null;
+  let wasCalled = false;
 
   /** @param {boolean} called */
   function showCall(called) {
@@ -52,12 +60,45 @@ export function matchToolbar(match, { matchId, seat, token }) {
     strip?.showCall(called);
   }
 
-  if (strip) element.append(strip.element);
-  const bar = tournamentId ? nextTableBar(attendance, { matchId, onChange: strip?.show }) : null;
+  /** @param {import("../players/next-table.js").News | null} [news] */
+  function showOwn(news) {
+    strip.show();
+    const own = attendance.latest;
+    if (news?.isRestart) onOutcome(words.outcomes.restarted);
+    else onOutcome(own?.outcome?.matchId === matchId ? outcomeWords(own) : null);
+  }
+
+  /** On a phone the story is far below the board. @param {any[]} events */
+  function showAnswer(events) {
+    const ruled = events.find(({ code }) => code === "match/ruled");
+    if (!ruled) return;
+    const answer = rulingWords(ruled.values);
+    toast(answer);
+    strip?.addAnswer(answer);
+  }
+
+  function standIn() {
+    back.href = `/t/${tournamentId}`;
+    fill(back, icon("back"), text.tournament);
+    return followAsStandIn(attendance, tournamentId, matchId, showOwn);
+  }
+
+  const onChange = strip && showOwn;
+  const bar = tournamentId ? nextTableBar(attendance, { matchId, onChange }) : null;
+  if (strip) {
+    element.append(strip.element);
+    bar.loaded.then(() => attendance.latest || standIn());
+  }
   return {
     element,
+    async ownPage() {
+      await bar?.loaded;
+      return seated && attendance.latest?.player ? `/t/${tournamentId}/me` : null;
+    },
     /** @param {import("../../../lib/updates.js").Update} update */
-    show({ callingSeats, stage }) {
+    show({ callingSeats, stage, events }) {
+      if (seated && wasCalled && !callingSeats.length) showAnswer(events);
+      wasCalled = callingSeats.length > 0;
       showCall(callingSeats.includes(seat));
       const isLeaving = Boolean(strip) && stage === "over";
       element.classList.toggle("leaving", isLeaving);

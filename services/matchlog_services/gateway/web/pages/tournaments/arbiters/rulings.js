@@ -120,8 +120,12 @@ function addingTime(rule) {
  * @param {any} match
  * @param {string[]} names
  */
-function substituting(rule, game, { matchId }, names) {
-  const seat = menu(names.map((label, value) => ({ value, label })));
+function substituting(rule, game, { matchId, seats }, names) {
+  const empty = [...seats.keys()].filter((one) => !seats[one].person);
+  const caption = (label, one) =>
+    empty.includes(one) ? words.tableActions.notSeated(label) : label;
+  const leavers = names.map((label, value) => ({ value, label: caption(label, value) }));
+  const seat = menu(leavers, empty[0] ?? 0);
   const name = input({ required: true, maxlength: 40, autocomplete: "off" });
   const nameField = field(words.name, name);
   const bots = game.info.botLevels.map((value) => ({ value, label: words.bot(value) }));

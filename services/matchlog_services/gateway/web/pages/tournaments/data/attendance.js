@@ -45,6 +45,12 @@ export class Attendance {
     this.#query?.open();
   }
 
+  /** @param {any} attendance */
+  set(attendance) {
+    this.latest = attendance;
+    this.#setClock(0);
+  }
+
   /** The server's time. */
   now() {
     return this.#clock.now();
@@ -56,8 +62,7 @@ export class Attendance {
 
   /** @param {any} answer */
   #take({ attendance }) {
-    this.latest = attendance;
-    this.#setClock(0);
+    this.set(attendance);
   }
 
   /** @param {number} ageMs Of the newest answer. */

@@ -5,7 +5,7 @@ import { isMe, isOrganizer } from "../../../lib/identity.js";
 import { localize } from "../../../lib/language.js";
 import { getMatch } from "../../../lib/updates.js";
 import { hint } from "../../../parts/controls.js";
-import { Mistake } from "../../../parts/messages.js";
+import { Mistake, toast } from "../../../parts/messages.js";
 import { askChoice } from "../arbiters/choices.js";
 import { placesForm, reportedResult, teamForm } from "../arbiters/result-form.js";
 import { roundName, words } from "../parts/words.js";
@@ -33,12 +33,17 @@ export async function offerCorrection(tournament, tableKey) {
     const game = table.matches.length > 1 ? `${words.game(index + 1)}: ` : "";
     const correct = (result, reason) =>
       sendCorrection(tournament, { match: match.key, result }, reason);
+    const work = (reason) => correct(form.read(), reason);
+    if (isVoid(table, match)) {
+      const label = text.restore(words.game(index + 1));
+      return { label, hint: text.restoreHint, fields: form.fields, work, isVoid: true };
+    }
     const mayReplay = match.state !== "waiting" && (!tournament.duplicate || round.sealed);
     return [
       {
         label: game + text.set,
         fields: [isUnknown && hint(text.unknown), form.fields],
-        work: (reason) => correct(form.read(), reason),
+        work,
       },
       mayReplay && {
         label: game + text.again,
@@ -49,11 +54,17 @@ export async function offerCorrection(tournament, tableKey) {
   });
   const title = tableTitle(tournament, round, table);
   const latestFirst = choices.reverse().flat().filter(Boolean);
+  const voidLast = latestFirst.sort((a, b) => Boolean(a.isVoid) - Boolean(b.isVoid));
   return askChoice(
     title,
     null,
-    latestFirst.map((choice) => ({ ...choice, reason: "required" })),
+    voidLast.map((choice) => ({ ...choice, reason: "required" })),
   );
+}
+
+/** Whether a game was replayed or called off. One that a forfeit ended still decides its table. */
+function isVoid({ matches, absent }, match) {
+  return match.state === "cancelled" && !(match === matches.at(-1) && absent.length > 0);
 }
 
 /**
@@ -84,8 +95,11 @@ function formFor(tournament, round, table, match, standing) {
 
 /** @param {Tournament} tournament @param {object} correction @param {string} reason */
 async function sendCorrection(tournament, correction, reason) {
+  const newest = () => tournament.report.notices.findLast(({ kind }) => kind === "corrected");
+  const before = newest();
   try {
     await tournament.direct({ correct: correction }, reason);
+    if (newest()?.index === before?.index) toast(text.stands);
   } catch (error) {
     if (error.code !== "FAILED_PRECONDITION" || !isOrganizer()) throw error;
     const why = html("p", {}, text.laterWhy);

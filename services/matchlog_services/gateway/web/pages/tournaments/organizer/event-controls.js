@@ -13,7 +13,7 @@ import { tournamentClock } from "../parts/round-clock.js";
 import { words } from "../parts/words.js";
 import { offerAnnouncing } from "./announcing.js";
 import { listArbiters, settingsForm } from "./settings-form.js";
-import { offerTime } from "./table-actions.js";
+import { hasLimit, offerTime } from "./table-actions.js";
 
 /** @typedef {import("../data/tournament.js").Tournament} Tournament */
 
@@ -32,7 +32,7 @@ export function eventControls(tournament) {
   tournament.follow(() => {
     const running = tournament.report.rounds.filter(({ done }) => !done);
     pause.hidden = !running.length || tournament.paused;
-    addTime.hidden = !running.some(({ tables }) => tables.some((table) => table.ends_at_ms));
+    addTime.hidden = !running.some(({ tables }) => tables.some(hasLimit));
     boards.hidden = !running.length || !tournament.duplicate || !isOrganizer();
     setText(boards, tournament.settings.showBoards ? text.hideBoards : text.showBoards);
   });

@@ -39,13 +39,16 @@ export function staffCard(tournament, card) {
     present.length > 0 &&
       !wasPlayed &&
       action(text.forfeit, () => offerForfeit(tournament, card, present)),
-    table.ends_at_ms !== null &&
+    hasLimit(table) &&
       action(words.addTime, () =>
         offerTime(tournament, titleAt(card, words.addTime), text.timeHint, addTime),
       ),
   ];
   return tableCard(card, { actions });
 }
+
+/** Whether a table has a limit that added time would put off. @param {any} table */
+export const hasLimit = (table) => (table.ends_at_ms ?? table.forfeits_at_ms) !== null;
 
 /** @param {Card} card @param {string} title */
 const titleAt = ({ number }, title) => `${words.table(number)} · ${title}`;

@@ -7,6 +7,9 @@ import { timeOfDay, words } from "./words.js";
 
 const text = words.noticesView;
 
+/** @param {{text: string, consequence: string}} notice */
+const inFull = (notice) => `${notice.text} ${notice.consequence}`.trim();
+
 /** @param {import("../data/tournament.js").Tournament} tournament @returns {any} */
 export const lastAnnouncement = ({ report }) =>
   report.notices.findLast(({ kind }) => kind === "announced");
@@ -21,6 +24,27 @@ export function announcementLine(announcement) {
     html("bdi", {}, announcement.text),
     time,
   );
+}
+
+/**
+ * What everyone must see: that tables were annulled, until play goes on, and the last announcement.
+ * @param {import("../data/tournament.js").Tournament} tournament
+ */
+export function publicBanner(tournament) {
+  const element = html("div", { class: "stack", role: "status" });
+  const show = syncList(element, (notice) =>
+    notice.kind === "announced" ? announcementLine(notice) : warningLine(inFull(notice)),
+  );
+  tournament.follow(() =>
+    show([freshAnnulment(tournament), lastAnnouncement(tournament)].filter(Boolean)),
+  );
+  return element;
+}
+
+/** @param {import("../data/tournament.js").Tournament} tournament */
+function freshAnnulment({ report, round }) {
+  const notice = report.notices.findLast(({ consequence }) => consequence);
+  return report.next_step !== "done" && notice?.time_ms > round?.starts_at_ms && notice;
 }
 
 /** @param {string} warning */
@@ -40,7 +64,7 @@ export function noticesView(tournament) {
     return html(
       "li",
       {},
-      html("bdi", {}, notice.text),
+      html("bdi", {}, inFull(notice)),
       html("small", { class: "soft" }, origin.filter(Boolean).join(" · ")),
     );
   });

@@ -62,9 +62,9 @@ function reading(times, nowMs) {
   return [nowMs < endsAtMs ? "running" : "up", endsAtMs - nowMs];
 }
 
-/** @param {Times} times */
-const forfeitsEarly = ({ forfeitsAtMs, endsAtMs }) =>
-  (forfeitsAtMs ?? Infinity) < (endsAtMs ?? Infinity);
+/** Nobody forfeits during a pause, whose clock would pass for the table's. @param {Times} times */
+const forfeitsEarly = ({ forfeitsAtMs, endsAtMs, pausedAtMs }) =>
+  pausedAtMs === null && (forfeitsAtMs ?? Infinity) < (endsAtMs ?? Infinity);
 
 /** @param {import("../data/tournament.js").Tournament} tournament */
 export function tournamentClock(tournament) {

@@ -38,7 +38,8 @@ export function describeTable(tournament, round, table) {
     now: () => tournament.now(),
     matchId: match?.match_id ?? "",
     sealed: round.sealed && !round.boards_public,
-    corrected: !isVoid && table.matches.some(({ corrected }) => corrected),
+    corrected:
+      !isVoid && table.matches.some(({ corrected, state }) => corrected && state === "over"),
     members: table.members.map(seatHolder),
     away: isTeam ? missing.map(seatHolder) : [],
     sides: table.entrants.map((id, index) => ({

@@ -8,7 +8,7 @@ import { getMatch } from "../../../lib/updates.js";
 import { button } from "../../../parts/controls.js";
 import { flagTitle } from "../../../parts/messages.js";
 import { syncItem } from "../parts/redraw.js";
-import { roundName, words } from "../parts/words.js";
+import { roundName, timeOfDay, words } from "../parts/words.js";
 
 /**
  * @typedef {object} News
@@ -16,6 +16,7 @@ import { roundName, words } from "../parts/words.js";
  * @property {string} headline
  * @property {string} detail
  * @property {any} [table] An Attendance.Table; none for a bye.
+ * @property {boolean} [isRestart] The game that they were at starts afresh in another match.
  */
 
 const VIBRATION_MS = [200, 100, 200];
@@ -26,15 +27,18 @@ const text = words.nextTable;
  * Where a player is wanted, unless they are there already.
  * @param {any} own An Attendance, if they have entered.
  * @param {string} [matchId] Of the match on this page.
+ * @param {any} [sat] The Attendance.Table that they had at that match.
  * @returns {News | null}
  */
-export function newsOf(own, matchId) {
+export function newsOf(own, matchId, sat) {
   const started = (number) => text.started(roundName({ duplicate: Boolean(own.team) }, number));
   const table = own?.table;
   if (table) {
     if (table.matchId === matchId) return null;
-    const detail = table.game > 1 ? text.started(words.game(table.game)) : started(table.round);
-    return { id: table.matchId, headline: words.table(table.number), detail, table };
+    const isRestart = ["round", "number", "game"].every((key) => sat?.[key] === table[key]);
+    const begun = table.game > 1 ? text.started(words.game(table.game)) : started(table.round);
+    const detail = isRestart ? text.restarted : begun;
+    return { id: table.matchId, headline: words.table(table.number), detail, table, isRestart };
   }
   if (!own?.bye || own.finished || own.status !== "STATUS_ACTIVE") return null;
   return { id: `bye-${own.round}`, headline: words.bye, detail: started(own.round) };
@@ -65,6 +69,13 @@ function ring() {
   if (!isMuted() && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(VIBRATION_MS);
 }
 
+/** @param {any} table An Attendance.Table. @returns {string} Empty if nobody is about to forfeit. */
+export function sitByWords({ forfeitsAtMs, pausedAtMs }) {
+  // While the table is paused, its time of forfeit is still moving.
+  const isDue = forfeitsAtMs !== undefined && pausedAtMs === undefined;
+  return isDue ? words.player.sitBy(timeOfDay(forfeitsAtMs)) : "";
+}
+
 /** @param {any} table An Attendance.Table. @param {string} kind */
 export function seatButton({ matchId, seat, state }, kind) {
   const label = state === "waiting" ? text.sit : text.go;
@@ -77,18 +88,20 @@ export function seatButton({ matchId, seat, state }, kind) {
  * @param {import("../data/attendance.js").Attendance} attendance
  * @param {object} [page]
  * @param {string} [page.matchId] Of the match on this page.
- * @param {() => void} [page.onChange] Called with each new attendance.
+ * @param {(news: News | null) => void} [page.onChange] Called with each new attendance.
  * @returns {{loaded: Promise<void>, destroy: () => void}}
  */
 export function nextTableBar(attendance, { matchId, onChange } = {}) {
   const element = html("div", { class: "next-table", role: "alert" });
   const [showNews, signal] = [syncItem(element, drawNews), newsSignal()];
+  let sat;
 
   function show() {
-    const news = newsOf(attendance.latest, matchId);
+    if (matchId && attendance.latest?.table?.matchId === matchId) sat = attendance.latest.table;
+    const news = newsOf(attendance.latest, matchId, sat);
     showNews(news);
     signal(news);
-    onChange?.();
+    onChange?.(news);
   }
 
   async function load() {
@@ -112,6 +125,13 @@ export function nextTableBar(attendance, { matchId, onChange } = {}) {
 
 /** @param {News} news */
 function drawNews({ headline, detail, table }) {
-  const said = html("p", {}, html("small", {}, detail), html("strong", {}, headline));
+  const sitBy = table && sitByWords(table);
+  const said = html(
+    "p",
+    {},
+    html("small", {}, detail),
+    html("strong", {}, headline),
+    Boolean(sitBy) && html("small", {}, sitBy),
+  );
   return html("div", {}, said, table && seatButton(table, "large"));
 }

@@ -13,7 +13,7 @@ import { attendanceClock } from "../parts/round-clock.js";
 import { showWorkings } from "../parts/standings.js";
 import { formatNumber, words } from "../parts/words.js";
 import { newsOf, newsSignal } from "./next-table.js";
-import { drawSituation } from "./situation.js";
+import { drawCall, drawSituation } from "./situation.js";
 
 const ANNOUNCEMENTS_SHOWN = 3;
 
@@ -30,15 +30,17 @@ export async function render(main, id) {
     );
   }
   const attend = (step) => attendance.attend(step).then(show);
-  const [now, banner, standing] = [
+  const [now, call, banner, standing] = [
+    html("div", { role: "status" }),
     html("div", { role: "status" }),
     html("div", { class: "stack" }),
     html("div"),
   ];
   const showNow = syncItem(now, (own) => drawSituation(tournament, own, attend));
+  const showCall = syncItem(call, drawCall);
   const showAnnouncements = syncList(banner, announcementLine);
-  const showStanding = syncItem(standing, drawStanding);
-  const withdraw = button(text.withdraw, () => offerWithdrawing(attend), "quiet");
+  const showStanding = syncItem(standing, (own) => drawStanding(tournament, own));
+  const withdraw = button(text.withdraw, () => offerWithdrawing(tournament, attend), "quiet");
   const chooseTeam = button(text.chooseTeam, () =>
     offerTeams(tournament, attendance.latest, attend),
   );
@@ -47,11 +49,13 @@ export async function render(main, id) {
   function show() {
     if (!attendance.latest) return location.reload(); // They were removed, or their card replaced.
     const { nowMs, announcements, ...own } = attendance.latest;
-    const { standings, players, rounds } = tournament.report;
+    const { standings, players, rounds, bracket } = tournament.report;
     const entrant = players.find((one) => one.id === own.player)?.team || own.player;
     const row = standings.find((one) => one.id === entrant);
     const requestedBye = rounds[own.round - 1]?.requested_byes.includes(entrant);
-    showNow({ ...own, out: isEliminated(tournament, entrant), requestedBye });
+    const node = nextNode(tournament, entrant);
+    showNow({ ...own, out: bracket.length > 0 && !node, stage: node?.title, requestedBye });
+    showCall(own.call);
     showAnnouncements(announcements.slice(-ANNOUNCEMENTS_SHOWN).reverse());
     showStanding(
       row?.played && { row, all: standings.filter(({ group }) => group === row.group).length },
@@ -69,28 +73,29 @@ export async function render(main, id) {
     chooseTeam,
     withdraw,
   );
-  fill(main, await heading(tournament), now, attendanceClock(attendance), banner, standing, links);
+  const clock = attendanceClock(attendance);
+  fill(main, await heading(tournament), now, clock, call, banner, standing, links);
   tournament.follow(show);
   attendance.follow(show);
 }
 
-/** Whether a knockout has begun and has no table left for them. @param {Tournament} tournament */
-function isEliminated({ report: { bracket, rounds } }, id) {
+/** The place in the bracket that awaits them, if any. @param {Tournament} tournament */
+function nextNode({ report: { bracket, rounds } }, id) {
   const tables = rounds.flatMap((round) => round.tables);
   const isOver = ({ finish, table }) =>
     finish.length > 0 || tables.some(({ key, done }) => key === table && done);
-  const awaitsThem = (node) => node.entrants.includes(id) && !isOver(node);
-  return bracket.length > 0 && !bracket.some(awaitsThem);
+  return bracket.find((node) => node.entrants.includes(id) && !isOver(node));
 }
 
-function drawStanding({ row, all }) {
-  const figures = `${text.rank(row.rank, all)} · ${text.points(formatNumber(row.points))}`;
+function drawStanding({ settings }, { row, all }) {
+  const points = !settings.format.endsWith("elimination") && text.points(formatNumber(row.points));
+  const figures = [text.rank(row.rank, all), points].filter(Boolean).join(" · ");
   const how = button(text.how, () => showWorkings(row), "quiet");
   return html("div", { class: "panel row spread own-standing" }, html("strong", {}, figures), how);
 }
 
-function offerWithdrawing(attend) {
-  const content = html("p", {}, text.withdrawHint);
+function offerWithdrawing({ duplicate }, attend) {
+  const content = html("p", {}, duplicate ? text.memberWithdrawHint : text.withdrawHint);
   const work = () => attend({ withdraw: {} });
   return ask({ title: text.withdrawTitle, content, confirm: text.withdraw, work });
 }

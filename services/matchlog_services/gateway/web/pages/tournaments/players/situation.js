@@ -4,8 +4,9 @@ import { randomBytes } from "../../../lib/bytes.js";
 import { html } from "../../../lib/dom.js";
 import { button, linkButton } from "../../../parts/controls.js";
 import { stateLabel } from "../parts/table-cards.js";
-import { roundName, timeOfDay, words } from "../parts/words.js";
-import { seatButton } from "./next-table.js";
+import { roundName, words } from "../parts/words.js";
+import { seatButton, sitByWords } from "./next-table.js";
+import { outcomeWords } from "./outcome.js";
 
 /**
  * @typedef {import("../data/tournament.js").Tournament} Tournament
@@ -20,7 +21,7 @@ const text = words.player;
 
 /**
  * @param {Tournament} tournament
- * @param {any} own An Attendance, with `out` and `requestedBye` added from the report.
+ * @param {any} own An Attendance, with `out`, `stage` and `requestedBye` added from the report.
  * @param {Attend} attend
  */
 export function drawSituation(tournament, own, attend) {
@@ -44,20 +45,26 @@ function situation(tournament, own, attend) {
   if (own.status === "STATUS_DISQUALIFIED") {
     return { headline: text.disqualified, lines: [text.askStaff] };
   }
-  if (own.table) return atTable(tournament, own.table);
+  if (own.table) return atTable(tournament, own);
   if (own.status === "STATUS_WITHDRAWN" && !own.finished) {
     const headline = own.teamLeft ? text.teamWithdrawn : text.withdrawn;
     return { headline, lines: [text.missed], action: action(text.comeBack, { signUp: {} }) };
   }
-  const outcome = outcomeOf(tournament, own);
-  if (own.finished) return { headline: text.over, lines: [outcome?.detail, text.thanks] };
+  const outcome = outcomeWords(own);
+  if (own.finished) {
+    const last = outcome && [html("strong", {}, outcome.headline), html("br"), outcome.detail];
+    return { headline: text.over, lines: [last, text.thanks] };
+  }
   if (own.mustCheckIn) {
     const checkIn = action(text.here, { checkIn: randomBytes(32) });
     return { headline: text.checkIn, lines: [text.checkInHint], action: checkIn };
   }
   if (outcome) {
     const next = own.out ? text.noMore : own.excused ? text.excused : text.stay;
-    return { headline: outcome.headline, lines: [outcome.detail, next] };
+    return {
+      headline: outcome.headline,
+      lines: [outcome.detail, own.stage && text.next(own.stage), next],
+    };
   }
   if (own.out) return { headline: text.out, lines: [text.thanks] };
   return { headline: waitingWords(own), lines: [own.excused ? text.excused : text.stay] };
@@ -69,32 +76,28 @@ function waitingWords({ bye, requestedBye, round }) {
   return round ? text.between : text.entered;
 }
 
-/** @param {Tournament} tournament @param {any} table @returns {Situation} */
-function atTable(tournament, table) {
+/** @param {Tournament} tournament @param {any} own @returns {Situation} */
+function atTable(tournament, { table, stage }) {
   const others = table.names.filter((_, seat) => seat !== table.seat).join(", ");
   const facts = [
     roundName(tournament, table.round),
+    stage,
     table.bestOf > 1 && text.series(table.game, table.bestOf),
     others && (tournament.duplicate ? text.together : text.against)(others),
   ];
-  // While the table is paused, its time of forfeit is still moving.
-  const isDue = table.forfeitsAtMs !== undefined && table.pausedAtMs === undefined;
   return {
     headline: words.table(table.number),
-    lines: [
-      facts.filter(Boolean).join(" · "),
-      stateLabel(table.state),
-      isDue && text.sitBy(timeOfDay(table.forfeitsAtMs)),
-    ],
+    lines: [facts.filter(Boolean).join(" · "), stateLabel(table.state), sitByWords(table)],
     action: seatButton(table, "primary large"),
   };
 }
 
-/** What became of their last table, unless they simply played it. @param {Tournament} tournament */
-function outcomeOf(tournament, { outcome, team }) {
-  const kind = outcome?.kind === "forfeited" && team ? "teamForfeited" : outcome?.kind;
-  const said = words.outcomes[kind];
-  if (!said) return null;
-  const where = `${roundName(tournament, outcome.round)} · ${words.table(outcome.number)}`;
-  return { headline: said.headline, detail: said.detail(where) };
+/** @param {any} call An Attendance.Call. */
+export function drawCall({ matchId, answered }) {
+  return html(
+    "div",
+    { class: "panel row spread own-call" },
+    html("strong", {}, answered ? text.answered : text.called),
+    answered && linkButton(text.readAnswer, `/m/${matchId}`),
+  );
 }

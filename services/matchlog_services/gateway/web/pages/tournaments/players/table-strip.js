@@ -1,4 +1,4 @@
-// What a seated player must not miss: their table's clock, their call, and the last announcement.
+// What a seated player must not miss: their table's clock, their call, and the staff's last word.
 // On a phone it is one line of a fixed height, so that news never moves the board under a finger.
 
 import { html } from "../../../lib/dom.js";
@@ -25,14 +25,25 @@ export function tableStrip(attendance, matchId) {
     ),
   );
 
+  /** @type {{text: string, timeMs: number}[]} */
+  const answers = [];
+  const newestFirst = () =>
+    [...(attendance.latest?.announcements ?? []), ...answers].sort((a, b) => b.timeMs - a.timeMs);
+  const show = () => showAnnouncement(newestFirst()[0]);
+
   function showAll() {
-    const lines = [...attendance.latest.announcements].reverse().map(announcementLine);
+    const lines = newestFirst().map(announcementLine);
     showDialog(text.announcements, html("div", { class: "stack", tabindex: 0 }, lines));
   }
 
   return {
     element: html("div", { class: "table-strip" }, clock, call, banner),
-    show: () => showAnnouncement(attendance.latest?.announcements.at(-1)),
+    show,
+    /** @param {string} answer To a call from this table. */
+    addAnswer(answer) {
+      answers.push({ text: answer, timeMs: attendance.now() });
+      show();
+    },
     /** @param {boolean} called */
     showCall(called) {
       call.hidden = !called;

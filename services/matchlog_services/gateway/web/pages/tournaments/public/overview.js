@@ -8,8 +8,7 @@ import { Tournament } from "../data/tournament.js";
 import { bracketView } from "../parts/bracket.js";
 import { exportButton } from "../parts/exports.js";
 import { heading, tabs } from "../parts/layout.js";
-import { announcementLine, lastAnnouncement, noticesView } from "../parts/notices.js";
-import { syncItem } from "../parts/redraw.js";
+import { noticesView, publicBanner } from "../parts/notices.js";
 import { tournamentClock } from "../parts/round-clock.js";
 import { roundsView } from "../parts/rounds.js";
 import { standingsView } from "../parts/standings.js";
@@ -31,9 +30,6 @@ export async function render(main, id) {
     isStaff && linkButton(text.run, `/t/${id}/run`, "primary"),
     tournamentClock(tournament),
   ];
-  const banner = html("div", { role: "status" });
-  const showAnnouncement = syncItem(banner, announcementLine);
-  tournament.follow(() => showAnnouncement(lastAnnouncement(tournament)));
 
   const views = {
     pairings: [words.pairings, roundsView(tournament, publicCard)],
@@ -46,7 +42,7 @@ export async function render(main, id) {
   fill(
     main,
     await heading(tournament, actions),
-    banner,
+    publicBanner(tournament),
     tabs(tournament, views, () => (isPlaying() ? "pairings" : "standings")),
     html("div", { class: "row end" }, exportButton(tournament, "quiet")),
   );

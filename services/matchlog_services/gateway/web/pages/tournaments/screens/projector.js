@@ -3,8 +3,8 @@
 import { fill, html } from "../../../lib/dom.js";
 import { setTitle } from "../../../parts/messages.js";
 import { Tournament } from "../data/tournament.js";
-import { announcementLine, lastAnnouncement } from "../parts/notices.js";
-import { setText, syncItem } from "../parts/redraw.js";
+import { publicBanner } from "../parts/notices.js";
+import { setText } from "../parts/redraw.js";
 import { tournamentClock } from "../parts/round-clock.js";
 import { stageWords } from "../parts/words.js";
 import { slideShow } from "./slides.js";
@@ -12,12 +12,10 @@ import { slideShow } from "./slides.js";
 /** @param {HTMLElement} main @param {string} id */
 export async function render(main, id) {
   const tournament = await Tournament.open(id);
-  const [name, stage, banner] = [html("h1"), html("p"), html("div")];
-  const showAnnouncement = syncItem(banner, announcementLine);
+  const [name, stage] = [html("h1"), html("p")];
   tournament.follow(() => {
     setText(name, tournament.report.name);
     setText(stage, stageWords(tournament));
-    showAnnouncement(lastAnnouncement(tournament));
   });
 
   function scenes() {
@@ -29,5 +27,5 @@ export async function render(main, id) {
   setTitle(tournament.report.name);
   main.className = "screen projector";
   const head = html("header", {}, html("div", {}, name, stage), tournamentClock(tournament));
-  fill(main, head, slideShow(tournament, scenes), banner);
+  fill(main, head, slideShow(tournament, scenes), publicBanner(tournament));
 }
