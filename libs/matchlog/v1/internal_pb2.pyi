@@ -800,6 +800,8 @@ class EarlierFacts(_message.Message):
 
     @_typing.final
     class Period(_message.Message):
+        """A time in which the facts stayed the same."""
+
         DESCRIPTOR: _descriptor.Descriptor
 
         INFO_FIELD_NUMBER: _builtins.int
