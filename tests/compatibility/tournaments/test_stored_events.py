@@ -4,6 +4,7 @@
 """
 
 import base64
+import gzip
 import json
 import lzma
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from matchlog.tournament import Tournament, apply, fold
+from matchlog.tournament.audit import audit_tournament
 from matchlog.tournament.commands import directing, results
 from matchlog.tournament.formats.pairing import next_round
 from matchlog.tournament.machine import decode
@@ -71,3 +73,10 @@ def test_one_that_was_left_unfinished_can_be_played_to_its_end(name):
     assert (event.state.version, final.next_step) == (version, "done")
     wiring = {node["id"]: list(map(tuple, node["sources"])) for node in stop["facts"]["bracket"]}
     assert all(node.sources == wiring[node.id] for node in final.bracket if wiring)
+
+
+def test_forfeits_that_the_server_made_by_the_clock_still_pass_the_audit():
+    """The audit works their deadlines out again, here after added time and for a second match."""
+    signed = gzip.decompress(Path(__file__).with_name("version-2.matchlog.gz").read_bytes())
+    notices = audit_tournament(signed).report.notices
+    assert [(notice.kind, notice.by) for notice in notices] == [("forfeited", "")] * 3

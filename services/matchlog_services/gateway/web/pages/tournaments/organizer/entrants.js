@@ -40,10 +40,13 @@ export function entrantsView(tournament) {
   ];
   const everyone = button(text.everyone, () => checkEveryoneIn(tournament));
   const draw = button(text.draw, () => tournament.direct({ drawTeams: {} }));
-  const entering = isOrganizer() && [
+  const waysIn = [
     button(words.registration.import, () => offerRoster(tournament)),
     button(words.registration.add, () => offerAdding(tournament)),
     button(words.registration.link, () => showSignUpLink(tournament)),
+  ];
+  const entering = isOrganizer() && [
+    ...waysIn,
     linkButton(words.registration.cards, `/t/${tournament.id}/cards`),
     draw,
   ];
@@ -55,6 +58,7 @@ export function entrantsView(tournament) {
     const labels = (ids) => ids.map((id) => tournament.label(id));
     const withMembers = report.teams.filter(({ members }) => members.length);
     everyone.hidden = !unchecked(tournament).length;
+    for (const way of waysIn) way.hidden = Boolean(report.rounds.at(-1)?.knockout);
     draw.hidden = !hasPlayersWithoutTeam(tournament);
     showTeams(
       withMembers
