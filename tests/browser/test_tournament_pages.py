@@ -120,11 +120,8 @@ async def test_a_swap_a_correction_under_later_play_and_a_disqualification(platf
         await expect(page.locator(".next-step")).to_contain_text("Round 2 is in play")
 
         await turn_to(page, "Players")
-        await press(page, "Add a player")
-        await dialog(page).get_by_label("Name").fill("Eve")
-        await press(dialog(page), "Add a player")
-        await expect(dialog(page).get_by_role("alert")).to_contain_text("the knockout has begun")
-        await page.keyboard.press("Escape")
+        await expect(page.get_by_role("link", name="Print the cards")).to_be_visible()
+        await expect(page.get_by_role("button", name="Add a player")).to_have_count(0)
         await press(page, "Manage Ada")
         await choose(page, "Disqualify", "Read a rival’s program")
         await confirm(page)

@@ -25,7 +25,7 @@ READERS = {
     "PLAYERS": {"matchmaking"} | COPIER,
     "TOKENS": SERVICES - {"timers"} | COPIER,
     "SETTINGS": SERVICES - {"timers"} | COPIER,
-    "PULSES": {"rules"} | COPIER,
+    "PULSES": {"rules", "matchmaking"} | COPIER,
     "BOOKMARKS": {"timers", "matchmaking"},
     "OBJ_PARCELS": SERVICES - {"timers"},
 }
