@@ -69,7 +69,7 @@ class UpdateHandlers:
             require_sight(caller, history.head.info)
             check_seat(history.head, seat)
             if seat is not None and sealed:
-                require_holder(caller, history.head.info, seat)
+                require_holder(caller, history.head, seat)
             match, delay_ms = stored.shown(live=is_insider(caller, history.head.info))
             info, newest = copy.copy(match.info), match.newest_update[seat]
             after = newest - 1 if after is None else after

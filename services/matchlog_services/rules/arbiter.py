@@ -38,7 +38,7 @@ class ArbiterService:
 
         async def call(live: LiveMatch) -> pb.CallArbiterResponse:
             info = live.match.info
-            require_holder(caller, info, request.seat)
+            require_holder(caller, live.match, request.seat)
             if not info.arbiters and not info.tournament_id:
                 raise ServiceError(StatusCode.FAILED_PRECONDITION, coded("no-arbiter"))
             entry = live.stamp(caller.person.person_id, request.request_id)

@@ -46,7 +46,7 @@ class RulesService:
                 then = history.at(first.entry.index)
                 return self._verdict(then, UpdateRenderer(then, self._matches.redactions.current))
 
-            require_holder(caller, live.match.info, request.seat)
+            require_holder(caller, live.match, request.seat)
             if action is not RESIGN:
                 self._require_room(live)
             rate_limit, seat = live.rate_limits[request.seat], live.match.seats[request.seat]
@@ -67,7 +67,7 @@ class RulesService:
         self._admit(caller, request.match_id, request.seat)
 
         async def sign_last_seen(live: LiveMatch) -> Signed:
-            require_holder(caller, live.match.info, request.seat)
+            require_holder(caller, live.match, request.seat)
             # Sign the last entry that this seat may see. A later one would reveal others' drafts.
             newest = live.match.newest_update[request.seat]
             seen = live.stored.history.record_of_update(request.seat, newest)

@@ -11,9 +11,15 @@ from grpc import StatusCode
 from matchlog.client import ServerError
 from matchlog.log.audit import audit
 from matchlog.log.identifiers import derive_match_id
+from matchlog.runtime.auth.tokens import Tokens
+from matchlog.runtime.errors import ServiceError
 from matchlog.runtime.messaging.bus import Bus
-from matchlog.v1.internal_pb2 import OpenRequest, OpenResponse, OrderRequest, OrderResponse
+from matchlog.v1.internal_pb2 import Grant, OpenRequest, OpenResponse, OrderRequest, OrderResponse
 from matchlog.v1.log_pb2 import Nothing, Person, Result, Ruling, SeatPlan, Substitution, TakeBack
+from matchlog.v1.matchmaking_pb2 import ROLE_PLAYER
+from matchlog.v1.replay_pb2 import ListUpdatesRequest, ListUpdatesResponse
+from matchlog.v1.rules_pb2 import GetReceiptRequest, GetReceiptResponse
+from tests.support.matches import connected
 from tests.support.people import People, Refused
 
 
@@ -163,3 +169,19 @@ async def test_a_request_id_repeats_its_own_ruling_and_no_other(platform, other)
             await rule(**other)
         records = audit(await arbiter.export(match_id)).history.records
         assert sum(record.entry.HasField("ruling") for record in records) == 1
+
+
+async def test_a_log_that_lacks_a_tokens_join_is_not_taken_for_a_substitution(platform):
+    """As when it is read from a node whose disk has lost its end. The client must try again."""
+    async with platform.client() as ada, connected(platform) as bus:
+        match_id = (await ada.create_match("volt", players=2)).match_id
+        person = await Tokens(bus.js).resolve(ada.token)
+        grant = Grant(person=person.person, role=ROLE_PLAYER, match_id=match_id, seat=0)
+        await Tokens(bus.js).save_token("joined-too-lately", grant)
+        for request, answer in (
+            (ListUpdatesRequest(match_id=match_id, seat=0), ListUpdatesResponse),
+            (GetReceiptRequest(match_id=match_id, seat=0), GetReceiptResponse),
+        ):
+            with pytest.raises(ServiceError, match="more than was read") as refusal:
+                await bus.call(request, answer, "joined-too-lately")
+            assert refusal.value.code == StatusCode.UNAVAILABLE

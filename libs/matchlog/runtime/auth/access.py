@@ -5,12 +5,13 @@ the service that has read its log.
 """
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from grpc import StatusCode
 
 from matchlog.core.wording import coded
 from matchlog.log.info import is_arbiter
-from matchlog.runtime.errors import ServiceError, denied, invalid
+from matchlog.runtime.errors import ServiceError, denied, invalid, unavailable
 from matchlog.v1.internal_pb2 import Grant
 from matchlog.v1.log_pb2 import SeatPlan
 from matchlog.v1.match_pb2 import MatchInfo
@@ -24,6 +25,9 @@ from matchlog.v1.matchmaking_pb2 import (
     ROLE_SPECTATOR,
     Role,
 )
+
+if TYPE_CHECKING:  # The gateway and timers need not load the rules of play.
+    from matchlog.log.match import Match
 
 _PEOPLE = frozenset({ROLE_MEMBER, ROLE_ARBITER, ROLE_CASTER, ROLE_ORGANIZER})
 _ORGANIZER = frozenset({ROLE_ORGANIZER})
@@ -147,10 +151,12 @@ def require_seat(caller: Grant, match_id: str, seat: int) -> None:
         raise denied(coded("other-seats-token", own=caller.seat, seat=seat))
 
 
-def require_holder(caller: Grant, info: MatchInfo, seat: int) -> None:
+def require_holder(caller: Grant, match: "Match", seat: int) -> None:
     """Like `require_seat`, but also refuses a caller whose seat has gone to a substitute."""
-    require_seat(caller, info.match_id, seat)
-    if info.seats[seat].person.person_id != caller.person.person_id:
+    require_seat(caller, match.info.match_id, seat)
+    if caller.person.person_id not in match.players:  # A token is issued after its entry is stored.
+        raise unavailable("the log has more than was read")
+    if match.info.seats[seat].person.person_id != caller.person.person_id:
         raise denied(coded("seat-given-away"))
 
 
